@@ -1,0 +1,81 @@
+// Command vkperf tells whether a kernel is worth running on a GPU, and from
+// what batch size.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/collect/sample"
+)
+
+// Exit codes.
+const (
+	exitDone   = 0
+	exitBad    = 1 // done, and something is wrong
+	exitUnable = 2 // could not do the job
+)
+
+// errBad ends a command with exitBad, once the command has said what is wrong.
+var errBad = errors.New("something is wrong")
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run is the whole program, as a function of its arguments and streams.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := newApp()
+	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
+	ordered, err := flagsFirst(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, ordered...))
+	}
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errBad):
+		return exitBad
+	}
+	say(stderr, "vkperf: %v", err)
+	return exitUnable
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:  "vkperf",
+		Usage: "tell whether a kernel is worth running on a GPU, and from what batch size",
+		Commands: []*cli.Command{
+			analyzeCommand(),
+			reportCommand(),
+			diffCommand(),
+			initCommand(),
+		},
+		DisableSliceFlagSeparator: true, // --param keeps its commas
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
+	}
+	for _, command := range app.Commands {
+		command.OnUsageError = usageError
+		command.HideHelpCommand = true // a file may be called "help"
+	}
+	return app
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w; see '%s --help'", err, c.Command.HelpName)
+}
+
+// say prints a message that may hold users' text, which cannot then drive the
+// terminal. There is nowhere to report a failure to print it.
+func say(w io.Writer, format string, args ...any) {
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		_, _ = fmt.Fprintln(w, sample.Printable(line))
+	}
+}

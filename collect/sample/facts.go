@@ -1,0 +1,80 @@
+package sample
+
+// Facts of a run.
+const (
+	FactFormat   = "format"
+	FactVersion  = "version"
+	FactCommand  = "command"
+	FactLabel    = "label"
+	FactSeed     = "seed"
+	FactOS       = "os"
+	FactStarted  = "started"  // RFC 3339
+	FactFinished = "finished" // RFC 3339; absent when the run was cut short
+	FactStopped  = "stopped"  // why the run was cut short, where it could still say
+)
+
+// Facts of a device.
+const (
+	FactDriver          = "driver"
+	FactType            = "type" // discrete, integrated, software or cpu
+	FactVendor          = "vendor"
+	FactAPIVersion      = "api_version"
+	FactTimerResolution = "timer_resolution_ns" // of the device's clock; 0 means that it has none
+	FactHostResolution  = "host_resolution_ns"  // of the host's clock; a fact of the run
+	FactCores           = "cores"
+	FactMaxBufferBytes  = "max_buffer_bytes"
+	FactMaxGroupSize    = "max_group_size"
+	FactSharedBytes     = "shared_bytes"
+	FactSubgroupSize    = "subgroup_size"
+	FactMemoryBytes     = "memory_bytes"
+)
+
+// Facts of a device in one round, where the system gives them.
+const (
+	FactTemperature = "temperature_c"
+	FactClock       = "clock_mhz"
+	FactMemoryClock = "memory_clock_mhz"
+	FactThrottled   = "throttled" // the cause; absent when the device was not throttled
+)
+
+// Facts of a workload.
+const (
+	FactUnit          = "unit"
+	FactBytesPerUnit  = "bytes_per_unit"  // read plus written
+	FactUnitsPerFrame = "units_per_frame" // at 1920x1080
+	FactGroup         = "group"           // the workloads of a group share one frame
+	FactKind          = "kind"            // KindBandwidth, or absent
+	FactPath          = "path"            // of a bandwidth workload: PathDevice or PathHost
+	FactKernelHash    = "kernel_hash"     // per back end
+	FactBaseline      = "baseline"        // the CPU version's name
+	FactBaselineKind  = "baseline_kind"   // BaselineOptimised or BaselineReference
+)
+
+// Facts of a case.
+const (
+	FactVerified  = "verified"    // VerifiedOK or VerifiedFailed; absent when there is no right answer
+	FactMismatch  = "mismatch"    // how a failed case's output differed
+	FactSkipped   = "skipped"     // the reason
+	FactError     = "error"       // the reason
+	FactCPUTime   = "host_cpu_ns" // CPU time of the whole process for one execution, per round
+	FactSustained = "sustained_s" // seconds that each round held the load; absent for a burst
+)
+
+// Values of facts.
+const (
+	TypeDiscrete   = "discrete"
+	TypeIntegrated = "integrated"
+	TypeSoftware   = "software"
+	TypeCPU        = "cpu"
+
+	KindBandwidth = "bandwidth"
+
+	PathDevice = "device" // the bytes stay in the device's memory; the default
+	PathHost   = "host"   // the bytes cross between host and device
+
+	BaselineOptimised = "optimised"
+	BaselineReference = "reference" // plain code written to be right, not fast
+
+	VerifiedOK     = "ok"
+	VerifiedFailed = "failed"
+)

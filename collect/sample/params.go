@@ -1,0 +1,49 @@
+package sample
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Params are a case's settings. Neither keys nor values hold spaces.
+type Params map[string]string
+
+// Params that the harness itself understands.
+const (
+	ParamWait     = "wait"     // idle, fence or poll
+	ParamBarrier  = "barrier"  // on or off, between the dispatches of a chain
+	ParamWith     = "with"     // the workload that the cores run in a mixed window
+	ParamCache    = "cache"    // warm or cold
+	ParamInflight = "inflight" // how many submits are kept in flight
+	ParamQueue    = "queue"    // in-order or out-of-order
+)
+
+// ParseParams reads the params column: key=value pairs between spaces.
+func ParseParams(text string) Params {
+	params := Params{}
+	for pair := range strings.FieldsSeq(text) {
+		key, value, _ := strings.Cut(pair, "=")
+		params[key] = value
+	}
+	return params
+}
+
+// String gives the pairs sorted by key and joined by spaces.
+func (p Params) String() string {
+	pairs := make([]string, 0, len(p))
+	for _, key := range slices.Sorted(maps.Keys(p)) {
+		pairs = append(pairs, key+"="+p[key])
+	}
+	return strings.Join(pairs, " ")
+}
+
+// SubsetOf reports whether other holds every pair of p.
+func (p Params) SubsetOf(other Params) bool {
+	for key, value := range p {
+		if theirs, ok := other[key]; !ok || theirs != value {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,52 @@
+package gpu
+
+import "unsafe"
+
+// Memory says where a buffer lives.
+type Memory int
+
+// The places for a buffer. Kernels can bind OnDevice and Managed ones.
+const (
+	OnDevice Memory = iota // the device's fastest memory
+	Managed                // shared by host and device
+	Pinned                 // host memory that the device copies to and from directly
+	Pageable               // ordinary host memory: a HostBuffer
+)
+
+// A Buffer is a run of bytes. Write and Read block, and are for setting up and
+// checking: what is timed goes in a Plan.
+type Buffer interface {
+	Size() uint64
+	Write(offset uint64, src []byte) error
+	Read(offset uint64, dst []byte) error
+	Close() error
+}
+
+// A HostBuffer is ordinary host memory, as either end of a Copy.
+type HostBuffer []byte
+
+// NewHostBuffer returns zeroed memory that begins on a cache line.
+func NewHostBuffer(bytes uint64) HostBuffer {
+	const line = 64
+	raw := make([]byte, bytes+line)
+	skip := uint64(-uintptr(unsafe.Pointer(&raw[0])) % line)
+	return raw[skip : skip+bytes : skip+bytes]
+}
+
+// Size implements Buffer.
+func (b HostBuffer) Size() uint64 { return uint64(len(b)) }
+
+// Write implements Buffer.
+func (b HostBuffer) Write(offset uint64, src []byte) error {
+	copy(b[offset:][:len(src)], src)
+	return nil
+}
+
+// Read implements Buffer.
+func (b HostBuffer) Read(offset uint64, dst []byte) error {
+	copy(dst, b[offset:][:len(dst)])
+	return nil
+}
+
+// Close implements Buffer. The garbage collector frees the memory.
+func (HostBuffer) Close() error { return nil }

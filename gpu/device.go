@@ -1,0 +1,96 @@
+// Package gpu is the small interface that every API's back end implements:
+// buffers, kernels, a recorded plan of steps, and its timers. It knows no
+// workload. A device and all that it made belong to one goroutine.
+package gpu
+
+// An API names a back end.
+type API string
+
+// The APIs that have a back end.
+const (
+	Vulkan API = "vulkan"
+	OpenCL API = "opencl"
+	CUDA   API = "cuda"
+	HIP    API = "hip"
+)
+
+// A Type says what kind of hardware, if any, is behind a device.
+type Type string
+
+// The types of device.
+const (
+	Discrete   Type = "discrete"
+	Integrated Type = "integrated"
+	Software   Type = "software"
+)
+
+// Info describes a device.
+type Info struct {
+	API        API
+	Ordinal    int // the device's place in its back end's list
+	Name       string
+	Vendor     string
+	Driver     string
+	APIVersion string
+	Type       Type
+	PCIAddress string // such as 0000:01:00.0; empty when unknown
+
+	TimerResolutionNs float64 // 0 when the device has no timer
+	Overlaps          bool    // steps with no Barrier between them can run at once, given Plan.OutOfOrder
+	Limits
+}
+
+// Limits are what a kernel must fit in, and what it may rely on.
+type Limits struct {
+	MemoryBytes    uint64    // of the device, or what is free of it where the API says
+	MaxBufferBytes uint64    // that one binding can address
+	MaxGroupSize   uint32    // invocations in a workgroup
+	MaxGroups      [3]uint32 // workgroups along each axis
+	SharedBytes    uint32    // for one workgroup
+	MaxBuffers     uint32    // bound to one kernel
+	ComputeUnits   uint32    // 0 when unknown
+	CacheBytes     uint64    // of the last level; 0 when unknown
+
+	// SubgroupSize is the width that the driver reports, or 0. Subgroups says
+	// that the preludes' subgroup operations work, at exactly that width.
+	SubgroupSize uint32
+	Subgroups    bool
+}
+
+// A Driver is one API's way to its devices. Both functions load the API's
+// libraries, which may crash or hang, so callers keep them in a child process.
+type Driver struct {
+	API  API
+	List func() ([]Info, error) // the error says what to install
+	Open func(ordinal int) (Device, error)
+}
+
+// A Device runs plans. Close it after everything that it made.
+type Device interface {
+	Info() Info
+	// NewBuffer allocates bytes, a multiple of 4, in any Memory but Pageable.
+	NewBuffer(bytes uint64, memory Memory) (Buffer, error)
+	NewKernel(source Source) (Kernel, error)
+	// Record prepares a plan that has Marks in place of Sections. Callers use
+	// the function Record, which puts them there.
+	Record(plan Plan) (Commands, error)
+	Close() error
+}
+
+// Commands are a recorded plan, which can be executed any number of times.
+// Submit and Wait alternate and do not allocate.
+type Commands interface {
+	Submit() error
+	Wait() error
+	// ReadMarks follows every Wait of a plan that has Marks. It stores when each
+	// was passed, in ns since the first: by the device's clock (NaN where that
+	// is unknown), and by the host's while it was recording or enqueueing.
+	ReadMarks(deviceNs, hostNs []float64) error
+	Close() error
+}
+
+// An UnsupportedError says that a device cannot run something, though nothing
+// is broken. The case is skipped, with this as its reason.
+type UnsupportedError string
+
+func (e UnsupportedError) Error() string { return string(e) }

@@ -1,0 +1,86 @@
+package kernels
+
+import (
+	"vkperf/gpu"
+)
+
+// A Batch is one case's data and work.
+type Batch struct {
+	Buffers []Buffer
+
+	// Plan gives the GPU's steps. buffers parallels Buffers; compile caches its
+	// kernels and owns them.
+	Plan func(buffers []gpu.Buffer, compile Compiler) (gpu.Plan, error)
+	// Untimed leaves the device's timers out, where they would add to the very
+	// cost that is measured.
+	Untimed bool
+
+	// CPU readies the CPU version for a number of workers. buffers parallels Buffers.
+	CPU func(buffers [][]byte, workers int) (Share, error)
+
+	// Prepare, when set, runs before any Fill or Expect, and reports what they cannot.
+	Prepare func() error
+	// HostBytes is the memory that Prepare, Fill, Expect and CPU hold at most.
+	HostBytes uint64
+	// Facts are recorded with the case. With the request's size, params, seed
+	// and nonce, they must determine the right answer.
+	Facts map[string]string
+}
+
+// A Compiler turns a Source into a Kernel on the device that is measured.
+type Compiler func(source gpu.Source) (gpu.Kernel, error)
+
+// A Share does one worker's part of one execution. All workers call it at once,
+// and meet returns when every one of them has reached it. It does not allocate.
+type Share func(worker int, meet func())
+
+// Split gives a worker its run of count units.
+func Split(count uint64, worker, workers int) (first, n uint64) {
+	w, each, extra := uint64(worker), count/uint64(workers), count%uint64(workers)
+	first = w*each + min(w, extra)
+	if w < extra {
+		each++
+	}
+	return first, each
+}
+
+// A Role says who writes a buffer.
+type Role int
+
+// The roles of a buffer.
+const (
+	In      Role = iota // filled once, and only read
+	Out                 // filled with a marker, and checked
+	InPlace             // filled before every execution, and checked
+	Scratch             // the kernel's own; filled once if it has a Fill
+)
+
+// RangeBytes is the step in which buffers are filled and checked.
+const RangeBytes = 1 << 20
+
+// A Range function handles len(data) bytes of a buffer from offset, which is a
+// multiple of RangeBytes. Calls for different ranges run concurrently.
+type Range func(offset uint64, data []byte)
+
+// A Buffer declares one of a batch's buffers.
+type Buffer struct {
+	Name   string
+	Role   Role
+	Bytes  uint64     // a multiple of 4, and not 0
+	Memory gpu.Memory // on a GPU
+	Fill   Range      // writes the input; nil leaves zeros
+
+	// Expect writes the right answer, and is nil when there is none. For an Out
+	// buffer data arrives full of the marker, which stays where the kernel
+	// should write nothing.
+	Expect Range
+	// ElementBytes is the size of the values that are compared and shown: 1, 2,
+	// 4 or 8, and 1 when 0. Near, when set, judges two that are not identical,
+	// and they are then shown as floats.
+	ElementBytes int
+	Near         func(want, got []byte) bool
+	// UnitBytes is one unit's part of the buffer, or 0 when units have none.
+	// Describe, when set, says more of a unit that is wrong: "phase 5".
+	UnitBytes uint64
+	Describe  func(unit uint64) string
+}

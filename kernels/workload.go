@@ -1,0 +1,72 @@
+// Package kernels defines workloads: their inputs, their plan, their right
+// answer and their CPU version. It never times anything.
+package kernels
+
+import (
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+)
+
+// A Workload is one job that can be run at many sizes.
+type Workload struct {
+	Name          string
+	Summary       string
+	Unit          string  // singular, such as "block"
+	BytesPerUnit  float64 // read plus written; 0 when unknown
+	UnitsPerFrame uint64  // at 1920x1080; 0 for a workload without frames
+	Group         string  // the workloads of a group share one frame
+
+	// Path is sample.PathDevice or sample.PathHost for a memory workload, and
+	// otherwise empty. Hardware slower than StalledBelow bytes a second is broken.
+	Path         string
+	StalledBelow float64
+
+	Params   []Param
+	Variants []Variant // on a GPU; resident and roundtrip when empty
+
+	Sizes     []uint64 // the default sweep, ascending
+	Essential uint64   // the default sweep keeps sizes up to this one, however slow they are
+	Granule   uint64   // every size is a multiple of this; 0 means 1
+
+	Baseline *Baseline // nil for a workload with no CPU version
+
+	// Hash identifies the kernel code that an API runs, and is empty when there is none.
+	Hash func(api gpu.API) string
+
+	// Batch describes one case. It is cheap: data is made only when the Batch's
+	// functions are called. A gpu.UnsupportedError skips the case.
+	Batch func(request Request) (*Batch, error)
+}
+
+// A Param is a setting that can be swept.
+type Param struct {
+	Name   string
+	Values []string // the first is the default
+	Open   bool     // other values are accepted too, and Batch judges them
+	Swept  bool     // the default sweep takes every value
+	OnCPU  bool     // it changes the CPU version's work
+}
+
+// A Variant is one of the things that a workload times on a GPU.
+type Variant struct {
+	Name    string
+	Size    uint64 // its only size; 0 follows the sweep
+	Without string // a param that means nothing to it
+}
+
+// A Baseline names a workload's CPU version.
+type Baseline struct {
+	Name      string
+	Reference bool // it is the plain reference, so ratios against it flatter the GPU
+	Serial    bool // a batch cannot be split across cores
+}
+
+// A Request picks one case of a workload.
+type Request struct {
+	Variant string
+	Size    uint64
+	Params  sample.Params // on the CPU, only those marked OnCPU
+	Seed    uint64        // fixes the input
+	Nonce   uint64        // differs from run to run
+	Device  *gpu.Info     // nil on the CPU
+}

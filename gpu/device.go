@@ -3,6 +3,8 @@
 // workload. A device and all that it made belong to one goroutine.
 package gpu
 
+import "fmt"
+
 // An API names a back end.
 type API string
 
@@ -51,10 +53,10 @@ type Limits struct {
 	ComputeUnits   uint32    // 0 when unknown
 	CacheBytes     uint64    // of the last level; 0 when unknown
 
-	// SubgroupSize is the width that the driver reports, or 0. Subgroups says
-	// that the preludes' subgroup operations work, at exactly that width.
+	// SubgroupSize is the width that the driver reports, or 0. BallotWidth is a
+	// width of at most 32 at which the preludes' ballot works, or 0.
 	SubgroupSize uint32
-	Subgroups    bool
+	BallotWidth  uint32
 }
 
 // A Driver is one API's way to its devices. Both functions load the API's
@@ -78,14 +80,15 @@ type Device interface {
 }
 
 // Commands are a recorded plan, which can be executed any number of times.
-// Submit and Wait alternate and do not allocate.
+// One execution is Submit, Wait and Finish, none of which allocates.
 type Commands interface {
 	Submit() error
 	Wait() error
-	// ReadMarks follows every Wait of a plan that has Marks. It stores when each
-	// was passed, in ns since the first: by the device's clock (NaN where that
-	// is unknown), and by the host's while it was recording or enqueueing.
-	ReadMarks(deviceNs, hostNs []float64) error
+	// Finish does the housekeeping that no caller has to wait for. It stores
+	// when each Mark was passed, in ns from any origin: by the device's clock
+	// (NaN where that is unknown), and by the host's while it was recording or
+	// enqueueing.
+	Finish(deviceNs, hostNs []float64) error
 	Close() error
 }
 
@@ -94,3 +97,8 @@ type Commands interface {
 type UnsupportedError string
 
 func (e UnsupportedError) Error() string { return string(e) }
+
+// Unsupported formats an UnsupportedError.
+func Unsupported(format string, args ...any) error {
+	return UnsupportedError(fmt.Sprintf(format, args...))
+}

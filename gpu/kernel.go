@@ -1,5 +1,7 @@
 package gpu
 
+import "fmt"
+
 // MaxPushWords is what every Vulkan device allows: 128 bytes.
 const MaxPushWords = 32
 
@@ -16,6 +18,27 @@ type Source struct {
 	PushWords int
 	Group     [3]uint32 // invocations along each axis; SPIR-V must declare the same
 	Constants []Constant
+	Ballots   bool // it needs full subgroups of the device's BallotWidth
+}
+
+// Fits returns an UnsupportedError where the source asks for more than limits allow.
+func (s Source) Fits(limits Limits) error {
+	if size := uint64(s.Group[0]) * uint64(s.Group[1]) * uint64(s.Group[2]); size > uint64(limits.MaxGroupSize) {
+		return Unsupported("%s has workgroups of %d invocations; the device's limit is %d", s.Name, size, limits.MaxGroupSize)
+	}
+	if s.Buffers > int(limits.MaxBuffers) {
+		return Unsupported("%s binds %d buffers; the device's limit is %d", s.Name, s.Buffers, limits.MaxBuffers)
+	}
+	return nil
+}
+
+// Defines gives the constants as options of a C compiler.
+func (s Source) Defines() []string {
+	var options []string
+	for _, c := range s.Constants {
+		options = append(options, fmt.Sprintf("-D%s=%d", c.Name, c.Value))
+	}
+	return options
 }
 
 // A Constant is specialisation constant ID on Vulkan, and the macro Name elsewhere.

@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"fmt"
 	"slices"
 
 	"vkperf/gpu"
@@ -18,8 +17,8 @@ func CeilDiv(n, by uint64) uint64 {
 func Grid(count uint64, limits gpu.Limits) ([3]uint32, error) {
 	rows := CeilDiv(count, uint64(limits.MaxGroups[0]))
 	if rows > uint64(limits.MaxGroups[1]) {
-		return [3]uint32{}, gpu.UnsupportedError(fmt.Sprintf("%d workgroups are more than the device's limit of %d x %d",
-			count, limits.MaxGroups[0], limits.MaxGroups[1]))
+		return [3]uint32{}, gpu.Unsupported("%d workgroups are more than the device's limit of %d x %d",
+			count, limits.MaxGroups[0], limits.MaxGroups[1])
 	}
 	return [3]uint32{uint32(CeilDiv(count, rows)), uint32(rows), 1}, nil
 }

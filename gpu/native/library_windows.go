@@ -1,0 +1,19 @@
+package native
+
+import (
+	"fmt"
+
+	"golang.org/x/sys/windows"
+)
+
+func open(name string) (uintptr, error) {
+	handle, err := windows.LoadLibrary(name)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", name, err)
+	}
+	return uintptr(handle), nil
+}
+
+func symbol(library uintptr, name string) (uintptr, error) {
+	return windows.GetProcAddress(windows.Handle(library), name)
+}

@@ -1,0 +1,179 @@
+// Package analyze turns samples into figures, warnings and verdicts. It reads
+// no file and prints nothing; docs/method.md gives its formulas.
+//
+// Times are nanoseconds for one execution, rates are units a second, and gains
+// and shares are fractions. A figure that is unknown is NaN, never 0. Every
+// list is in an order that depends only on the content of the samples.
+package analyze
+
+import "vkperf/collect/sample"
+
+// Dispatch is the workload that measures the floor, and the only one known by name.
+const Dispatch = "dispatch"
+
+// A Result is all that the samples say. Treat it as read-only: its parts point
+// at each other, and are shared with the results of With.
+type Result struct {
+	Options Options // with the defaults filled in
+
+	// What was measured. None of it depends on the options.
+	Facts      *Facts
+	Runs       []*Run
+	Devices    []*Device
+	Series     []*Series // without those of failed cases
+	Curves     []*Curve
+	Bandwidths []*Bandwidth
+	Trees      []*Tree
+	Failures   []Failure
+	Skips      []Skip
+
+	// What follows from it.
+	Floors    []*Floor
+	Kernels   []*Kernel // every run, device, workload and params
+	Headlines []*Kernel // each workload on its best device and params; params that change the CPU's work get a row each
+	Sweeps    []*Sweep
+	Budgets   []*Budget
+
+	// Warnings concern the input as a whole. Each series, decision and kernel has its own.
+	Warnings []Warning
+}
+
+// An Estimate is a figure with an interval of at least 95%. Lo and Hi are NaN
+// where there were too few rounds, and Hi is +Inf where there is no upper bound.
+type Estimate struct{ Value, Lo, Hi float64 }
+
+// A Run is one invocation of collect, or one file from another benchmark.
+// Its text fields are empty where the facts are absent.
+type Run struct {
+	ID, Label, Command, Version, OS, Seed string
+	Started, Finished                     string // RFC 3339
+	Incomplete                            bool   // it started and never finished
+}
+
+// A Target is one device, through one API, in one run.
+type Target struct{ Run, Backend, Device string }
+
+// A Device is a GPU or a CPU that a run measured or tried to.
+type Device struct {
+	Target
+	Type     string // one of sample's Type values, or empty
+	Driver   string
+	Software bool
+	Facts    []NamedValue // those that hold for the whole device, by name
+	Readings []Reading    // by round; empty where the system gave none
+}
+
+// A NamedValue is a fact, once it is known what it is about.
+type NamedValue struct{ Name, Value string }
+
+// A Reading is a device's condition in one round.
+type Reading struct {
+	Round                                  int32
+	TemperatureC, ClockMHz, MemoryClockMHz float64
+	Throttled                              string // the cause, or empty
+}
+
+// A Failure is a case that has no figure because it gave a wrong result or an
+// error. Its empty fields mean any: a device that would not open has no workload.
+type Failure struct {
+	sample.Case
+	Wrong  bool   // it ran, and its output was wrong
+	Reason string // may hold several lines
+}
+
+// A Skip is a case that was not run. Its empty fields mean any.
+type Skip struct {
+	sample.Case
+	Reason string
+}
+
+// A Series holds the statistics of one case and name.
+type Series struct {
+	sample.Case
+	Name            string // empty for the whole
+	Unit            string // singular; "unit" where no fact names it
+	Rounds, Samples int
+	Verified        bool // a fact says that its output was right
+	Software        bool
+
+	Host Timing // by the host's clock
+	GPU  Timing // by the device's clock
+
+	Rate           Estimate // by the host's clock; unknown for a section
+	BytesPerSecond Estimate // read plus written
+	CPUTimeNs      float64  // CPU time that the host spent on one execution
+	Warnings       []Warning
+
+	points []sample.Point // by round, then in time order
+}
+
+// A Timing is a series' time by one clock. Its Estimate is the median of the
+// rounds' medians; the other figures are over all samples.
+type Timing struct {
+	Estimate
+	Min, Mean, P99, Max float64
+	Rounds              []RoundTime // ascending by round; empty where this clock recorded nothing
+}
+
+// A RoundTime is the median of one round's samples.
+type RoundTime struct {
+	Round   int32
+	Samples int
+	Ns      float64
+}
+
+// A Curve is one variant's time against size.
+type Curve struct {
+	sample.Case           // with no size
+	Series      []*Series // the wholes that have a host time, ascending by size; never empty
+}
+
+// A Floor is the cost of a submit on one device, for one way of waiting.
+type Floor struct {
+	Target
+	Wait     string
+	Params   string // any others, such as queue=out-of-order
+	Software bool
+	Lowest   bool // no other way of waiting on this device has a quicker no-op
+
+	Empty, Noop         *Series // either may be nil
+	Chain, BarrierChain *Curve  // either may be nil
+
+	EmptyNs, NoopNs                     Estimate
+	DeltaNs                             float64  // no-op less empty
+	PerDispatchNs, PerDispatchBarrierNs float64  // one more dispatch in the same submit
+	Amortise                            Amortise // from Options.UnitCostNs
+}
+
+// Amortise gives the batches at which a fixed cost stops mattering. It involves no CPU.
+type Amortise struct {
+	FixedNs, UnitNs float64
+	Half            float64 // the batch at which overhead equals work
+	Tenth           float64 // the batch at which overhead is a tenth of the time
+}
+
+// A Bandwidth is a memory workload's speed on one device.
+type Bandwidth struct {
+	*Curve
+	Path    string  // sample.PathDevice or sample.PathHost
+	Largest *Series // the headline: its BytesPerSecond is memory's speed, not a cache's
+	Peak    bool    // the device's best on its path; kernels' shares are of the peak on PathDevice
+}
+
+// A Tree is the sections of one case.
+type Tree struct {
+	sample.Case
+	Whole    *Series    // nil where only sections were recorded
+	Sections []*Section // the top level, in the order in which they ran where that is known
+	HostWork []*Series  // host:compile and the like; not the recording of sections
+}
+
+// A Section is a named part of a plan.
+type Section struct {
+	Name, Path       string  // "scatter" and "pass0/scatter"
+	Series           *Series // nil for a level that only groups others
+	HostNs, DeviceNs float64 // a level that only groups others has their sums
+	RecordNs         float64 // host time to record it
+	Share            float64 // of its parent's time, by the same clock
+	Children         []*Section
+}

@@ -123,6 +123,28 @@ func (f *scopedFact) within(other *scopedFact) bool {
 
 func (f *scopedFact) sameScope(other *scopedFact) bool { return f.Case == other.Case }
 
+func (f *scopedFact) narrowerThan(other *scopedFact) bool {
+	return f.within(other) && !f.sameScope(other)
+}
+
+func (f *scopedFact) is(value string) bool { return strings.EqualFold(f.Value, value) }
+
+// where returns the facts that pass the test, ordered by case, round, name and value.
+func (f *Facts) where(test func(*scopedFact) bool) []*scopedFact {
+	var found []*scopedFact
+	for _, facts := range f.byScope {
+		for i := range facts {
+			if test(&facts[i]) {
+				found = append(found, &facts[i])
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *scopedFact) int {
+		return cmp.Or(CompareCases(a.Case, b.Case), cmp.Compare(a.Round, b.Round), strings.Compare(a.Name, b.Name), strings.Compare(a.Value, b.Value))
+	})
+	return found
+}
+
 // Value returns the named fact of c, or "". Where it differs from round to
 // round, that is the median of numbers, or else the first round's.
 func (f *Facts) Value(c sample.Case, name string) string {
@@ -206,12 +228,14 @@ func (f *Facts) problems(cases []sample.Case) []Warning {
 			if slices.Contains(numericFacts, winner.Name) && !(parseNumber(winner.Value) >= 0) {
 				found[fmt.Sprintf("the fact %s is %q, which is not a count, and is ignored", winner.Name, winner.Value)] = "write it as plain digits"
 			}
+			if winner.Name == sample.FactVerified && !winner.is(sample.VerifiedOK) && !winner.is(sample.VerifiedFailed) {
+				found[fmt.Sprintf("the fact verified is %q, and counts as unverified", winner.Value)] = "write ok or failed"
+			}
 			if slices.Contains(repeatableFacts, winner.Name) {
 				continue
 			}
 			for _, other := range named[1:] {
-				overruled := winner.within(other) && !winner.sameScope(other)
-				if other.Value != winner.Value && other.Round == winner.Round && !overruled {
+				if other.Value != winner.Value && other.Round == winner.Round && !winner.narrowerThan(other) {
 					found[fmt.Sprintf("the fact %s is both %q and %q, and the first is used", winner.Name, winner.Value, other.Value)] = "remove one, or fill in more of its columns"
 				}
 			}

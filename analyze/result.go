@@ -36,6 +36,8 @@ type Result struct {
 
 	// Warnings concern the input as a whole. Each series, decision and kernel has its own.
 	Warnings []Warning
+
+	inputWarnings []Warning // the part of Warnings that no option changes
 }
 
 // An Estimate is a figure with an interval of at least 95%. Lo and Hi are NaN
@@ -104,7 +106,8 @@ type Series struct {
 	CPUTimeNs      float64  // CPU time that the host spent on one execution
 	Warnings       []Warning
 
-	points []sample.Point // by round, then in time order
+	points   []sample.Point // by round, then in time order
+	position int            // among the input's series
 }
 
 // A Timing is a series' time by one clock. Its Estimate is the median of the

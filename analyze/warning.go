@@ -1,5 +1,7 @@
 package analyze
 
+import "slices"
+
 // A Warning is a doubt about the figure that holds it. It does not name that
 // figure, so equal warnings can share a footnote.
 type Warning struct {
@@ -21,22 +23,33 @@ type WarningKind string
 
 // The kinds of warning.
 const (
-	WarnInput        WarningKind = "input"         // the reader left something out, or facts conflict
-	WarnIncomplete   WarningKind = "incomplete"    // a run never finished
-	WarnOption       WarningKind = "option"        // an option applies to nothing
-	WarnFewRounds    WarningKind = "few-rounds"    // too few for an interval
-	WarnNoTimer      WarningKind = "no-timer"      // the device's clock gave nothing usable
-	WarnTimerUnits   WarningKind = "timer-units"   // the device's clock disagrees with the host's
-	WarnResolution   WarningKind = "resolution"    // times are a few ticks of the clock
-	WarnFlat         WarningKind = "flat"          // time does not grow with size
-	WarnCache        WarningKind = "cache"         // the largest size may fit a cache
-	WarnDrift        WarningKind = "drift"         // times slide within or over rounds
-	WarnTwoHumps     WarningKind = "two-humps"     // samples fall into two groups
-	WarnThrottled    WarningKind = "throttled"     // the system slowed the device down
-	WarnSoftware     WarningKind = "software"      // the device is a CPU in disguise
-	WarnUnverified   WarningKind = "unverified"    // nothing says that the output was right
-	WarnReference    WarningKind = "reference"     // the baseline is only the reference
-	WarnOutsideSizes WarningKind = "outside-sizes" // the deciding size was not measured
-	WarnCoresLose    WarningKind = "cores-lose"    // all cores are slower than one
-	WarnFailedSizes  WarningKind = "failed-sizes"  // other cases of the same workload failed
+	WarnInput            WarningKind = "input"             // the reader left something out, or facts conflict
+	WarnIncomplete       WarningKind = "incomplete"        // a run never finished
+	WarnOption           WarningKind = "option"            // an option applies to nothing
+	WarnFewRounds        WarningKind = "few-rounds"        // too few for an interval
+	WarnNoTimer          WarningKind = "no-timer"          // the device's clock gave nothing usable
+	WarnTimerUnits       WarningKind = "timer-units"       // the device's clock disagrees with the host's
+	WarnResolution       WarningKind = "resolution"        // times are a few ticks of the host's clock
+	WarnDeviceResolution WarningKind = "device-resolution" // or of the device's
+	WarnFlat             WarningKind = "flat"              // time does not grow with size
+	WarnCache            WarningKind = "cache"             // the largest size may fit a cache
+	WarnDrift            WarningKind = "drift"             // times slide within or over rounds
+	WarnTwoHumps         WarningKind = "two-humps"         // samples fall into two groups
+	WarnThrottled        WarningKind = "throttled"         // the system slowed the device down
+	WarnSoftware         WarningKind = "software"          // the device is a CPU in disguise
+	WarnUnverified       WarningKind = "unverified"        // nothing says that the output was right
+	WarnReference        WarningKind = "reference"         // the baseline is only the reference
+	WarnOutsideSizes     WarningKind = "outside-sizes"     // the deciding size was not measured
+	WarnCoresLose        WarningKind = "cores-lose"        // all cores are slower than one
+	WarnFailedSizes      WarningKind = "failed-sizes"      // other cases of the same workload failed
 )
+
+// addWarnings appends those that the list does not yet hold.
+func addWarnings(list []Warning, more ...Warning) []Warning {
+	for _, w := range more {
+		if !slices.Contains(list, w) {
+			list = append(list, w)
+		}
+	}
+	return list
+}

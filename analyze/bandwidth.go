@@ -1,0 +1,53 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"vkperf/collect/sample"
+)
+
+func (f *Facts) isBandwidth(c sample.Case) bool {
+	return strings.EqualFold(f.Value(c, sample.FactKind), sample.KindBandwidth)
+}
+
+func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
+	var all []*Bandwidth
+	for _, curve := range curves {
+		largest := curve.Largest()
+		if !facts.isBandwidth(largest.Case) || !largest.BytesPerSecond.Known() {
+			continue
+		}
+		b := &Bandwidth{Curve: curve, Largest: largest, Path: cmp.Or(facts.Value(largest.Case, sample.FactPath), sample.PathDevice)}
+		if b.mayBeCache() {
+			largest.warn(WarnCache, "the largest size moves under 64 MiB, so this may be a cache's speed", "add a larger one with --sizes")
+		}
+		all = append(all, b)
+	}
+	type route struct {
+		Target
+		path string
+	}
+	for _, rivals := range GroupBy(all, func(b *Bandwidth) route { return route{TargetOf(b.Case), b.Path} }) {
+		slices.MaxFunc(rivals, func(a, b *Bandwidth) int {
+			return cmp.Or(falseFirst(!a.mayBeCache(), !b.mayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
+		}).Peak = true
+	}
+	return all
+}
+
+func (b *Bandwidth) mayBeCache() bool {
+	bytes := b.Largest.BytesPerSecond.Value / b.Largest.Rate.Value * float64(b.Largest.Size)
+	return b.Path == sample.PathDevice && bytes < largeBytes && sample.ParseParams(b.Params)[sample.ParamCache] != "cold"
+}
+
+// peakBandwidth returns the bytes a second that a device's own memory gave, or NaN.
+func (r *Result) peakBandwidth(t Target) float64 {
+	for _, b := range r.Bandwidths {
+		if b.Peak && b.Path == sample.PathDevice && TargetOf(b.Case) == t {
+			return b.Largest.BytesPerSecond.Value
+		}
+	}
+	return nan
+}

@@ -1,0 +1,113 @@
+package analyze
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"vkperf/collect/sample"
+)
+
+const recordPrefix = sample.HostRecord + "/"
+
+func treesOf(series []*Series) []*Tree {
+	var trees []*Tree
+	for ofCase := range runsOf(series, caseOf) {
+		if tree := treeOf(ofCase); len(tree.Sections)+len(tree.HostWork) > 0 {
+			trees = append(trees, tree)
+		}
+	}
+	return trees
+}
+
+func treeOf(series []*Series) *Tree {
+	tree := &Tree{Case: series[0].Case}
+	root := newSection("")
+	for _, s := range slices.SortedFunc(slices.Values(series), inRunningOrder) {
+		switch path, recorded := strings.CutPrefix(s.Name, recordPrefix); {
+		case s.Name == "":
+			tree.Whole, root.HostNs, root.DeviceNs = s, s.Host.Value, s.GPU.Value
+		case s.Name == sample.SideGPU || s.Name == sample.SideCPU:
+		case recorded:
+			root.find(path).RecordNs = s.Host.Value
+		case strings.HasPrefix(s.Name, sample.HostPrefix):
+			tree.HostWork = append(tree.HostWork, s)
+		default:
+			section := root.find(s.Name)
+			section.Series, section.HostNs, section.DeviceNs = s, s.Host.Value, s.GPU.Value
+		}
+	}
+	root.Series = tree.Whole
+	root.settle()
+	tree.Sections = root.Children
+	return tree
+}
+
+// inRunningOrder puts timed sections before the rows of their recording, so
+// that they set the tree's order. That is the file's where there is no at_us.
+func inRunningOrder(a, b *Series) int {
+	order := cmp.Or(falseFirst(strings.HasPrefix(a.Name, recordPrefix), strings.HasPrefix(b.Name, recordPrefix)),
+		inTimeOrder(a.points[0], b.points[0]))
+	if order == 0 && math.IsNaN(a.points[0].AtUs) {
+		return a.position - b.position
+	}
+	return cmp.Or(order, compareNames(a.Name, b.Name))
+}
+
+// compareNames puts pass2 before pass10.
+func compareNames(a, b string) int {
+	for a != "" && b != "" {
+		restA, restB := strings.TrimLeft(a, "0123456789"), strings.TrimLeft(b, "0123456789")
+		digitsA, digitsB := len(a)-len(restA), len(b)-len(restB)
+		if digitsA > 0 && digitsB > 0 && digitsA != digitsB {
+			return digitsA - digitsB
+		}
+		if a[0] != b[0] {
+			break
+		}
+		a, b = a[1:], b[1:]
+	}
+	return strings.Compare(a, b)
+}
+
+func newSection(path string) *Section {
+	return &Section{Name: path[strings.LastIndexByte(path, '/')+1:], Path: path, HostNs: nan, DeviceNs: nan, RecordNs: nan, Share: nan}
+}
+
+// find returns the section at a path below the root, and makes the levels that are missing.
+func (s *Section) find(path string) *Section {
+	end := -1
+	for name := range strings.SplitSeq(path, "/") {
+		end += len(name) + 1
+		i := slices.IndexFunc(s.Children, func(child *Section) bool { return child.Name == name })
+		if i < 0 {
+			i, s.Children = len(s.Children), append(s.Children, newSection(path[:end]))
+		}
+		s = s.Children[i]
+	}
+	return s
+}
+
+// settle sums the levels that have no samples of their own, and gives each child its share.
+func (s *Section) settle() {
+	if len(s.Children) == 0 {
+		return
+	}
+	var hostNs, deviceNs float64
+	for _, child := range s.Children {
+		child.settle()
+		hostNs, deviceNs = hostNs+child.HostNs, deviceNs+child.DeviceNs
+	}
+	if s.Series == nil {
+		s.HostNs, s.DeviceNs = hostNs, deviceNs
+	}
+	for _, child := range s.Children {
+		switch {
+		case s.DeviceNs > 0 && child.DeviceNs >= 0:
+			child.Share = child.DeviceNs / s.DeviceNs
+		case s.HostNs > 0:
+			child.Share = child.HostNs / s.HostNs
+		}
+	}
+}

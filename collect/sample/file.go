@@ -1,0 +1,269 @@
+package sample
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// A file is the state of reading one file: one table, or several joined.
+type file struct {
+	name     string
+	quotas   *quotas
+	runs     []*run
+	byID     map[string]*run // the latest run of each id
+	warnings []string
+
+	source     *source
+	rows       *csv.Reader
+	lineOffset int   // lines before the first that rows sees
+	byteOffset int64 // and bytes
+	line       int   // where the current row begins
+	table      *table
+	stray      *strayRow
+}
+
+// A strayRow is too short to be data. Before a header or the end of the file it
+// is a title or a cut-off row; before more data it is an error.
+type strayRow struct {
+	line  int
+	title bool
+	err   error
+}
+
+func (f *file) errorAt(line int, err error) error { return fmt.Errorf("%s:%d: %w", f.name, line, err) }
+
+func (f *file) warn(line int, text string) {
+	const most = 20
+	if len(f.warnings) < most {
+		f.warnings = append(f.warnings, fmt.Sprintf("%s:%d: %s", f.name, line, text))
+	}
+}
+
+func (f *file) read(r io.Reader) (err error) {
+	if f.source, err = newSource(r); err != nil {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
+	text := bufio.NewReaderSize(f.source, bufferBytes)
+	h, err := f.findHeader(text)
+	if err != nil {
+		return err
+	}
+	f.rows = newCSVReader(text, h.delimiter)
+	if err := f.startTable(h); err != nil {
+		return err
+	}
+	if err := f.readRows(); err != nil {
+		return err
+	}
+	if err := f.endTable(); err != nil {
+		return err
+	}
+	if f.source.cutOff() {
+		f.warn(f.line, "the gzip data is cut off; the whole rows before the cut are used")
+	}
+	if len(f.runs) == 0 {
+		return fmt.Errorf("%s: there is no whole row below the header", f.name)
+	}
+	return nil
+}
+
+// findHeader skips the lines above the header.
+func (f *file) findHeader(text *bufio.Reader) (header, error) {
+	nearest, nearestLine := newHeader(nil, ','), 1
+	for f.line = 1; f.line <= maxTitleLines; f.line++ {
+		line, err := text.ReadString('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return header{}, f.errorAt(f.line, err)
+		}
+		f.lineOffset, f.byteOffset = f.line, f.byteOffset+int64(len(line))
+		f.source.rowStart = f.byteOffset
+		if strings.Contains(line, "\x00") {
+			return header{}, f.errorAt(f.line, errors.New("this is not text in UTF-8, or in UTF-16 with a byte order mark"))
+		}
+		h := parseHeader(line)
+		if len(h.missing()) == 0 {
+			return h, nil
+		}
+		if len(h.missing()) < len(nearest.missing()) {
+			nearest, nearestLine = h, f.line
+		}
+	}
+	if f.byteOffset == 0 {
+		return header{}, fmt.Errorf("%s: the file is empty", f.name)
+	}
+	return header{}, f.errorAt(nearestLine, fmt.Errorf(
+		"the header has no column called %s; a sample file needs backend, workload and host_ns", strings.Join(nearest.missing(), " or ")))
+}
+
+func (f *file) readRows() error {
+	var row cells
+	for {
+		fields, err := f.rows.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		f.source.rowStart = f.byteOffset + f.rows.InputOffset()
+		if err != nil {
+			return f.unreadable(err)
+		}
+		line, _ := f.rows.FieldPos(0)
+		f.line = f.lineOffset + line
+		if err := f.quotas.rows.take(1); err != nil {
+			return f.errorAt(f.line, err)
+		}
+		if err := f.take(fields, &row, f.atOpenEnd()); err != nil {
+			return err
+		}
+	}
+}
+
+// atOpenEnd reports whether the row just read ended the file without a line end.
+func (f *file) atOpenEnd() bool {
+	return f.source.rowStart == f.source.offset && f.source.last != '\n'
+}
+
+// unreadable explains an error of the CSV reader, or forgives a cut inside quotes.
+func (f *file) unreadable(err error) error {
+	var syntax *csv.ParseError
+	if !errors.As(err, &syntax) {
+		return f.errorAt(f.line+1, err)
+	}
+	f.line = f.lineOffset + syntax.StartLine
+	// A quote left open in mid-file swallows whole rows, which must not pass for a cut.
+	if f.atOpenEnd() && errors.Is(err, csv.ErrQuote) && (syntax.Line == syntax.StartLine || f.expectsCut()) {
+		f.warn(f.line, cutShort)
+		return nil
+	}
+	return f.errorAt(f.line, errors.New(`a quote is out of place; put quotes around the whole cell, and double those inside it ("")`))
+}
+
+// take handles a row of any kind. One with an open end had no line end.
+func (f *file) take(fields []string, row *cells, openEnd bool) error {
+	h := &f.table.header
+	h.pick(fields, row)
+	var err error
+	if len(fields) > len(h.headings) {
+		err = h.checkSurplus(fields)
+	} else if len(fields) < len(h.headings) {
+		err = fmt.Errorf("the row has %d cells and the header %d; give every column a cell, even an empty one", len(fields), len(h.headings))
+	}
+	if err == nil {
+		if openEnd && f.lostItsEnd(fields, row) {
+			f.warn(f.line, cutShort)
+			return nil
+		}
+		if err = f.table.add(row, f.line); err == nil {
+			return f.strayError()
+		}
+	}
+	return f.takeOther(fields, err, openEnd)
+}
+
+// takeOther handles a row that failed as data, for the given cause.
+func (f *file) takeOther(fields []string, cause error, openEnd bool) error {
+	h, count := f.table.header, filled(fields)
+	if count == 0 {
+		return nil
+	}
+	if before, found := h.cutFrom(fields); found {
+		if err := f.take(before, new(cells), true); err != nil {
+			return err
+		}
+		return f.nextTable(h)
+	}
+	if next := parseHeader(strings.Join(fields, string(h.delimiter))); len(next.missing()) == 0 {
+		return f.nextTable(next)
+	}
+	title := count == 1 && filled(fields[:1]) == 1
+	if !title && len(fields) >= len(h.headings) && (!openEnd || fields[len(fields)-1] != "") {
+		return f.errorAt(f.line, cause)
+	}
+	if f.stray != nil && (!f.stray.title || !title) {
+		return f.strayError()
+	}
+	if f.stray == nil {
+		f.stray = &strayRow{line: f.line, title: title, err: cause}
+	}
+	return nil
+}
+
+func (f *file) strayError() error {
+	if f.stray == nil {
+		return nil
+	}
+	return f.errorAt(f.stray.line, f.stray.err)
+}
+
+func (f *file) nextTable(h header) error {
+	if f.stray != nil && f.stray.title {
+		f.stray = nil
+	}
+	if err := f.endTable(); err != nil {
+		return err
+	}
+	return f.startTable(h)
+}
+
+func (f *file) startTable(h header) error {
+	if f.table == nil || !slices.Equal(h.headings, f.table.header.headings) {
+		warnings, err := h.check()
+		if err != nil {
+			return f.errorAt(f.line, err)
+		}
+		for _, warning := range warnings {
+			f.warn(f.line, warning)
+		}
+	}
+	setDelimiter(f.rows, h.delimiter)
+	f.table = newTable(h, f.quotas)
+	return nil
+}
+
+func (f *file) endTable() error {
+	if f.stray != nil {
+		f.warn(f.stray.line, cutShort)
+		f.stray = nil
+	}
+	if line, err := f.table.notation.settle(); err != nil {
+		return f.errorAt(line, err)
+	}
+	// A fact that names no run holds for the runs of its own table, and for no other file's.
+	if loose := f.table.byID[""]; loose != nil && len(f.table.runs) > 1 {
+		f.table.runs = slices.DeleteFunc(f.table.runs, func(r *run) bool { return r == loose && len(r.series) == 0 })
+		for _, r := range f.table.runs {
+			if r == loose {
+				continue
+			}
+			if err := f.quotas.facts.take(len(loose.facts)); err != nil {
+				return f.errorAt(f.line, err)
+			}
+			r.facts = append(r.facts, loose.facts...)
+		}
+	}
+	for _, r := range f.table.runs {
+		f.place(r)
+	}
+	return nil
+}
+
+// place decides whether the rows of r continue, repeat or follow those under an earlier header.
+func (f *file) place(r *run) {
+	earlier := f.byID[r.id]
+	restarts := earlier != nil && earlier.restartedBy(r)
+	switch {
+	case restarts && samePoint(earlier.first, r.first) && (len(r.series) > 1 || r.varies()) && earlier.absorbCopy(r):
+	case earlier == nil, restarts && r.id == "" && earlier.movedOn():
+		f.runs, f.byID[r.id] = append(f.runs, r), r
+	default:
+		if restarts && r.id == "" && !earlier.doubted {
+			earlier.doubted = true
+			f.warnings = append(f.warnings, f.name+": the rows on both sides of a repeated header are read as one run; if they are not, add a run column")
+		}
+		earlier.extend(r)
+	}
+}

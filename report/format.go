@@ -1,0 +1,183 @@
+// Package report formats what package analyze decided, for a terminal, a
+// script, a spreadsheet, a review or a browser. It decides nothing itself.
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// Unknown stands for a figure that there is not, in text meant for people.
+const Unknown = "-"
+
+func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+// FormatCount gives a whole number with its thousands set apart: 32,400.
+func FormatCount(n uint64) string { return analyze.FormatCount(float64(n)) }
+
+// FormatBatch gives a computed size to three figures, rounded up: 1,240.
+func FormatBatch(size float64) string {
+	if !isKnown(size) {
+		return Unknown
+	}
+	return analyze.FormatBatch(size)
+}
+
+// FormatNumber gives three significant figures: 0.0673, 1.45, 1,240.
+func FormatNumber(value float64) string {
+	if !isKnown(value) {
+		return Unknown
+	}
+	return analyze.FormatNumber(value)
+}
+
+// FormatTime gives nanoseconds in the unit that suits them: 48.3 µs.
+func FormatTime(ns float64) string {
+	if !isKnown(ns) {
+		return Unknown
+	}
+	return analyze.FormatTime(ns)
+}
+
+// FormatRate gives units a second: 1.41 Mblock/s. An empty unit gives 1.41 M/s.
+func FormatRate(perSecond float64, unit string) string {
+	if !isKnown(perSecond) {
+		return Unknown
+	}
+	prefixes := []string{"", "k", "M", "G", "T"}
+	for len(prefixes) > 1 && math.Abs(perSecond) >= 999.5 {
+		perSecond, prefixes = perSecond/1000, prefixes[1:]
+	}
+	return FormatNumber(perSecond) + " " + prefixes[0] + unit + "/s"
+}
+
+// FormatBandwidth gives bytes a second in GB/s of 10^9 bytes.
+func FormatBandwidth(bytesPerSecond float64) string {
+	if !isKnown(bytesPerSecond) {
+		return Unknown
+	}
+	return FormatNumber(bytesPerSecond/1e9) + " GB/s"
+}
+
+// FormatSize gives a batch with its unit, and bytes in binary units: 32,400 blocks, 256 MiB.
+func FormatSize(size uint64, unit string) string {
+	if unit != "byte" {
+		return FormatCount(size) + " " + analyze.Plural(unit, float64(size))
+	}
+	units := []string{"B", "KiB", "MiB", "GiB", "TiB"}
+	for len(units) > 1 && size > 0 && size%1024 == 0 {
+		size, units = size/1024, units[1:]
+	}
+	return FormatCount(size) + " " + units[0]
+}
+
+// FormatShare gives a fraction as a percentage: 42%, 3.1%.
+func FormatShare(fraction float64) string {
+	switch {
+	case !isKnown(fraction):
+		return Unknown
+	case math.Abs(fraction) < 0.0995:
+		return fmt.Sprintf("%.1f%%", 100*fraction)
+	}
+	return fmt.Sprintf("%.0f%%", 100*fraction)
+}
+
+// FormatChange gives a fraction as a percentage with its sign: +7.2%.
+func FormatChange(fraction float64) string {
+	if !isKnown(fraction) {
+		return Unknown
+	}
+	return analyze.FormatChange(fraction)
+}
+
+// FormatInterval gives an estimate's bounds, each by format, or "" where it has
+// none: "0.91 to 0.95", or "1,240 or more". A unit that they share is given once.
+func FormatInterval(e analyze.Estimate, format func(float64) string) string {
+	if !e.HasInterval() {
+		return ""
+	}
+	if math.IsInf(e.Hi, 1) {
+		return format(e.Lo) + " or more"
+	}
+	lo, hi := format(e.Lo), format(e.Hi)
+	if number, unit, ok := strings.Cut(lo, " "); ok && strings.HasSuffix(hi, " "+unit) {
+		lo = number
+	}
+	return lo + " to " + hi
+}
+
+// FormatEstimate gives a figure with its interval, if it has one: 0.93 (0.91 to 0.95).
+func FormatEstimate(e analyze.Estimate, format func(float64) string) string {
+	if interval := FormatInterval(e, format); interval != "" && e.Known() {
+		return format(e.Value) + " (" + interval + ")"
+	}
+	return format(e.Value)
+}
+
+// FormatBreakEven gives a break-even in a few words, with its interval.
+func FormatBreakEven(b analyze.BreakEven) string {
+	switch b.Kind {
+	case analyze.BreakEvenAlways:
+		return "always, from " + FormatCount(uint64(b.Value))
+	case analyze.BreakEvenMeasured:
+		return FormatEstimate(b.Estimate, FormatBatch)
+	case analyze.BreakEvenExtrapolated:
+		return FormatEstimate(b.Estimate, FormatBatch) + ", extrapolated"
+	case analyze.BreakEvenNever:
+		if b.WonTo != 0 {
+			return "never; it won " + sizeRange(b.WonFrom, b.WonTo)
+		}
+		return "never"
+	}
+	return "unknown"
+}
+
+func sizeRange(from, to uint64) string {
+	if from == to {
+		return "at " + FormatCount(from)
+	}
+	return "from " + FormatCount(from) + " to " + FormatCount(to)
+}
+
+// FormatExact gives every digit of a figure for a CSV cell, or "" where it is unknown.
+func FormatExact(value float64) string {
+	if !isKnown(value) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// DeviceName names a device with its back end, and says so if it is software.
+func DeviceName(backend, device string, software bool) string {
+	name := joinWords(backend, device)
+	if software {
+		name += " (software)"
+	}
+	return name
+}
+
+// CaseName names a case on its device: "sort-u32 order=few resident 65,536".
+func CaseName(c sample.Case) string {
+	size := ""
+	if c.Size != 0 {
+		size = FormatCount(c.Size)
+	}
+	return joinWords(c.Workload, c.Params, c.Variant, size)
+}
+
+func joinWords(words ...string) string { return joinNonEmpty(" ", words...) }
+
+func joinNonEmpty(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// A Number is a figure in JSON: null where it is unknown or has no bound.
+type Number float64
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) {
+	if !isKnown(float64(n)) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+// Optional is text in JSON: null where it is empty.
+type Optional string
+
+// MarshalJSON implements json.Marshaler.
+func (o Optional) MarshalJSON() ([]byte, error) {
+	if o == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(o))
+}
+
+// WriteJSON writes a document with indentation. Text keeps its value, but
+// whatever in it could drive a terminal is written as an escape.
+func WriteJSON(w io.Writer, document any) error {
+	text, err := json.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	out.Grow(len(text) + 1)
+	for _, r := range string(text) {
+		if r >= unicode.MaxASCII && sample.Printable(string(r)) != string(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	out.WriteByte('\n')
+	_, err = io.WriteString(w, out.String())
+	return err
+}
+
+// WarningTexts returns the warnings as sentences. It is never nil, so JSON has [] for none.
+func WarningTexts(warnings []analyze.Warning) []string {
+	return each(warnings, analyze.Warning.String)
+}
+
+// each converts every item. It never returns nil.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

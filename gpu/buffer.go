@@ -50,3 +50,6 @@ func (b HostBuffer) Read(offset uint64, dst []byte) error {
 
 // Close implements Buffer. The garbage collector frees the memory.
 func (HostBuffer) Close() error { return nil }
+
+// A HostCopy is the part of a transfer that the host does itself.
+type HostCopy struct{ Dst, Src []byte }

@@ -44,7 +44,8 @@ type Info struct {
 
 // Limits are what a kernel must fit in, and what it may rely on.
 type Limits struct {
-	MemoryBytes    uint64    // of the device, or what is free of it where the API says
+	MemoryBytes    uint64
+	FreeBytes      uint64    // of MemoryBytes; all of it where the API does not say
 	MaxBufferBytes uint64    // that one binding can address
 	MaxGroupSize   uint32    // invocations in a workgroup
 	MaxGroups      [3]uint32 // workgroups along each axis
@@ -101,4 +102,14 @@ func (e UnsupportedError) Error() string { return string(e) }
 // Unsupported formats an UnsupportedError.
 func Unsupported(format string, args ...any) error {
 	return UnsupportedError(fmt.Sprintf(format, args...))
+}
+
+// OutOfMemory is the UnsupportedError of an allocation that the driver refused.
+func OutOfMemory(bytes uint64) error {
+	return Unsupported("the driver has no memory for a buffer of %d bytes", bytes)
+}
+
+// PCIAddress writes an address as Linux does.
+func PCIAddress(domain, bus, device, function uint32) string {
+	return fmt.Sprintf("%04x:%02x:%02x.%x", domain, bus, device, function)
 }

@@ -1,6 +1,10 @@
 package gpu
 
-import "fmt"
+import (
+	"fmt"
+
+	"vkperf/gpu/spirv"
+)
 
 // MaxPushWords is what every Vulkan device allows: 128 bytes.
 const MaxPushWords = 32
@@ -32,6 +36,31 @@ func (s Source) Fits(limits Limits) error {
 	return nil
 }
 
+// SPIRV parses Code, and checks that it has the interface that the source declares.
+func (s Source) SPIRV() (_ *spirv.Module, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s: %w", s.Name, err)
+		}
+	}()
+	module, err := spirv.Parse([]byte(s.Code))
+	if err != nil {
+		return nil, err
+	}
+	entry, err := module.Entry(s.Entry)
+	if err != nil {
+		return nil, err
+	}
+	values := map[uint32]uint32{}
+	for _, c := range s.Constants {
+		values[c.ID] = c.Value
+	}
+	if group := entry.Group(values); group != s.Group {
+		return nil, fmt.Errorf("the shader's workgroup is %v, and %v is needed", group, s.Group)
+	}
+	return module, module.Fits(s.Buffers, s.PushWords)
+}
+
 // Defines gives the constants as options of a C compiler.
 func (s Source) Defines() []string {
 	var options []string
@@ -51,4 +80,13 @@ type Constant struct {
 // A Kernel is a compiled Source.
 type Kernel interface {
 	Close() error
+}
+
+// Takes checks the number of arguments that the compiled kernel has.
+func (s Source) Takes(arguments int) error {
+	if arguments != s.Buffers+s.PushWords {
+		return fmt.Errorf("%s: kernel %s takes %d arguments, but %d buffers and %d values are given",
+			s.Name, s.Entry, arguments, s.Buffers, s.PushWords)
+	}
+	return nil
 }

@@ -19,6 +19,16 @@ type Plan struct {
 	OutOfOrder bool // use an out-of-order queue, where the API's usual one is in order
 }
 
+// Marks counts the plan's Marks.
+func (p Plan) Marks() (count int) {
+	for _, step := range p.Steps {
+		if _, ok := step.(Mark); ok {
+			count++
+		}
+	}
+	return count
+}
+
 // A Step is a Dispatch, Fill, Copy, Barrier, Section or Mark.
 type Step interface{ step() }
 
@@ -37,7 +47,7 @@ type Fill struct {
 }
 
 // Copy copies a buffer to one of the same size, with the API's own command.
-// At least one of the two is OnDevice or Managed.
+// One of the two is OnDevice, or it is from Managed to a HostBuffer.
 type Copy struct {
 	Dst, Src Buffer
 }

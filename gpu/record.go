@@ -93,12 +93,9 @@ func (r *Recording) Run() error {
 // Close frees the recording, which must not be running.
 func (r *Recording) Close() error { return r.commands.Close() }
 
-// RunOnce records, runs and frees a plan.
-func RunOnce(device Device, steps ...Step) error {
-	recording, err := Record(device, Plan{Steps: steps}, NoTimers)
-	if err != nil {
-		return err
-	}
+// RunAndClose executes commands that have no Marks once, and frees them.
+func RunAndClose(commands Commands) error {
+	recording := Recording{commands: commands}
 	return errors.Join(recording.Run(), recording.Close())
 }
 

@@ -53,6 +53,8 @@ type Func struct {
 	Name    string
 	Address uintptr
 	explain func(status int32) string
+	void    bool
+	arity   int // 0 when unknown
 }
 
 // An Arg is one argument of a Func.
@@ -80,6 +82,9 @@ type Call struct {
 
 // With prepares a call.
 func (f Func) With(args ...Arg) *Call {
+	if f.arity != 0 && f.arity != len(args) {
+		panic(fmt.Sprintf("%s takes %d arguments, not %d", f.Name, f.arity, len(args)))
+	}
 	call := &Call{Func: f}
 	for _, arg := range args {
 		call.words, call.keep = append(call.words, arg.word), append(call.keep, arg.keep)
@@ -87,17 +92,46 @@ func (f Func) With(args ...Arg) *Call {
 	return call
 }
 
-// Set replaces an argument with an integer or a handle.
-func (c *Call) Set(index int, word uintptr) { c.words[index] = word }
+// Set replaces an argument. A negative index counts from the end.
+func (c *Call) Set(index int, arg Arg) {
+	index = (index + len(c.words)) % len(c.words)
+	c.words[index], c.keep[index] = arg.word, arg.keep
+}
 
 // Status makes the call and returns its 32-bit result.
 func (c *Call) Status() int32 {
 	result, _, _ := purego.SyscallN(c.Address, c.words...)
+	if c.void {
+		return 0
+	}
 	return int32(result)
+}
+
+// Bytes makes a call that returns a pointer to length bytes of C memory, or null.
+func (c *Call) Bytes(length uint64) []byte {
+	result, _, _ := purego.SyscallN(c.Address, c.words...)
+	return BytesAt(result, length)
+}
+
+// BytesAt views memory that C owns. It is nil at address 0.
+func BytesAt(address uintptr, length uint64) []byte {
+	if address == 0 {
+		return nil
+	}
+	return unsafe.Slice(*(**byte)(unsafe.Pointer(&address)), length)
 }
 
 // Do makes the call, and takes any result but 0 for an Error.
 func (c *Call) Do() error { return c.Check(c.Status()) }
+
+// Until is Do, made again for as long as the status is notReady.
+func (c *Call) Until(notReady int32) error {
+	for {
+		if status := c.Status(); status != notReady {
+			return c.Check(status)
+		}
+	}
+}
 
 // Check turns a status other than 0 into an Error.
 func (f Func) Check(status int32) error {

@@ -3,6 +3,7 @@ package native
 import (
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -14,7 +15,7 @@ import (
 // A field's C name is Prefix and the field's name, unless its tag Prefix gives
 // the whole name. The tag `optional:"true"` lets it stay nil. Its type is one of:
 //
-//	Func                      for the timed span; the tag `args` counts its arguments
+//	Func                      for the timed span; tagged `args:"3"` or `args:"3,void"`
 //	func(...) error           C returns a status, and 0 is success
 //	func(...) (Handle, error) C returns a handle, and a status through one more argument
 //	any other func            called as it is declared
@@ -36,6 +37,7 @@ func Bind[Table any](b Binder, table *Table) error {
 			return fmt.Errorf("the library has no function %s; it may be too old", name)
 		case f.Address == 0:
 		case field.Type == reflect.TypeFor[Func]():
+			f.arity, f.void = Shape(field)
 			value.Set(reflect.ValueOf(f))
 		default:
 			value.Set(f.typed(field.Type))
@@ -50,6 +52,13 @@ func CName(prefix string, field reflect.StructField) string {
 		return name
 	}
 	return prefix + field.Name
+}
+
+// Shape reads the tag of a table's Func.
+func Shape(field reflect.StructField) (arity int, void bool) {
+	count, void := strings.CutSuffix(field.Tag.Get("args"), ",void")
+	arity, _ = strconv.Atoi(count) // the test against the C headers finds a bad one
+	return arity, void
 }
 
 // CType is the C function type behind a table's field of type declared.
@@ -107,4 +116,13 @@ func CStrings(texts []string) **byte {
 func GoString(array []byte) string {
 	text, _, _ := strings.Cut(string(array), "\x00")
 	return strings.TrimSpace(text)
+}
+
+// GoStringAt copies a C string.
+func GoStringAt(text *byte) string {
+	length := 0
+	for text != nil && *(*byte)(unsafe.Add(unsafe.Pointer(text), length)) != 0 {
+		length++
+	}
+	return string(unsafe.Slice(text, length))
 }

@@ -1,0 +1,72 @@
+package cuda
+
+import (
+	"fmt"
+	"runtime"
+
+	"vkperf/gpu"
+	"vkperf/gpu/cuda/cu"
+	"vkperf/gpu/native"
+)
+
+type device struct {
+	flavour
+	gpu.Cleanup
+	cu     *cu.Runtime
+	rtc    *cu.Compiler // loaded on first use
+	id     int32
+	info   gpu.Info
+	target []string // the compiler's options for this device
+	stream cu.Handle
+}
+
+func (f flavour) open(ordinal int) (_ gpu.Device, err error) {
+	api, count, err := f.start()
+	if err != nil {
+		return nil, err
+	}
+	if ordinal >= count {
+		return nil, fmt.Errorf("there is no %s device %d", f.api, ordinal)
+	}
+	d := &device{flavour: f, cu: api}
+	defer d.CloseIf(&err)
+	if err := d.describe(ordinal); err != nil {
+		return nil, err
+	}
+	runtime.LockOSThread() // a context is current on one thread
+	d.AddFunc(runtime.UnlockOSThread)
+	var context cu.Handle
+	if err := api.DevicePrimaryCtxRetain(&context, d.id); err != nil {
+		return nil, err
+	}
+	d.Add(func() error { return api.DevicePrimaryCtxRelease(d.id) })
+	if err := api.CtxSetCurrent(context); err != nil {
+		return nil, err
+	}
+	var free, total uintptr
+	if err := api.MemGetInfo(&free, &total); err != nil {
+		return nil, err
+	}
+	d.info.FreeBytes = uint64(free)
+	if err := api.StreamCreate(&d.stream, cu.STREAM_NON_BLOCKING); err != nil {
+		return nil, err
+	}
+	d.Add(func() error { return api.StreamDestroy(d.stream) })
+	return d, nil
+}
+
+func (d *device) Info() gpu.Info { return d.info }
+
+var (
+	word    = native.Word[uint64]
+	handle  = native.Word[cu.Handle]
+	pointer = native.Word[cu.Pointer]
+)
+
+// now makes an asynchronous call, and waits for it.
+func (d *device) now(call *native.Call) error {
+	if err := call.Do(); err != nil {
+		return err
+	}
+	return d.cu.StreamSynchronize.With(handle(d.stream)).Do()
+}

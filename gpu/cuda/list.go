@@ -1,0 +1,130 @@
+// Package cuda is the back end for both CUDA and HIP.
+package cuda
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"vkperf/gpu"
+	"vkperf/gpu/cuda/cu"
+	"vkperf/gpu/native"
+)
+
+// A flavour is one of the two APIs.
+type flavour struct {
+	*cu.Dialect
+	api                                      gpu.API
+	vendor                                   string
+	installRuntime, installCompiler, whyNone string
+}
+
+// CUDA and HIP are the two APIs' ways to their devices.
+var (
+	CUDA = flavour{
+		Dialect: cu.CUDA, api: gpu.CUDA, vendor: "NVIDIA",
+		installRuntime:  "install NVIDIA's driver, if this machine has an NVIDIA GPU",
+		installCompiler: "install NVRTC from the CUDA toolkit, or set CUDA_PATH to the toolkit's folder",
+		whyNone:         "check that nvidia-smi lists it, and CUDA_VISIBLE_DEVICES",
+	}.driver()
+	HIP = flavour{
+		Dialect: cu.HIP, api: gpu.HIP, vendor: "AMD",
+		installRuntime:  "install ROCm's HIP runtime (Debian and Ubuntu: libamdhip64-dev), if this machine has an AMD GPU",
+		installCompiler: "install hiprtc from ROCm, or set ROCM_PATH to ROCm's folder",
+		whyNone:         "check that rocminfo lists it, that you may open /dev/kfd (the render group), and HIP_VISIBLE_DEVICES",
+	}.driver()
+)
+
+func (f flavour) driver() gpu.Driver { return gpu.Driver{API: f.api, List: f.list, Open: f.open} }
+
+// start loads the runtime, and counts its devices, of which there is at least one.
+func (f flavour) start() (*cu.Runtime, int, error) {
+	api, err := f.LoadRuntime()
+	if err != nil {
+		return nil, 0, fmt.Errorf("%w: %s", err, f.installRuntime)
+	}
+	var count int32
+	if err = api.Init(0); err == nil {
+		err = api.DeviceGetCount(&count)
+	}
+	switch status := native.StatusOf(err); {
+	case status == cu.ERROR_NO_DEVICE, status == cu.ERROR_INVALID_DEVICE, err == nil && count == 0:
+		return nil, 0, fmt.Errorf("the runtime is installed, but finds no %s GPU: %s", f.vendor, f.whyNone)
+	case err != nil:
+		return nil, 0, fmt.Errorf("%w: if there is an %s GPU, %s", err, f.vendor, f.whyNone)
+	}
+	return api, int(count), nil
+}
+
+func (f flavour) list() ([]gpu.Info, error) {
+	api, count, err := f.start()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := f.compiler(); err != nil {
+		return nil, err
+	}
+	var infos []gpu.Info
+	for ordinal := range count {
+		d := &device{flavour: f, cu: api}
+		if err := d.describe(ordinal); err != nil {
+			return nil, err
+		}
+		infos = append(infos, d.info)
+	}
+	return infos, nil
+}
+
+func (f flavour) compiler() (*cu.Compiler, error) {
+	compiler, err := f.LoadCompiler()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, f.installCompiler)
+	}
+	return compiler, nil
+}
+
+func (d *device) describe(ordinal int) error {
+	if err := d.cu.DeviceGet(&d.id, int32(ordinal)); err != nil {
+		return err
+	}
+	var (
+		name, address [256]byte
+		version       int32
+		memory        uintptr
+	)
+	err := cmp.Or(
+		d.cu.DeviceGetName(&name[0], int32(len(name)), d.id),
+		d.cu.DeviceGetPCIBusId(&address[0], int32(len(address)), d.id),
+		d.cu.DriverGetVersion(&version),
+		d.cu.DeviceTotalMem(&memory, d.id))
+	attribute := func(which int32) uint32 {
+		var value int32
+		err = cmp.Or(err, d.cu.DeviceGetAttribute(&value, which, d.id))
+		return uint32(value)
+	}
+	d.info = gpu.Info{
+		API: d.api, Ordinal: ordinal, Name: native.GoString(name[:]), Vendor: d.vendor, Type: gpu.Discrete,
+		PCIAddress:        strings.ToLower(native.GoString(address[:])),
+		TimerResolutionNs: 500, // as documented for events
+		Limits: gpu.Limits{
+			MemoryBytes: uint64(memory), FreeBytes: uint64(memory), MaxBufferBytes: uint64(memory),
+			MaxGroupSize: attribute(d.MaxThreadsPerBlock),
+			MaxGroups:    [3]uint32{attribute(d.MaxGridDimX), attribute(d.MaxGridDimY), attribute(d.MaxGridDimZ)},
+			SharedBytes:  attribute(d.MaxSharedMemoryPerBlock),
+			MaxBuffers:   (4096 - 4*gpu.MaxPushWords) / 8, // arguments may take 4 KiB
+			ComputeUnits: attribute(d.MultiprocessorCount), CacheBytes: uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
+		},
+	}
+	if attribute(d.Integrated) != 0 {
+		d.info.Type = gpu.Integrated
+	}
+	if d.api == gpu.CUDA {
+		d.info.APIVersion, d.info.BallotWidth = fmt.Sprintf("%d.%d", version/1000, version%1000/10), d.info.SubgroupSize
+		// hiprtc finds the current device's architecture by itself.
+		d.target = []string{fmt.Sprintf("--gpu-architecture=sm_%d%d", attribute(d.ComputeCapabilityMajor), attribute(d.ComputeCapabilityMinor))}
+	} else {
+		d.info.APIVersion = fmt.Sprintf("%d.%d", version/10_000_000, version/100_000%100)
+	}
+	d.info.Driver = strings.ToUpper(string(d.api)) + " " + d.info.APIVersion
+	return err
+}

@@ -1,0 +1,151 @@
+// Package opencl is the back end for OpenCL 1.2 and up.
+package opencl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"vkperf/gpu"
+	"vkperf/gpu/native"
+	"vkperf/gpu/opencl/cl"
+)
+
+// Driver is OpenCL's way to its devices.
+var Driver = gpu.Driver{API: gpu.OpenCL, List: list, Open: open}
+
+const (
+	installLoader = "install the OpenCL loader (Debian and Ubuntu: ocl-icd-libopencl1)"
+	installDriver = "install the GPU's OpenCL driver, or pocl-opencl-icd for a software one; " +
+		"a driver is found through its file in /etc/OpenCL/vendors, or through OCL_ICD_FILENAMES"
+)
+
+// found is a device that can be measured.
+type found struct {
+	cl   *cl.API
+	id   cl.Handle
+	info gpu.Info
+}
+
+func list() (infos []gpu.Info, err error) {
+	devices, err := find()
+	for _, d := range devices {
+		infos = append(infos, d.info)
+	}
+	return infos, err
+}
+
+// find returns at least one device, or why there is none.
+func find() ([]found, error) {
+	api, err := cl.Load()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, installLoader)
+	}
+	platforms, err := handles(api.GetPlatformIDs)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, installDriver)
+	}
+	var devices []found
+	whyNot := errors.New("no device: " + installDriver)
+	for _, platform := range platforms {
+		ids, err := handles(func(capacity uint32, ids *cl.Handle, count *uint32) error {
+			return api.GetDeviceIDs(platform, cl.DEVICE_TYPE_ALL, capacity, ids, count)
+		})
+		if err != nil && native.StatusOf(err) != cl.DEVICE_NOT_FOUND {
+			whyNot = err
+		}
+		for _, id := range ids {
+			info, err := describe(api, id)
+			if err != nil {
+				whyNot = err
+				continue
+			}
+			info.Ordinal = len(devices)
+			devices = append(devices, found{api, id, info})
+		}
+	}
+	if len(devices) == 0 {
+		return nil, whyNot
+	}
+	return devices, nil
+}
+
+func handles(call func(capacity uint32, items *cl.Handle, count *uint32) error) ([]cl.Handle, error) {
+	var count uint32
+	if err := call(0, nil, &count); err != nil || count == 0 {
+		return nil, err
+	}
+	items := make([]cl.Handle, count)
+	if err := call(count, &items[0], nil); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+// A query asks one object for its properties, and keeps the first error.
+type query struct {
+	get func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error
+	err error
+}
+
+func value[T any](q *query, name uint32) (v T) {
+	q.err = cmp.Or(q.err, q.get(name, unsafe.Sizeof(v), unsafe.Pointer(&v), nil))
+	return v
+}
+
+func (q *query) text(name uint32) string {
+	var size uintptr
+	q.err = cmp.Or(q.err, q.get(name, 0, nil, &size))
+	text := make([]byte, size+1)
+	q.err = cmp.Or(q.err, q.get(name, size+1, unsafe.Pointer(&text[0]), nil))
+	return native.GoString(text)
+}
+
+func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
+	q := &query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
+		return api.GetDeviceInfo(id, name, size, value, needed)
+	}}
+	memory := value[uint64](q, cl.DEVICE_GLOBAL_MEM_SIZE)
+	info := gpu.Info{
+		API: gpu.OpenCL, Name: q.text(cl.DEVICE_NAME), Vendor: q.text(cl.DEVICE_VENDOR), Driver: q.text(cl.DRIVER_VERSION),
+		TimerResolutionNs: float64(max(value[uintptr](q, cl.DEVICE_PROFILING_TIMER_RESOLUTION), 1)),
+		Overlaps:          value[uint64](q, cl.DEVICE_QUEUE_PROPERTIES)&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
+		Limits: gpu.Limits{
+			MemoryBytes: memory, FreeBytes: memory, MaxBufferBytes: value[uint64](q, cl.DEVICE_MAX_MEM_ALLOC_SIZE),
+			MaxGroupSize: uint32(value[uintptr](q, cl.DEVICE_MAX_WORK_GROUP_SIZE)),
+			// OpenCL states no limit on groups. These keep NVIDIA's, and global sizes within 32 bits.
+			MaxGroups:    [3]uint32{1<<22 - 1, 65535, 65535},
+			SharedBytes:  uint32(value[uint64](q, cl.DEVICE_LOCAL_MEM_SIZE)),
+			MaxBuffers:   uint32(value[uintptr](q, cl.DEVICE_MAX_PARAMETER_SIZE)-4*gpu.MaxPushWords) / 8,
+			ComputeUnits: value[uint32](q, cl.DEVICE_MAX_COMPUTE_UNITS),
+		},
+	}
+	switch {
+	case value[uint64](q, cl.DEVICE_TYPE)&cl.DEVICE_TYPE_CPU != 0, strings.Contains(info.Name, "llvmpipe"):
+		info.Type = gpu.Software
+	case value[uint32](q, cl.DEVICE_HOST_UNIFIED_MEMORY) != 0:
+		info.Type = gpu.Integrated
+	default:
+		info.Type = gpu.Discrete
+	}
+	extensions := q.text(cl.DEVICE_EXTENSIONS)
+	if strings.Contains(extensions, "cl_nv_compiler_options") { // its compiler takes PTX, which has the ballot
+		info.SubgroupSize = value[uint32](q, cl.DEVICE_WARP_SIZE_NV)
+		info.BallotWidth = info.SubgroupSize
+	}
+	if strings.Contains(extensions, "cl_khr_pci_bus_info") {
+		pci := value[[4]uint32](q, cl.DEVICE_PCI_BUS_INFO_KHR)
+		info.PCIAddress = gpu.PCIAddress(pci[0], pci[1], pci[2], pci[3])
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(q.text(cl.DEVICE_VERSION), "OpenCL %d.%d", &major, &minor); err != nil || q.err != nil {
+		return info, cmp.Or(q.err, fmt.Errorf("%s gives no OpenCL version", info.Name))
+	}
+	info.APIVersion = fmt.Sprintf("%d.%d", major, minor)
+	if major == 1 && minor < 2 {
+		return info, fmt.Errorf("%s speaks OpenCL %s, and 1.2 is needed: update its driver", info.Name, info.APIVersion)
+	}
+	return info, nil
+}

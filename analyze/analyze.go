@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"maps"
 	"slices"
 
 	"vkperf/collect/sample"
@@ -50,7 +51,26 @@ func Measure(set sample.Set) *Result {
 func (r *Result) With(options Options) *Result {
 	next := *r
 	next.Options = options.withDefaults()
+	next.Floors = next.floors()
+	next.Kernels = next.kernels()
+	next.Sweeps, next.Headlines = rank(next.Kernels)
+	next.Budgets = next.budgets()
+	next.Warnings = slices.Concat(r.inputWarnings, next.optionWarnings())
 	return &next
+}
+
+// optionWarnings finds the options that changed nothing.
+func (r *Result) optionWarnings() []Warning {
+	var warnings []Warning
+	for _, workload := range slices.Sorted(maps.Keys(r.Options.Baselines)) {
+		if !slices.ContainsFunc(r.Kernels, func(k *Kernel) bool { return k.Workload == workload }) {
+			warnings = append(warnings, Warning{WarnOption, "--baseline names " + workload + ", which is no kernel measured here", "check its spelling"})
+		}
+	}
+	if r.Options.UnitCostNs > 0 && !slices.ContainsFunc(r.Floors, func(f *Floor) bool { return f.Noop != nil }) {
+		warnings = append(warnings, Warning{WarnOption, "--unit-cost needs a dispatch floor, and there is none", "collect the dispatch workload too"})
+	}
+	return warnings
 }
 
 func caseOf(s *Series) sample.Case { return s.Case }

@@ -69,3 +69,27 @@ func falseFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// filter returns the items that pass the test, in a new slice.
+func filter[T any](items []T, test func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if test(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// without returns params less the given keys.
+func without(params string, keys ...string) string {
+	parsed := sample.ParseParams(params)
+	for _, key := range keys {
+		delete(parsed, key)
+	}
+	return parsed.String()
+}
+
+func isSubset(params, of string) bool {
+	return params == "" || params == of || sample.ParseParams(params).SubsetOf(sample.ParseParams(of))
+}

@@ -139,7 +139,7 @@ func (r *Result) deviceWarnings() []Warning {
 		if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
 			warnings = addWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
 		}
-		throttled := slices.DeleteFunc(slices.Clone(d.Readings), func(r Reading) bool { return r.Throttled == "" })
+		throttled := filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
 		if len(throttled) > 0 {
 			problem := fmt.Sprintf("%s was throttled in %d of %d rounds (%s)", name, len(throttled), len(d.Readings), throttled[0].Throttled)
 			warnings = addWarnings(warnings, Warning{WarnThrottled, problem, "check its cooling and power, unless it will run like this in use"})

@@ -32,10 +32,12 @@ type Kernel struct {
 	Beside         []*Mixed // windows in which the cores ran another workload
 	Recommendation Recommendation
 
-	BytesPerSecond float64 // of Headline
-	BandwidthShare float64 // of the device's peak bandwidth
-	Best           bool    // no other params in its sweep are faster; true where there is no sweep
-	Warnings       []Warning
+	BytesPerSecond float64   // of Headline
+	BandwidthShare float64   // of the device's peak bandwidth
+	Best           bool      // no other params in its sweep are faster; true where there is no sweep
+	Warnings       []Warning // its own; its decisions add those of their series
+
+	hasFailures bool // some of its cases, or of its baseline's, failed
 }
 
 // BaselineGiven is the Baseline of a decision that rests on Options.Baselines.
@@ -99,7 +101,9 @@ var Bands = [...]BandRange{
 
 // A BreakEven is the smallest size from which the GPU stays at least as fast as the CPU.
 type BreakEven struct {
-	Estimate       // unknown for BreakEvenUnknown and BreakEvenNever
+	// The figure is unknown for BreakEvenUnknown and BreakEvenNever. A "never"
+	// has a lower bound where, within the noise, the curves could yet cross.
+	Estimate
 	Kind           BreakEvenKind
 	WonFrom, WonTo uint64 // measured sizes at which a GPU that loses at the largest won; else 0
 }
@@ -123,6 +127,7 @@ type Margin struct {
 	P99        float64 // from the p99 time
 	FrameNs    float64 // the time for one frame's units
 	MinBatch   float64 // the smallest batch that meets the deadline; NaN where none does
+	OrLess     bool    // MinBatch is only the smallest that was measured
 	SustainedS float64 // seconds for which each round held the load; 0 for a burst
 }
 
@@ -132,6 +137,7 @@ type Mixed struct {
 	With             string   // the workload that the cores ran, where it was another
 	Rate             Estimate // both sides together; unknown where With is set
 	GPURate, CPURate Estimate // each side's
+	CPUUnit          string   // what CPURate counts
 	GPUShare         float64  // of Rate
 	GPUAloneRate     Estimate // resident, at the same size
 	AllCoresRate     Estimate // the cores' workload on all cores, at the same size
@@ -173,6 +179,7 @@ type Budget struct {
 	Software               bool
 	DeadlineNs             float64
 	Items                  []BudgetItem
+	Missing                []string // workloads of the group that failed or were skipped, and are left out
 
 	AllCPU       Placement // each on its fastest CPU variant
 	AllGPU       Placement // with the data resident

@@ -123,16 +123,24 @@ func FormatEstimate(e analyze.Estimate, format func(float64) string) string {
 func FormatBreakEven(b analyze.BreakEven) string {
 	switch b.Kind {
 	case analyze.BreakEvenAlways:
-		return "always, from " + FormatCount(uint64(b.Value))
+		text := "always, from " + FormatCount(uint64(b.Value))
+		if b.Hi > b.Value {
+			text += " (" + FormatInterval(b.Estimate, FormatBatch) + ")"
+		}
+		return text
 	case analyze.BreakEvenMeasured:
 		return FormatEstimate(b.Estimate, FormatBatch)
 	case analyze.BreakEvenExtrapolated:
 		return FormatEstimate(b.Estimate, FormatBatch) + ", extrapolated"
 	case analyze.BreakEvenNever:
-		if b.WonTo != 0 {
-			return "never; it won " + sizeRange(b.WonFrom, b.WonTo)
+		text := "never"
+		if isKnown(b.Lo) {
+			text += " (or from " + FormatBatch(b.Lo) + ")"
 		}
-		return "never"
+		if b.WonTo != 0 {
+			text += "; it won " + sizeRange(b.WonFrom, b.WonTo)
+		}
+		return text
 	}
 	return "unknown"
 }

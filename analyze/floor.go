@@ -1,0 +1,116 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+
+	"vkperf/collect/sample"
+)
+
+// WaitIdle is the API's usual blocking wait, which every other workload uses.
+const WaitIdle = "idle"
+
+func (r *Result) floors() []*Floor {
+	type key struct {
+		Target
+		wait, params string
+	}
+	keyOf := func(c *Curve) key {
+		wait := cmp.Or(sample.ParseParams(c.Params)[sample.ParamWait], WaitIdle)
+		return key{TargetOf(c.Case), wait, without(c.Params, sample.ParamWait, sample.ParamBarrier)}
+	}
+	curves := filter(r.Curves, func(c *Curve) bool {
+		return c.Workload == Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop || c.Variant == sample.Chain)
+	})
+	var floors []*Floor
+	for _, group := range GroupBy(curves, keyOf) {
+		k := keyOf(group[0])
+		floor := &Floor{Target: k.Target, Wait: k.wait, Params: k.params, Software: group[0].Largest().Software}
+		floor.fill(group, r.Options.UnitCostNs)
+		floors = append(floors, floor)
+	}
+	slices.SortStableFunc(floors, func(a, b *Floor) int {
+		return cmp.Or(CompareCases(a.Case(), b.Case()), cmp.Compare(a.Params, b.Params),
+			falseFirst(a.Wait != WaitIdle, b.Wait != WaitIdle), cmp.Compare(a.Wait, b.Wait))
+	})
+	measured := filter(floors, func(f *Floor) bool { return f.Noop != nil })
+	for rivals := range runsOf(measured, func(f *Floor) Target { return f.Target }) {
+		slices.MinFunc(rivals, func(a, b *Floor) int { return cmp.Compare(a.NoopNs.Value, b.NoopNs.Value) }).Lowest = true
+	}
+	return floors
+}
+
+func (f *Floor) fill(curves []*Curve, unitCostNs float64) {
+	f.EmptyNs, f.NoopNs = unknown, unknown
+	for _, c := range curves {
+		switch first := c.Series[0]; {
+		case c.Variant == sample.Empty:
+			f.Empty, f.EmptyNs = first, first.Host.Estimate
+		case c.Variant == sample.Noop:
+			f.Noop, f.NoopNs = first, first.Host.Estimate
+		case sample.ParseParams(c.Params)[sample.ParamBarrier] == "on":
+			f.BarrierChain = c
+		default:
+			f.Chain = c
+		}
+	}
+	f.DeltaNs = f.NoopNs.Value - f.EmptyNs.Value
+	f.PerDispatchNs, f.PerDispatchBarrierNs = f.perDispatch(f.Chain), f.perDispatch(f.BarrierChain)
+	f.Amortise = amortise(f.NoopNs.Value, unitCostNs)
+}
+
+// perDispatch is a chain's slope from end to end. The no-op is a chain of one
+// where only one length was measured.
+func (f *Floor) perDispatch(chain *Curve) float64 {
+	if chain == nil {
+		return nan
+	}
+	shortest, longest := chain.Series[0], chain.Largest()
+	if shortest == longest {
+		shortest = f.Noop
+	}
+	if shortest == nil || shortest.Size >= longest.Size || slope(shortest, longest) < 0 {
+		return nan
+	}
+	return slope(shortest, longest)
+}
+
+// usualFloor returns the floor that a kernel on the target pays, or nil.
+func (r *Result) usualFloor(t Target) *Floor {
+	for _, f := range r.Floors {
+		if f.Target == t && f.Wait == WaitIdle && f.Noop != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func amortise(fixedNs, unitNs float64) Amortise {
+	if !(fixedNs > 0 && unitNs > 0) {
+		return Amortise{nan, nan, nan, nan}
+	}
+	return Amortise{fixedNs, unitNs, fixedNs / unitNs, 9 * fixedNs / unitNs}
+}
+
+// amortise takes the cost of a unit from the two largest sizes, and the fixed
+// cost from what that leaves of the smallest. The floor stands in for a fixed
+// cost that the curve cannot give.
+func (c *Curve) amortise(floor *Floor) Amortise {
+	floorNs := nan
+	if floor != nil {
+		floorNs = floor.NoopNs.Value
+	}
+	first, last := c.Series[0], c.Largest()
+	if first == last {
+		return amortise(floorNs, (last.Host.Value-floorNs)/float64(last.Size))
+	}
+	before := c.Series[len(c.Series)-2]
+	if last.Host.Lo <= before.Host.Hi {
+		return amortise(nan, nan) // the work is lost in the noise
+	}
+	unitNs := slope(before, last)
+	if fixedNs := first.Host.Value - unitNs*float64(first.Size); fixedNs > 0 {
+		return amortise(fixedNs, unitNs)
+	}
+	return amortise(floorNs, unitNs)
+}

@@ -19,8 +19,7 @@ const Stdin = "-"
 //
 // In the result every series and every fact has a Run, a sample's defaults are
 // filled in, params are sorted, and each series has at least one point, in time
-// order. The values of numeric facts parse with strconv.ParseFloat. A run that
-// started and never finished has a warning.
+// order. The values of numeric facts parse with strconv.ParseFloat.
 func Read(name string, r io.Reader) (Set, error) {
 	all := newReading()
 	if err := all.read(name, r); err != nil {
@@ -114,9 +113,6 @@ func (all *reading) set() Set {
 	set := Set{Warnings: all.warnings}
 	for _, r := range all.runs {
 		r.appendTo(&set)
-		if r.incomplete() {
-			set.Warnings = append(set.Warnings, fmt.Sprintf("run %s is incomplete: it started and never finished; collect it again", r.id))
-		}
 	}
 	return set
 }

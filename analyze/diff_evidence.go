@@ -1,0 +1,210 @@
+package analyze
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// All of this file works on the logarithms of the rounds' medians, where a
+// change is a difference and slower mirrors faster.
+
+const (
+	leastSpread  = 0.01 // a few rounds may agree by luck, but processes never agree better than this
+	oddSpreads   = 5    // a round this many spreads from both sides is a process that went astray
+	grossRounds  = 3    // the fewest a side for a gross change, as --quick gives
+	grossFactor  = 1.5  // between the nearest two rounds of the two sides
+	usualRounds  = 7
+	mostRounds   = 1000 // beyond this, more rounds are no remedy
+	rankedRounds = 200  // a side; beyond this, Welch's interval is as good as the pairwise one
+)
+
+// A changeTest calls a change only where its whole interval lies beyond the
+// threshold, and Welch's test passes after Bonferroni's correction. The first
+// alone fires too often among hundreds of series; the second alone calls
+// changes too small to matter.
+type changeTest struct {
+	threshold   float64
+	comparisons int
+}
+
+func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
+	shift := math.Log(after.Value / before.Value)
+	c.Change, c.Verdict = Estimate{after.Value/before.Value - 1, nan, nan}, Unsettled
+	allOld, allNew := logRounds(before), logRounds(after)
+	if len(allOld) < 2 || len(allNew) < 2 {
+		c.RoundsNeeded = usualRounds
+		return
+	}
+	olds, news := withoutOdd(allOld, allNew), withoutOdd(allNew, allOld)
+	c.OddRounds = len(allOld) + len(allNew) - len(olds) - len(news)
+
+	w := newWelch(olds, news)
+	lo, hi, ranked := hodgesLehmann(olds, news)
+	if !ranked {
+		lo, hi = w.shift-w.margin(missRate), w.shift+w.margin(missRate)
+	}
+	gap := grossGap(olds, news)
+	gross := math.Abs(gap) > t.threshold
+	if gross && !ranked {
+		// One stray round of three widens Welch's interval past what every round shows.
+		lo, hi = max(lo, news[0]-olds[len(olds)-1]), min(hi, news[len(news)-1]-olds[0])
+		lo, hi = min(lo, w.shift), max(hi, w.shift)
+	}
+	// A coarse clock can put every round of one side a tick above the other's.
+	tick := math.Log1p(tickNs / min(before.Value, after.Value))
+	lo, hi = min(lo, shift)-tick, max(hi, shift)+tick
+	c.Change.Lo, c.Change.Hi = math.Expm1(lo), math.Expm1(hi)
+
+	proven := gross || math.Abs(w.shift) > w.margin(missRate/float64(t.comparisons))
+	switch {
+	case proven && lo > t.threshold:
+		c.Verdict = Slower
+	case proven && hi < -t.threshold:
+		c.Verdict = Faster
+	case lo >= -t.threshold && hi <= t.threshold:
+		c.Verdict = Same
+	default:
+		c.RoundsNeeded = t.roundsNeeded(math.Abs(shift), tick, w.spread, min(len(allOld), len(allNew))+1)
+	}
+}
+
+// roundsNeeded gives the rounds a side, from least up, that would settle a
+// change of this size if it and the spread stayed as they are; or 0.
+func (t changeTest) roundsNeeded(size, tick, spread float64, least int) int {
+	room := math.Abs(size-t.threshold) - tick
+	settles := func(n int) bool {
+		w := welch{stdErr: spread * math.Sqrt(2/float64(n)), freedom: float64(2*n - 2)}
+		return w.margin(missRate) < room && (size < t.threshold || w.margin(missRate/float64(t.comparisons)) < size)
+	}
+	if least > mostRounds || !settles(mostRounds) {
+		return 0
+	}
+	for most := mostRounds; least < most; {
+		if middle := (least + most) / 2; settles(middle) {
+			most = middle
+		} else {
+			least = middle + 1
+		}
+	}
+	return least
+}
+
+// logRounds returns the sorted logarithms of the rounds' medians. A round below
+// the clock's resolution reads 0, and counts as very short.
+func logRounds(t Timing) []float64 {
+	logs := make([]float64, len(t.Rounds))
+	for i, round := range t.Rounds {
+		logs[i] = math.Log(max(round.Ns, t.Value/100))
+	}
+	slices.Sort(logs)
+	return logs
+}
+
+// robustSpread estimates the standard deviation within both sides, unmoved by a few stray rounds.
+func robustSpread(a, b []float64) float64 {
+	var deviations []float64
+	for _, side := range [][]float64{a, b} {
+		for _, v := range side {
+			deviations = append(deviations, math.Abs(v-quantile(side, 0.5)))
+		}
+	}
+	const perMedianDeviation = 1.4826 // for a normal distribution
+	return max(perMedianDeviation*selectQuantile(deviations, 0.5), leastSpread)
+}
+
+// withoutOdd leaves out up to a third of the sorted rounds, where they are far
+// from both sides. A round that looks like the other side stays: it is evidence
+// that both come from one distribution with two humps.
+func withoutOdd(rounds, other []float64) []float64 {
+	own, theirs := quantile(rounds, 0.5), quantile(other, 0.5)
+	far := oddSpreads * robustSpread(rounds, other)
+	lo, hi := min(own, theirs)-far, max(own, theirs)+far
+	kept := slices.DeleteFunc(slices.Clone(rounds), func(v float64) bool { return v < lo || v > hi })
+	if len(rounds)-len(kept) > (len(rounds)-1)/3 {
+		return rounds
+	}
+	return kept
+}
+
+// grossGap returns the signed gap between two sorted sides that lie far apart, or 0.
+func grossGap(olds, news []float64) float64 {
+	if min(len(olds), len(news)) < grossRounds {
+		return 0
+	}
+	least := max(math.Log(grossFactor), oddSpreads*robustSpread(olds, news))
+	if gap := news[0] - olds[len(olds)-1]; gap >= least {
+		return gap
+	}
+	if gap := news[len(news)-1] - olds[0]; gap <= -least {
+		return gap
+	}
+	return 0
+}
+
+// A welch is the difference of two means whose variances may differ.
+type welch struct{ shift, stdErr, freedom, spread float64 }
+
+func newWelch(olds, news []float64) welch {
+	oldMean, oldVariance := stat.MeanVariance(olds, nil)
+	newMean, newVariance := stat.MeanVariance(news, nil)
+	oldVariance, newVariance = max(oldVariance, leastSpread*leastSpread), max(newVariance, leastSpread*leastSpread)
+	m, n := float64(len(olds)), float64(len(news))
+	a, b := oldVariance/m, newVariance/n
+	return welch{
+		shift: newMean - oldMean, stdErr: math.Sqrt(a + b), freedom: (a + b) * (a + b) / (a*a/(m-1) + b*b/(n-1)),
+		spread: math.Sqrt((oldVariance + newVariance) / 2),
+	}
+}
+
+// margin is how far from the true shift chance takes the measured one, at the given rate.
+func (w welch) margin(rate float64) float64 {
+	return w.stdErr * distuv.StudentsT{Sigma: 1, Nu: w.freedom}.Quantile(1-rate/2)
+}
+
+// hodgesLehmann gives the interval of the shift from the differences of all
+// pairs of rounds. There is none with too few rounds, or too many to pair.
+func hodgesLehmann(olds, news []float64) (lo, hi float64, ok bool) {
+	if len(olds)*len(news) > rankedRounds*rankedRounds {
+		return nan, nan, false
+	}
+	k := pairRank(len(olds), len(news))
+	if k == 0 {
+		return nan, nan, false
+	}
+	differences := make([]float64, 0, len(olds)*len(news))
+	for _, before := range olds {
+		for _, after := range news {
+			differences = append(differences, after-before)
+		}
+	}
+	slices.SortFunc(differences, cmp.Compare)
+	return differences[k-1], differences[len(differences)-k], true
+}
+
+// pairRank returns the greatest k for which the kth least and kth greatest of
+// the m*n differences hold the true shift often enough, or 0.
+func pairRank(m, n int) int {
+	const exactUpTo = 400 // pairs; beyond, Mann and Whitney's U is as good as normal
+	if m*n > exactUpTo {
+		deviation := math.Sqrt(float64(m*n*(m+n+1)) / 12)
+		return max(int(float64(m*n)/2+distuv.UnitNormal.Quantile(missRate/2)*deviation+0.5), 0)
+	}
+	// ways[u] counts the orders of the rounds that give U = u: the coefficients of a Gaussian binomial.
+	ways, total := make([]float64, m*n+1), 1.0
+	ways[0] = 1
+	for i := 1; i <= m; i++ {
+		for u := m * n; u >= n+i; u-- {
+			ways[u] -= ways[u-n-i]
+		}
+		for u := i; u <= m*n; u++ {
+			ways[u] += ways[u-i]
+		}
+		total *= float64(n+i) / float64(i)
+	}
+	tail := 0.0
+	return slices.IndexFunc(ways, func(count float64) bool { tail += count; return 2*tail > missRate*total })
+}

@@ -20,14 +20,14 @@ func (d *Diff) findFailures() {
 	slices.SortStableFunc(d.Failures, func(a, b DiffFailure) int { return falseFirst(a.State != NewFailure, b.State != NewFailure) })
 	for _, failure := range d.Old.Failures {
 		now := d.Old.across(failure.Case)
-		if !d.New.Facts.Voids(now) && slices.ContainsFunc(d.New.Series, func(s *Series) bool { return covers(now, s.Case) }) {
+		if !d.New.Facts.Voids(now) && slices.ContainsFunc(d.New.Series, func(s *Series) bool { return inScope(now, s.Case) }) {
 			d.Failures = append(d.Failures, DiffFailure{failure, Fixed})
 		}
 	}
 }
 
-// covers reports whether a fact about scope holds for c.
-func covers(scope, c sample.Case) bool {
+// inScope reports whether a fact about scope holds for c.
+func inScope(scope, c sample.Case) bool {
 	s := shapeOf(scope)
 	return s.project(scope) == s.project(c) && sample.ParseParams(scope.Params).SubsetOf(sample.ParseParams(c.Params))
 }

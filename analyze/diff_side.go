@@ -66,7 +66,7 @@ func (s *Side) pick(set sample.Set, text string) (sample.Set, error) {
 		}
 	}
 	if len(runs) > 0 {
-		return filter(set, func(c sample.Case) bool { return c.Run == "" || runs[c.Run] }), nil
+		return subset(set, func(c sample.Case) bool { return c.Run == "" || runs[c.Run] }), nil
 	}
 	for _, matches := range []func(*Device) bool{
 		func(d *Device) bool { return strings.EqualFold(d.Backend, text) },
@@ -81,7 +81,7 @@ func (s *Side) pick(set sample.Set, text string) (sample.Set, error) {
 		}
 		if len(picked) > 0 {
 			s.pickedOn = true
-			return filter(set, func(c sample.Case) bool {
+			return subset(set, func(c sample.Case) bool {
 				return c.Backend == "" || c.Backend == sample.BackendCPU || targets[TargetOf(c)]
 			}), nil
 		}
@@ -104,7 +104,7 @@ func (r *Result) choices() string {
 
 func (d *Device) name() string { return strings.TrimSpace(d.Backend + " " + d.Device) }
 
-func filter(set sample.Set, wanted func(sample.Case) bool) sample.Set {
+func subset(set sample.Set, wanted func(sample.Case) bool) sample.Set {
 	set.Series = slices.DeleteFunc(slices.Clone(set.Series), func(s sample.Series) bool { return !wanted(s.Case) })
 	set.Facts = slices.DeleteFunc(slices.Clone(set.Facts), func(f sample.Fact) bool { return !wanted(f.Case) })
 	return set

@@ -20,6 +20,9 @@ type Batch struct {
 
 	// Prepare, when set, runs before any Fill or Expect, and reports what they cannot.
 	Prepare func() error
+	// Fault, when set, follows a check that called Expect. Its error says why
+	// that answer proves nothing, and fails the case whether or not it matched.
+	Fault func() error
 	// HostBytes is the memory that Prepare, Fill, Expect and CPU hold at most.
 	HostBytes uint64
 	// Facts are recorded with the case. With the request's size, params, seed

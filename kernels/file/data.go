@@ -1,0 +1,260 @@
+package file
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"vkperf/gpu"
+	"vkperf/gpu/native"
+	"vkperf/kernels"
+)
+
+// data is what a job holds in memory. Slices parallel the buffers.
+type data struct {
+	inputs    [][]byte // from files and fill functions; nil for what is made in ranges
+	expected  [][]byte // from files
+	reference native.Func
+
+	mutex   sync.Mutex
+	answers [][]byte // the reference's, under marker
+	marker  byte
+	fault   error // why the answers cannot be trusted
+}
+
+// fileAnswers reports whether a buffer's expected-output file holds for this size.
+func (j *job) fileAnswers(index int) bool {
+	b := j.buffers[index]
+	if b.expect.text == "" || j.bytes[index] > b.expect.length {
+		return false
+	}
+	largest := j.sizes[len(j.sizes)-1]
+	return j.Size == largest && j.bytes[index] == b.expect.length || j.Size < largest && b.prefix
+}
+
+// answered reports whether all of the output has a right answer. A part of it is not enough.
+func (j *job) answered() bool {
+	for i, b := range j.buffers {
+		if b.checked() && !j.fileAnswers(i) && j.cpu.reference.text == "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (j *job) hostBytes() (total uint64) {
+	runsC := j.cpu.reference.text != "" || slices.ContainsFunc(j.buffers, func(b buffer) bool { return b.fillFunction.text != "" })
+	for i, b := range j.buffers {
+		for _, held := range []bool{runsC, b.fillFile.text != "" || b.fillFunction.text != "", j.fileAnswers(i)} {
+			if held {
+				total += j.padded(i) + 2*guardBytes
+			}
+		}
+	}
+	return total
+}
+
+func (j *job) prepare() (err error) {
+	if j.inputs != nil {
+		return nil
+	}
+	j.inputs, j.expected = make([][]byte, len(j.buffers)), make([][]byte, len(j.buffers))
+	defer func() {
+		if err != nil {
+			j.inputs = nil
+		}
+	}()
+	for i, b := range j.buffers {
+		if b.fillFile.text != "" {
+			if j.inputs[i], err = j.read(b.fillFile, j.bytes[i]); err != nil {
+				return err
+			}
+		}
+		if j.fileAnswers(i) {
+			if j.expected[i], err = j.read(b.expect, j.bytes[i]); err != nil {
+				return err
+			}
+			if err := refuseNaN(b.expect.text, b, j.expected[i], 0); err != nil {
+				return err
+			}
+		}
+	}
+	if j.cpu.reference.text != "" {
+		if j.reference, err = j.library.function(j.cpu.reference.text); err != nil {
+			return err
+		}
+	}
+	return j.runFillFunctions()
+}
+
+func (j *job) read(file dataFile, length uint64) ([]byte, error) {
+	content, err := readStart(j.path(file.text), length)
+	if located, ok := errors.AsType[*fs.PathError](err); ok {
+		err = located.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s changed during the run: %w", filepath.Base(file.text), err)
+	}
+	return content, nil
+}
+
+func (j *job) fill(index int) kernels.Range {
+	b := j.buffers[index]
+	random := b.element.random(kernels.Random(j.Seed, uint64(index)))
+	return func(offset uint64, data []byte) {
+		switch held := j.inputs[index]; {
+		case held != nil:
+			clear(data[copy(data, held[offset:]):])
+		case b.random:
+			random(offset, data)
+		default:
+			clear(data)
+		}
+	}
+}
+
+// runFillFunctions calls each function once, in the order of the buffers.
+func (j *job) runFillFunctions() error {
+	var m *memory
+	var done []string
+	for _, b := range j.buffers {
+		name := b.fillFunction.text
+		if name == "" || slices.Contains(done, name) {
+			continue
+		}
+		done = append(done, name)
+		f, err := j.library.function(name)
+		if err != nil {
+			return err
+		}
+		if m == nil {
+			m = j.newMemory(0)
+		}
+		changed, err := j.call(f, m)
+		if err != nil {
+			return err
+		}
+		for i, other := range j.buffers {
+			switch {
+			case other.fillFunction.text == name:
+				j.inputs[i] = m.buffers[i]
+			case changed[i]:
+				return fmt.Errorf(`%s also wrote to %s: give that buffer fill = "%[1]s()" too`, name, other.name)
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) expect(index int) kernels.Range {
+	b := j.buffers[index]
+	return func(offset uint64, data []byte) {
+		if j.fileAnswers(index) {
+			if b.role == kernels.InPlace {
+				j.fill(index)(offset, data) // the padding stays as it was
+			}
+			copy(data, j.expected[index][offset:])
+			return
+		}
+		j.mutex.Lock()
+		if j.answers == nil || b.role == kernels.Out && j.marker != data[0] {
+			j.answers, j.marker = nil, data[0] // the old answers can be freed first
+			var err error
+			j.answers, err = j.runReference()
+			j.fault = cmp.Or(j.fault, err)
+		}
+		answer := j.answers[index]
+		j.mutex.Unlock()
+		copy(data, answer[offset:])
+	}
+}
+
+// idleBytes is how much output a reference must leave alone before that cannot be chance.
+const idleBytes = 4096
+
+// runReference returns answers even with an error, which says why they prove nothing.
+func (j *job) runReference() ([][]byte, error) {
+	m := j.newMemory(j.marker)
+	changed, err := j.call(j.reference, m)
+	answers := make([][]byte, len(j.buffers))
+	var output uint64
+	var wrote bool
+	for i, b := range j.buffers {
+		switch {
+		case b.checked():
+			answers[i], output, wrote = m.buffers[i], output+j.bytes[i], wrote || changed[i]
+			err = cmp.Or(err, refuseNaN(j.reference.Name, b, answers[i], j.marker))
+		case b.role == kernels.In && changed[i]:
+			err = cmp.Or(err, fmt.Errorf(`%s wrote to %s, whose role is "in": use role = "inplace" or "out"`, j.reference.Name, b.name))
+		}
+	}
+	if !wrote && output >= idleBytes {
+		err = cmp.Or(err, fmt.Errorf("%s changed no output, so a kernel that does nothing would pass: mend it, or fill the input with data that it acts on", j.reference.Name))
+	}
+	return answers, err
+}
+
+// refuseNaN keeps two sides that both went wrong from agreeing on a NaN.
+func refuseNaN(from string, b buffer, answer []byte, marker byte) error {
+	if index := b.element.firstNaN(answer, marker); index >= 0 {
+		return fmt.Errorf(`%s gives NaN for value %d of %s, which proves nothing: give float inputs their type, or compare bits with an integer type`, from, index, b.name)
+	}
+	return nil
+}
+
+// guardBytes lie on both sides of a buffer that a fill function or the reference
+// gets. They catch a write that is a little astray, which would otherwise spoil other data.
+const (
+	guardBytes = 4096
+	guardByte  = 0xc3
+)
+
+// memory is a copy of all of a job's buffers, as a kernel finds them.
+type memory struct {
+	buffers, guarded [][]byte
+}
+
+func (j *job) newMemory(marker byte) *memory {
+	m := &memory{}
+	guard := bytes.Repeat([]byte{guardByte}, guardBytes)
+	for i, b := range j.buffers {
+		guarded := gpu.NewHostBuffer(j.padded(i) + 2*guardBytes)
+		data := guarded[guardBytes:][:j.padded(i)]
+		copy(guarded, guard)
+		copy(guarded[guardBytes+len(data):], guard)
+		if b.role == kernels.Out {
+			for at := range data {
+				data[at] = marker
+			}
+		} else {
+			j.fill(i)(0, data)
+		}
+		m.buffers, m.guarded = append(m.buffers, data), append(m.guarded, guarded)
+	}
+	return m
+}
+
+// call runs a function on the whole batch, and reports which buffers it changed.
+func (j *job) call(f native.Func, m *memory) (changed []bool, err error) {
+	var before []uint64
+	for _, data := range m.buffers {
+		before = append(before, xxh3.Hash(data))
+	}
+	bind(f, m.buffers, j.push, 0, j.Size).Status()
+	for i, guarded := range m.guarded {
+		changed = append(changed, xxh3.Hash(m.buffers[i]) != before[i])
+		for _, guard := range [][]byte{guarded[:guardBytes], guarded[len(guarded)-guardBytes:]} {
+			if bytes.Count(guard, []byte{guardByte}) != guardBytes {
+				err = fmt.Errorf("%s wrote outside the %d bytes of %s: mend it, or the buffer's bytes", f.Name, j.bytes[i], j.buffers[i].name)
+			}
+		}
+	}
+	return changed, err
+}

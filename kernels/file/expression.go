@@ -1,0 +1,203 @@
+package file
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"math"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// sizeVariable is the batch's size in expressions.
+const sizeVariable = "n"
+
+const maxExpressionLength = 200
+
+// An expression is arithmetic on the batch's size and the params. It is worked
+// out in exact fractions, so it neither wraps nor rounds unless it says so.
+type expression struct {
+	key, text string
+	line      int
+	uses      []string // variables
+	float     bool     // the result is wanted as a 32-bit float
+	term      term
+}
+
+type variables map[string]uint64
+
+// A term returns nil when it divides by zero.
+type term func(variables) *big.Rat
+
+var errGrammar = errors.New("use numbers, n, params, + - * / %, ceil(x), floor(x), min(x, y) and max(x, y)")
+
+// parseExpression borrows Go's grammar, which for these operators is C's too.
+func parseExpression(text string, known []string) (expression, error) {
+	e := expression{text: text}
+	if len(text) > maxExpressionLength {
+		return e, fmt.Errorf("an expression has at most %d characters", maxExpressionLength)
+	}
+	tree, err := parser.ParseExpr(text)
+	if err != nil || strings.Contains(text, "//") || strings.Contains(text, "/*") {
+		return e, errGrammar
+	}
+	if call, ok := tree.(*ast.CallExpr); ok && callee(call) == "float" && len(call.Args) == 1 {
+		e.float, tree = true, call.Args[0]
+	}
+	e.term, err = e.compile(tree, known)
+	return e, err
+}
+
+func callee(call *ast.CallExpr) string {
+	if name, ok := call.Fun.(*ast.Ident); ok && !call.Ellipsis.IsValid() {
+		return name.Name
+	}
+	return ""
+}
+
+// numberPattern leaves out 010, which is 8 in C, and exponents too large to work out.
+const numberPattern = `^(0[xob][[:xdigit:]_]+|((0|[1-9][\d_]*)(\.[\d_]*)?|\.\d+)([eE][-+]?\d{1,2})?)$`
+
+func (e *expression) compile(node ast.Expr, known []string) (term, error) {
+	switch node := node.(type) {
+	case *ast.ParenExpr:
+		return e.compile(node.X, known)
+	case *ast.BasicLit:
+		if regexp.MustCompile(numberPattern).MatchString(node.Value) {
+			if x, ok := new(big.Rat).SetString(node.Value); ok {
+				return func(variables) *big.Rat { return x }, nil
+			}
+		}
+		return nil, fmt.Errorf("write %s as a plain number, such as 10, 0x1f or 2.5e-3", node.Value)
+	case *ast.Ident:
+		if !slices.Contains(known, node.Name) {
+			return nil, fmt.Errorf("%s is unknown: use %s, or declare it under [params]", node.Name, strings.Join(known, ", "))
+		}
+		e.uses = append(e.uses, node.Name)
+		return func(v variables) *big.Rat { return new(big.Rat).SetUint64(v[node.Name]) }, nil
+	case *ast.UnaryExpr:
+		if node.Op == token.ADD || node.Op == token.SUB {
+			return e.apply(node.Op.String(), known, &ast.BasicLit{Value: "0"}, node.X)
+		}
+	case *ast.BinaryExpr:
+		return e.apply(node.Op.String(), known, node.X, node.Y)
+	case *ast.CallExpr:
+		return e.apply(callee(node), known, node.Args...)
+	}
+	return nil, errGrammar
+}
+
+func (e *expression) apply(name string, known []string, operands ...ast.Expr) (term, error) {
+	op, ok := operations[name]
+	if !ok || op.operands != len(operands) {
+		return nil, errGrammar
+	}
+	terms := make([]term, len(operands))
+	for i, operand := range operands {
+		var err error
+		if terms[i], err = e.compile(operand, known); err != nil {
+			return nil, err
+		}
+	}
+	return func(v variables) *big.Rat {
+		var x [2]*big.Rat
+		for i, t := range terms {
+			if x[i] = t(v); x[i] == nil {
+				return nil
+			}
+		}
+		if op.divides && x[1].Sign() == 0 {
+			return nil
+		}
+		return op.do(new(big.Rat), x[0], x[1])
+	}, nil
+}
+
+// An operation may use z for its result.
+var operations = map[string]struct {
+	operands int
+	divides  bool
+	do       func(z, x, y *big.Rat) *big.Rat
+}{
+	"+":     {2, false, (*big.Rat).Add},
+	"-":     {2, false, (*big.Rat).Sub},
+	"*":     {2, false, (*big.Rat).Mul},
+	"/":     {2, true, (*big.Rat).Quo},
+	"%":     {2, true, func(z, x, y *big.Rat) *big.Rat { return z.Sub(x, z.Mul(y, floor(z.Quo(x, y)))) }},
+	"floor": {1, false, func(_, x, _ *big.Rat) *big.Rat { return floor(x) }},
+	"ceil":  {1, false, func(z, x, _ *big.Rat) *big.Rat { return z.Neg(floor(z.Neg(x))) }},
+	"min":   {2, false, func(_, x, y *big.Rat) *big.Rat { return slices.MinFunc([]*big.Rat{x, y}, (*big.Rat).Cmp) }},
+	"max":   {2, false, func(_, x, y *big.Rat) *big.Rat { return slices.MaxFunc([]*big.Rat{x, y}, (*big.Rat).Cmp) }},
+}
+
+func floor(x *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(x.Num(), x.Denom())) }
+
+// tooLarge is a mistake at a size that the file lists, and skips any other.
+type tooLarge struct{ error }
+
+func (e tooLarge) Unwrap() error { return e.error }
+
+// An evaluator works out expressions for one case, and keeps the first mistake.
+type evaluator struct {
+	variables variables
+	err       error
+}
+
+func (v *evaluator) fail(err error) {
+	if v.err == nil {
+		v.err = err
+	}
+}
+
+func (v *evaluator) mistake(e expression, format string, args ...any) error {
+	var where []string
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.uses))) {
+		where = append(where, fmt.Sprintf("%s = %d", name, v.variables[name]))
+	}
+	subject := fmt.Sprintf("%s %q", e.key, e.text)
+	if where != nil {
+		subject = fmt.Sprintf("at %s, %s", strings.Join(where, " and "), subject)
+	}
+	return mistakeAt(e.line, "%s %s", subject, fmt.Sprintf(format, args...))
+}
+
+func (v *evaluator) exact(e expression) *big.Rat {
+	x := e.term(v.variables)
+	if x == nil {
+		v.fail(v.mistake(e, "divides by zero"))
+		return new(big.Rat)
+	}
+	return x
+}
+
+func (v *evaluator) whole(e expression, least, most int64) int64 {
+	switch x := v.exact(e); {
+	case e.float:
+		v.fail(v.mistake(e, "must be a whole number: float() is for push"))
+	case x.Cmp(big.NewRat(most, 1)) > 0:
+		v.fail(tooLarge{v.mistake(e, "is %s, over the limit of %d", x.FloatString(0), most)})
+	case !x.IsInt():
+		v.fail(v.mistake(e, "is %s: round it with ceil() or floor(), or set granule to a size that divides evenly", x.RatString()))
+	case x.Cmp(big.NewRat(least, 1)) < 0:
+		v.fail(v.mistake(e, "is %s, and must be at least %d", x.RatString(), least))
+	default:
+		return x.Num().Int64()
+	}
+	return least
+}
+
+// word gives the bits of an int32, a uint32 or a float.
+func (v *evaluator) word(e expression) uint32 {
+	if !e.float {
+		return uint32(v.whole(e, math.MinInt32, math.MaxUint32))
+	}
+	x, _ := v.exact(e).Float32()
+	if math.IsInf(float64(x), 0) {
+		v.fail(tooLarge{v.mistake(e, "is too large for a 32-bit float")})
+	}
+	return math.Float32bits(x)
+}

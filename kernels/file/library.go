@@ -1,0 +1,172 @@
+package file
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"vkperf/gpu"
+	"vkperf/gpu/native"
+)
+
+// wrapperPrefix begins the names that the built library exports. Calling the
+// user's functions from wrappers pulls them out of static libraries, reaches
+// hidden ones, and makes a misspelt name an error of the build.
+const wrapperPrefix = "vkperf_"
+
+// A library is where the user's C functions are.
+type library struct {
+	shared []string // the user's own shared libraries
+	built  string   // empty when there was nothing to build, and nothing to build with
+}
+
+func isSystemLibrary(name word) bool { return strings.HasPrefix(name.text, "-l") }
+
+func isSharedLibrary(name word) bool {
+	return regexp.MustCompile(`(?i)\.(so(\.\d+)*|dylib|dll)$`).MatchString(name.text)
+}
+
+func (k *kernel) buildLibrary() error {
+	if len(k.functions()) == 0 {
+		return nil
+	}
+	inputs := slices.Concat(k.cpu.sources, k.cpu.libraries)
+	for _, input := range inputs {
+		if isSharedLibrary(input) {
+			k.library.shared = append(k.library.shared, k.path(input.text))
+		}
+	}
+	extension := ".so"
+	if runtime.GOOS == "windows" {
+		extension = ".dll"
+	}
+	var err error
+	k.library.built, err = k.product("library", extension, func(path string) error { return k.runCCompiler(path, inputs) })
+	if errors.Is(err, errNothingToBuild) {
+		k.library.built, err = "", nil
+	}
+	return err
+}
+
+// errNothingToBuild lets a board with no compiler run prebuilt shared libraries.
+var errNothingToBuild = errors.New("nothing to build")
+
+func (k *kernel) runCCompiler(output string, inputs []word) error {
+	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
+	wrappers := output + ".c"
+	args := append(command[1:], "-O3", "-fPIC", "-shared", "-o", output, wrappers)
+	for _, input := range inputs {
+		if isSystemLibrary(input) {
+			args = append(args, input.text)
+			continue
+		}
+		if _, err := k.length(input.text); err != nil {
+			return onLine(input.line, err)
+		}
+		if isSharedLibrary(input) {
+			args = append(args, k.path(input.text)) // the library records this name, to load it by
+		} else {
+			args = append(args, argument(input.text))
+		}
+	}
+	compiler := findProgram(command[0])
+	switch {
+	case compiler == "" && len(k.library.shared) == len(inputs):
+		return errNothingToBuild
+	case compiler == "":
+		return mistakeAt(inputs[0].line, "there is no C compiler %s: install one (gcc on Debian), or set CC", command[0])
+	}
+	if runtime.GOOS == "linux" {
+		// Missing symbols fail the build; the user's own win over libc's, and need no
+		// GOT in assembly; and a .S file with no stack note can still be loaded.
+		args = append(args, "-Wl,-z,defs,-Bsymbolic,-z,noexecstack")
+	}
+	if err := os.WriteFile(wrappers, []byte(k.wrappers()), 0o600); err != nil {
+		return err
+	}
+	if err := k.run(compiler, slices.Concat(args, k.cpu.flags, []string{"-lm"})...); err != nil {
+		return k.buildMistake(err.Error(), inputs)
+	}
+	return nil
+}
+
+func (k *kernel) wrappers() string {
+	const signature = "(void *const *buffers, const void *push, uint64_t first, uint64_t count)"
+	text := "#include <stdint.h>\n"
+	for _, f := range k.functions() {
+		text += fmt.Sprintf(`void %[1]s%[3]s;
+__attribute__((visibility("default"))) void %[2]s%[1]s%[3]s;
+void %[2]s%[1]s%[3]s { %[1]s(buffers, push, first, count); }
+`, f.text, wrapperPrefix, signature)
+	}
+	return text
+}
+
+// buildMistake finds the line that a compiler's complaint is about.
+func (k *kernel) buildMistake(said string, inputs []word) error {
+	for _, f := range k.functions() {
+		if regexp.MustCompile(`(?i)undefined (reference to|symbol:|symbols for.*\n)\W+_?` + f.text + `\b`).MatchString(said) {
+			return mistakeAt(f.line, `the sources and libraries have no function %s: check its spelling, and that it is not static (in C++, make it extern "C")`, f.text)
+		}
+	}
+	for _, input := range inputs {
+		if regexp.MustCompile(regexp.QuoteMeta(input.text) + `(:\d.*(?i:error)|\(.*-fPIC)`).MatchString(said) {
+			return mistakeAt(input.line, "%s does not build:\n%s", input.text, said)
+		}
+	}
+	return mistakeAt(k.cpu.line, "the C code does not build; check sources, libraries and flags:\n%s", said)
+}
+
+// function loads the user's code, which may then do anything.
+func (l library) function(name string) (native.Func, error) {
+	// The user's libraries go first, so that the built one finds them wherever they are.
+	var found native.Func
+	for _, path := range l.shared {
+		opened, err := openLibrary(path)
+		if err != nil {
+			return found, err
+		}
+		if found.Address == 0 {
+			found = native.Func{Name: name, Address: opened.Lookup(name)}
+		}
+	}
+	if l.built == "" {
+		if found.Address == 0 {
+			return found, fmt.Errorf("the libraries have no function %s: check its spelling, and that it is exported", name)
+		}
+		return found, nil
+	}
+	opened, err := openLibrary(l.built)
+	if err != nil {
+		return found, err
+	}
+	found, err = opened.Func(wrapperPrefix + name)
+	found.Name = name
+	return found, err
+}
+
+func openLibrary(path string) (*native.Library, error) {
+	opened, err := native.Open(path)
+	if err != nil {
+		// The error is recorded with the samples, which hold no paths of this machine.
+		return nil, errors.New(strings.ReplaceAll(err.Error(), path, filepath.Base(path)))
+	}
+	return opened, nil
+}
+
+// bind prepares a call of one of the user's functions.
+func bind(f native.Func, buffers [][]byte, push []uint32, first, count uint64) *native.Call {
+	pointers := make([]*byte, len(buffers))
+	for i, data := range buffers {
+		pointers[i] = &data[0]
+	}
+	words := new([gpu.MaxPushWords]uint32)
+	copy(words[:], push)
+	return f.With(native.Ptr(&pointers[0]), native.Ptr(words), native.Word(first), native.Word(count))
+}

@@ -3,6 +3,8 @@
 package kernels
 
 import (
+	"errors"
+
 	"vkperf/collect/sample"
 	"vkperf/gpu"
 )
@@ -17,7 +19,7 @@ type Workload struct {
 	Group         string  // the workloads of a group share one frame
 
 	// Path is sample.PathDevice or sample.PathHost for a memory workload, and
-	// otherwise empty. Hardware slower than StalledBelow bytes a second is broken.
+	// otherwise empty. Hardware slower than StalledBelow units a second is broken.
 	Path         string
 	StalledBelow float64
 
@@ -37,6 +39,10 @@ type Workload struct {
 	// functions are called. A gpu.UnsupportedError skips the case.
 	Batch func(request Request) (*Batch, error)
 }
+
+// ErrMeaningless is Batch's answer for params that mean nothing on a device's
+// API. The case is left out, rather than skipped with a reason.
+var ErrMeaningless = errors.New("the case means nothing on this device")
 
 // A Param is a setting that can be swept.
 type Param struct {

@@ -1,0 +1,113 @@
+package kernels
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"vkperf/gpu"
+	"vkperf/shaders"
+)
+
+// Builtins returns the workloads that come with vkperf.
+func Builtins() []*Workload {
+	return []*Workload{
+		dispatchWorkload(nil), vp9Workload(nil),
+		fillWorkload(), copyWorkload(), readWorkload(), fillCopyWorkload(),
+		transferWorkload("upload"), transferWorkload("download"), managedWorkload(),
+		sortWorkload[uint32](), sortWorkload[uint64](),
+	}
+}
+
+// Builtin returns the built-in workload of a name, or nil.
+func Builtin(name string) *Workload {
+	for _, w := range Builtins() {
+		if w.Name == name {
+			return w
+		}
+	}
+	return nil
+}
+
+// HashCode identifies kernel code. The letter keeps spreadsheets from reading a number.
+func HashCode(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write([]byte(part))
+	}
+	return fmt.Sprintf("k%x", hash.Sum(nil)[:6])
+}
+
+func codeOf(program shaders.Program, api gpu.API) (code, entry string) {
+	switch api {
+	case gpu.Vulkan:
+		return program.SPIRV(), "main"
+	case gpu.OpenCL:
+		return program.Text(shaders.OpenCLC), "run"
+	}
+	return program.Text(shaders.CUDAC), "run"
+}
+
+func hashOf(programs ...shaders.Program) func(gpu.API) string {
+	return func(api gpu.API) string {
+		var codes []string
+		for _, program := range programs {
+			code, _ := codeOf(program, api)
+			codes = append(codes, code)
+		}
+		return HashCode(codes...)
+	}
+}
+
+// constants are a program's, by name.
+type constants map[string]uint32
+
+// sourceOf gives a built-in program to an API. Every one with buffers takes four values.
+func sourceOf(program shaders.Program, api gpu.API, buffers int, group uint32, values constants) gpu.Source {
+	source := gpu.Source{
+		Name: program.Name(), Buffers: buffers, PushWords: 4 * min(buffers, 1), Group: [3]uint32{group, 1, 1}, Ballots: program.Ballots,
+		Constants: []gpu.Constant{{Name: "GROUP_SIZE", Value: group}},
+	}
+	source.Code, source.Entry = codeOf(program, api)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		source.Constants = append(source.Constants, gpu.Constant{ID: program.ConstantID(name), Name: name, Value: values[name]})
+	}
+	return source
+}
+
+// A planner makes dispatches, and keeps the first error for plan to return.
+type planner struct {
+	device  *gpu.Info
+	compile Compiler
+	err     error
+}
+
+// planned turns a function that lists steps into a Batch's Plan.
+func planned(request Request, steps func(p *planner, buffers []gpu.Buffer) []gpu.Step) func([]gpu.Buffer, Compiler) (gpu.Plan, error) {
+	return func(buffers []gpu.Buffer, compile Compiler) (gpu.Plan, error) {
+		p := &planner{device: request.Device, compile: compile}
+		plan := gpu.Plan{Steps: steps(p, buffers)}
+		return plan, p.err
+	}
+}
+
+func (p *planner) dispatch(source gpu.Source, groups uint64, push [4]uint32, buffers ...gpu.Buffer) gpu.Step {
+	step := gpu.Dispatch{Buffers: buffers, Push: push[:source.PushWords]}
+	if p.err == nil {
+		step.Groups, p.err = Grid(groups, p.device.Limits)
+	}
+	if p.err == nil {
+		step.Kernel, p.err = p.compile(source)
+	}
+	return step
+}
+
+// groupSize is the usual workgroup: 256, or the most that a smaller device takes.
+func groupSize(device *gpu.Info) uint32 {
+	size := uint32(256)
+	for size > device.MaxGroupSize {
+		size /= 2
+	}
+	return size
+}

@@ -1,0 +1,143 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"unsafe"
+
+	"vkperf/gpu"
+	"vkperf/kernels/cpusort"
+	"vkperf/shaders"
+)
+
+const (
+	paramOrder  = "order"
+	paramLayout = "layout"
+
+	slabWidth  = 256
+	slabHeight = 4
+	slabKeys   = slabWidth * slabHeight
+
+	maxSortKeys = 1 << 31 // ranks have 32 bits, padding included
+	fewValues   = 16
+)
+
+func sortWorkload[K cpusort.Key]() *Workload {
+	keyBytes := uint64(unsafe.Sizeof(K(0)))
+	return &Workload{
+		Name: fmt.Sprint("sort-u", 8*keyBytes), Summary: fmt.Sprintf("sort %d-bit keys", 8*keyBytes), Unit: "key",
+		BytesPerUnit: float64(2 * keyBytes),
+		Params: []Param{
+			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few"}, OnCPU: true},
+			{Name: paramLayout, Values: []string{"linear", "slab"}},
+		},
+		Sizes:    Sweep(16, 1<<24),
+		Baseline: &Baseline{Name: cpusort.Algorithm()},
+		Hash:     hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
+		Batch:    sortBatch[K],
+	}
+}
+
+// sortBatch sorts from one buffer into another, so every execution meets the same unsorted keys.
+func sortBatch[K cpusort.Key](request Request) (*Batch, error) {
+	count, keyBytes := request.Size, uint64(unsafe.Sizeof(K(0)))
+	if count > maxSortKeys {
+		return nil, gpu.Unsupported("the sort takes at most %d keys", uint64(maxSortKeys))
+	}
+	keys := sortInput[K]{request}
+	slab := request.Params[paramLayout] == "slab"
+	batch := &Batch{
+		Buffers: []Buffer{
+			{Name: "input", Role: In, Bytes: count * keyBytes, Fill: func(offset uint64, data []byte) {
+				keys.fill(offset/keyBytes, cpusort.Keys[K](data))
+			}},
+			{
+				Name: "output", Role: Out, Bytes: count * keyBytes, ElementBytes: int(keyBytes), UnitBytes: keyBytes, Expect: keys.expect(slab),
+				Describe: func(index uint64) string {
+					return fmt.Sprintf("tile %d, from key %d", index/slabKeys, index/slabKeys*slabKeys)
+				},
+			},
+		},
+		HostBytes: count * keyBytes,
+	}
+	if request.Device == nil {
+		batch.HostBytes += cpusort.ScratchBytes[K](count, runtime.NumCPU())
+		batch.CPU = func(buffers [][]byte, workers int) (Share, error) {
+			return cpusort.New(cpusort.Keys[K](buffers[1]), cpusort.Keys[K](buffers[0]), workers).Sort, nil
+		}
+		return batch, nil
+	}
+
+	sorter, err := newGPUSort(request.Device, count, int(keyBytes/4), slab)
+	if err != nil {
+		return nil, err
+	}
+	batch.Buffers[0].Bytes, batch.Buffers[1].Bytes = sorter.paddedInput()*keyBytes, sorter.padded()*keyBytes
+	batch.Buffers = append(batch.Buffers, sorter.scratch()...)
+	batch.Plan = planned(request, sorter.steps)
+	batch.Facts = map[string]string{
+		"algorithm":     sorter.algorithm(),
+		"padded_input":  strconv.FormatUint(sorter.paddedInput(), 10),
+		"padded_output": strconv.FormatUint(sorter.padded(), 10),
+	}
+	if slab {
+		batch.Facts["slab_width"], batch.Facts["slab_height"] = strconv.Itoa(slabWidth), strconv.Itoa(slabHeight)
+	}
+	return batch, nil
+}
+
+type sortInput[K cpusort.Key] struct{ Request }
+
+// fill writes the keys from index first. The input's padding gets keys like any
+// others, which a sort must leave out.
+func (in sortInput[K]) fill(first uint64, keys []K) {
+	last := uint64(^K(0))
+	gap := last / in.Size
+	order := in.Params[paramOrder]
+	for i := range keys {
+		index := first + uint64(i)
+		random := Random(in.Seed, index)
+		switch order {
+		case "sorted":
+			random = index*gap + random%gap
+		case "reverse":
+			random = last - index*gap - random%gap
+		case "few":
+			switch choice := random % fewValues; choice {
+			case 0:
+				random = 0
+			case 1:
+				random = math.MaxUint64 // as the padding is
+			default:
+				random = Random(^in.Seed, choice)
+			}
+		}
+		keys[i] = K(random)
+	}
+}
+
+// expect gives the standard library's sort, padded with all-ones keys.
+func (in sortInput[K]) expect(slab bool) Range {
+	sorted := sync.OnceValue(func() []K {
+		keys := make([]K, in.Size)
+		in.fill(0, keys)
+		slices.Sort(keys)
+		return keys
+	})
+	return func(offset uint64, data []byte) {
+		want, keys := sorted(), cpusort.Keys[K](data)
+		for i := range keys {
+			rank := offset/uint64(unsafe.Sizeof(K(0))) + uint64(i)
+			if within := rank % slabKeys; slab {
+				rank += within%slabWidth*slabHeight + within/slabWidth - within
+			}
+			if keys[i] = ^K(0); rank < in.Size {
+				keys[i] = want[rank]
+			}
+		}
+	}
+}

@@ -1,0 +1,119 @@
+// Package shaders holds the built-in kernels. Each is written once, in src, in
+// the subset that GLSL, OpenCL C and CUDA/HIP C share, over a prelude for each
+// language. Their SPIR-V is generated and committed.
+package shaders
+
+import (
+	"embed"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+//go:generate go run ./gen
+
+//go:embed src spirv
+var files embed.FS
+
+// A Language is the file extension of a prelude.
+type Language string
+
+// The languages that kernels are given in.
+const (
+	GLSL    Language = "glsl"
+	OpenCLC Language = "cl"
+	CUDAC   Language = "cu"
+)
+
+// A Program is a kernel's source with the choices that must be made before it
+// is compiled to SPIR-V. Other numbers are constants, set when it is loaded.
+type Program struct {
+	File     string
+	KeyWords int // 1 or 2 for the sort's kernels
+	Ballots  bool
+}
+
+// The programs that have no choices.
+var (
+	Noop  = Program{File: "noop"}
+	Fill  = Program{File: "fill"}
+	Copy  = Program{File: "copy"}
+	Read  = Program{File: "read"}
+	VP9MC = Program{File: "vp9_mc"}
+)
+
+// Sort holds the sort's programs for one width of key.
+type Sort struct{ Tile, Merge, Count, Scan, Scatter, BallotScatter Program }
+
+// SortOf returns the programs for keys of 1 or 2 words.
+func SortOf(keyWords int) Sort {
+	of := func(file string) Program { return Program{File: file, KeyWords: keyWords} }
+	return Sort{
+		Tile: of("sort_tile"), Merge: of("sort_merge"), Count: of("sort_count"), Scatter: of("sort_scatter"),
+		Scan:          Program{File: "sort_scan", KeyWords: 1}, // it never sees a key
+		BallotScatter: Program{File: "sort_scatter", KeyWords: keyWords, Ballots: true},
+	}
+}
+
+// Programs lists them.
+func (s Sort) Programs() []Program {
+	return []Program{s.Tile, s.Merge, s.Count, s.Scan, s.Scatter, s.BallotScatter}
+}
+
+// All lists every program; one may appear twice.
+func All() []Program {
+	return append(append([]Program{Noop, Fill, Copy, Read, VP9MC}, SortOf(1).Programs()...), SortOf(2).Programs()...)
+}
+
+// Name is unique, and names the program's SPIR-V file.
+func (p Program) Name() string {
+	name := p.File
+	if p.KeyWords > 0 {
+		name += "_u" + strconv.Itoa(32*p.KeyWords)
+	}
+	if p.Ballots {
+		name += "_ballots"
+	}
+	return name
+}
+
+// Text is the whole program in one language. Its entry point is main in GLSL,
+// and run elsewhere.
+func (p Program) Text(language Language) string {
+	var text strings.Builder
+	if language == GLSL {
+		text.WriteString("#version 450\n")
+	}
+	ballots := 0
+	if p.Ballots {
+		ballots = 1
+	}
+	fmt.Fprintf(&text, "#define BALLOTS %d\n#define KEY_WORDS %d\n%s", ballots, p.KeyWords, read("src/prelude."+string(language)))
+	if p.KeyWords > 0 {
+		text.WriteString(read("src/sort.header"))
+	}
+	return text.String() + read("src/"+p.File+".kernel")
+}
+
+// SPIRV is the compiled GLSL.
+func (p Program) SPIRV() string { return read("spirv/" + p.Name() + ".spv") }
+
+// ConstantID is the specialisation id of one of the program's constants.
+// GROUP_SIZE is 0 in all of them.
+func (p Program) ConstantID(name string) uint32 {
+	if name == "GROUP_SIZE" {
+		return 0
+	}
+	declaration := regexp.MustCompile(`CONSTANT\((\d), ` + name + `\)`).FindStringSubmatch(read("src/" + p.File + ".kernel"))
+	return uint32(declaration[1][0] - '0')
+}
+
+// read panics, because what is embedded is fixed when the program is built.
+func read(name string) string {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		panic(err)
+	}
+	return string(data)
+}

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -43,23 +42,22 @@ func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
 	c.OddRounds = len(allOld) + len(allNew) - len(olds) - len(news)
 
 	w := newWelch(olds, news)
+	gross := farApart(olds, news)
 	lo, hi, ranked := hodgesLehmann(olds, news)
-	if !ranked {
-		lo, hi = w.shift-w.margin(missRate), w.shift+w.margin(missRate)
-	}
-	gap := grossGap(olds, news)
-	gross := math.Abs(gap) > t.threshold
-	if gross && !ranked {
+	if !ranked && gross {
 		// One stray round of three widens Welch's interval past what every round shows.
-		lo, hi = max(lo, news[0]-olds[len(olds)-1]), min(hi, news[len(news)-1]-olds[0])
-		lo, hi = min(lo, w.shift), max(hi, w.shift)
+		// The extreme pairs alone hold the truth only 9 times in 10.
+		spread := robustSpread(olds, news)
+		lo, hi = news[0]-olds[len(olds)-1]-spread, news[len(news)-1]-olds[0]+spread
+	} else if !ranked {
+		lo, hi = w.interval()
 	}
 	// A coarse clock can put every round of one side a tick above the other's.
 	tick := math.Log1p(tickNs / min(before.Value, after.Value))
 	lo, hi = min(lo, shift)-tick, max(hi, shift)+tick
 	c.Change.Lo, c.Change.Hi = math.Expm1(lo), math.Expm1(hi)
 
-	proven := gross || math.Abs(w.shift) > w.margin(missRate/float64(t.comparisons))
+	proven := gross || w.chance(w.shift) < missRate/float64(t.comparisons)
 	switch {
 	case proven && lo > t.threshold:
 		c.Verdict = Slower
@@ -78,9 +76,9 @@ func (t changeTest) roundsNeeded(size, tick, spread float64, least int) int {
 	room := math.Abs(size-t.threshold) - tick
 	settles := func(n int) bool {
 		w := welch{stdErr: spread * math.Sqrt(2/float64(n)), freedom: float64(2*n - 2)}
-		return w.margin(missRate) < room && (size < t.threshold || w.margin(missRate/float64(t.comparisons)) < size)
+		return w.chance(room) < missRate && (size < t.threshold || w.chance(size) < missRate/float64(t.comparisons))
 	}
-	if least > mostRounds || !settles(mostRounds) {
+	if room <= 0 || least > mostRounds || !settles(mostRounds) {
 		return 0
 	}
 	for most := mostRounds; least < most; {
@@ -130,19 +128,10 @@ func withoutOdd(rounds, other []float64) []float64 {
 	return kept
 }
 
-// grossGap returns the signed gap between two sorted sides that lie far apart, or 0.
-func grossGap(olds, news []float64) float64 {
-	if min(len(olds), len(news)) < grossRounds {
-		return 0
-	}
-	least := max(math.Log(grossFactor), oddSpreads*robustSpread(olds, news))
-	if gap := news[0] - olds[len(olds)-1]; gap >= least {
-		return gap
-	}
-	if gap := news[len(news)-1] - olds[0]; gap <= -least {
-		return gap
-	}
-	return 0
+// farApart reports whether a gross gap lies between two sorted sides.
+func farApart(olds, news []float64) bool {
+	gap := max(news[0]-olds[len(olds)-1], olds[0]-news[len(news)-1])
+	return min(len(olds), len(news)) >= grossRounds && gap >= math.Log(grossFactor) && gap >= oddSpreads*robustSpread(olds, news)
 }
 
 // A welch is the difference of two means whose variances may differ.
@@ -160,9 +149,14 @@ func newWelch(olds, news []float64) welch {
 	}
 }
 
-// margin is how far from the true shift chance takes the measured one, at the given rate.
-func (w welch) margin(rate float64) float64 {
-	return w.stdErr * distuv.StudentsT{Sigma: 1, Nu: w.freedom}.Quantile(1-rate/2)
+func (w welch) noise() distuv.StudentsT { return distuv.StudentsT{Sigma: w.stdErr, Nu: w.freedom} }
+
+// chance is how often noise alone gives a shift so large, either way.
+func (w welch) chance(shift float64) float64 { return 2 * w.noise().Survival(math.Abs(shift)) }
+
+func (w welch) interval() (lo, hi float64) {
+	margin := w.noise().Quantile(1 - missRate/2)
+	return w.shift - margin, w.shift + margin
 }
 
 // hodgesLehmann gives the interval of the shift from the differences of all
@@ -181,7 +175,7 @@ func hodgesLehmann(olds, news []float64) (lo, hi float64, ok bool) {
 			differences = append(differences, after-before)
 		}
 	}
-	slices.SortFunc(differences, cmp.Compare)
+	slices.Sort(differences)
 	return differences[k-1], differences[len(differences)-k], true
 }
 

@@ -1,7 +1,114 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
 
 func diffCommand() *cli.Command {
-	return &cli.Command{Name: "diff", Hidden: true}
+	return &cli.Command{
+		Name:      "diff",
+		Usage:     "compare two sample files, and fail on a regression",
+		ArgsUsage: "OLD NEW",
+		Description: `Exits 1 on a slower GPU case, a new failure, or a GPU or workload that OLD measured
+and NEW lost. Exits 2 when nothing could be compared. The runs of one side are pooled.
+
+Examples:
+  vkperf diff main.csv.gz branch.csv.gz
+  vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown
+  vkperf diff run.csv.gz --old vulkan --new opencl`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*analyze.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
+			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
+			&cli.StringSliceFlag{Name: "old", Usage: "keep only this run, label, back end or device of OLD; repeat to narrow (`NAME`)"},
+			&cli.StringSliceFlag{Name: "new", Usage: "the same for NEW (`NAME`)"},
+			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too"},
+			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU or workload that NEW lacks"},
+			&cli.BoolFlag{Name: "all", Usage: "show every row of long tables"},
+		},
+		Action: runDiff,
+	}
+}
+
+func runDiff(c *cli.Context) error {
+	write, err := diffWriter(c.String("format"), c.Bool("all"))
+	if err != nil {
+		return err
+	}
+	options := analyze.DiffOptions{
+		Old: c.StringSlice("old"), New: c.StringSlice("new"), Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing"),
+	}
+	if options.Threshold, err = parseThreshold(c.String("threshold")); err != nil {
+		return err
+	}
+	before, after, err := readSides(c, len(options.Old) > 0 && len(options.New) > 0)
+	if err != nil {
+		return err
+	}
+	d, err := analyze.Compare(before, after, options)
+	if err != nil {
+		return err
+	}
+	if err := write(c.App.Writer, d); err != nil {
+		return err
+	}
+	for _, warning := range d.Warnings {
+		say(c.App.ErrWriter, "warning: %s", sample.Printable(warning.String()))
+	}
+	switch d.Outcome {
+	case analyze.NothingCompared:
+		return errors.New(d.Summary)
+	case analyze.Failed:
+		if c.String("format") != "table" {
+			say(c.App.ErrWriter, "%s", d.Summary) // a build's log shows why, though the output went to a file
+		}
+		return errBad
+	}
+	return nil
+}
+
+func diffWriter(format string, all bool) (func(io.Writer, *analyze.Diff) error, error) {
+	switch format {
+	case "table":
+		return func(w io.Writer, d *analyze.Diff) error { return report.WriteDiffTerminal(w, d, all) }, nil
+	case "markdown":
+		return func(w io.Writer, d *analyze.Diff) error { return report.WriteDiffMarkdown(w, d, all) }, nil
+	case "json":
+		return report.WriteDiffJSON, nil
+	case "csv":
+		return report.WriteDiffCSV, nil
+	}
+	return nil, fmt.Errorf("--format %q is none of table, json, csv and markdown", format)
+}
+
+// parseThreshold insists on the percent sign, because 0.5 could mean 50% or 0.5%.
+func parseThreshold(text string) (float64, error) {
+	number, signed := strings.CutSuffix(strings.TrimSpace(text), "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil || !(percent >= 0 && percent <= 1e6) || (!signed && percent != 0) {
+		return 0, fmt.Errorf("--threshold %q is not a percentage such as 5%%", text)
+	}
+	return percent / 100, nil
+}
+
+// readSides reads OLD and NEW. One file is both, if options pick a part of it for each.
+func readSides(c *cli.Context, picked bool) (before, after sample.Set, err error) {
+	paths := c.Args().Slice()
+	if len(paths) != 2 && (len(paths) != 1 || !picked) {
+		return before, after, errors.New("diff takes two files, OLD and NEW, or one with both --old and --new; see 'vkperf diff --help'")
+	}
+	if before, err = sample.ReadFiles(paths[:1], c.App.Reader); err != nil || paths[0] == paths[len(paths)-1] {
+		return before, before, err
+	}
+	after, err = sample.ReadFiles(paths[1:], c.App.Reader)
+	return before, after, err
 }

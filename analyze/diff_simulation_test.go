@@ -1,0 +1,139 @@
+package analyze
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+// A machine invents the round medians of a default run on one back end.
+type machine struct {
+	*rand.Rand
+	rounds  int
+	spreads []float64 // of each case's logarithm, between processes
+	humps   bool      // a tenth of the cases have two levels, and each process lands on one
+}
+
+const (
+	simulatedCases = 170
+	steadySpread   = 0.025
+)
+
+func newMachine(seed uint64, rounds int) *machine {
+	m := &machine{Rand: rand.New(rand.NewPCG(seed, 5)), rounds: rounds, spreads: make([]float64, simulatedCases)}
+	for i := range m.spreads {
+		m.spreads[i] = 0.001 + 0.089*m.Float64() // as on an H100: 0.1% for a copy, 9% for a fence
+	}
+	m.spreads[0] = steadySpread
+	return m
+}
+
+// run returns each case's timing on two clocks, with case 0 slowed by a factor.
+// One process in fifty is 1.3 to 3 times off: in every case, or in a case of its own.
+func (m *machine) run(slowdown float64, wholeProcess bool) []Timing {
+	stray := func() float64 {
+		if m.IntN(50) > 0 {
+			return 1
+		}
+		return 1.3 + 1.7*m.Float64()
+	}
+	timings := make([]Timing, 2*len(m.spreads))
+	for round := range m.rounds {
+		ofProcess := stray()
+		for i, spread := range m.spreads {
+			ns := 1000 * ofProcess
+			if !wholeProcess {
+				ns = 1000 * stray()
+			}
+			if i == 0 {
+				ns *= slowdown
+			} else if m.humps && i%10 == 1 && m.IntN(3) == 0 {
+				ns *= 1.25
+			}
+			shared := m.NormFloat64()
+			for clock := range 2 {
+				noise := spread * (0.8*shared + 0.6*m.NormFloat64())
+				timings[2*i+clock].Rounds = append(timings[2*i+clock].Rounds, RoundTime{Round: int32(round), Ns: ns * math.Exp(noise)})
+			}
+		}
+	}
+	for i, timing := range timings {
+		timings[i] = timingOf(timing.Rounds)
+	}
+	return timings
+}
+
+func timingOf(rounds []RoundTime) Timing {
+	var medians []float64
+	for _, round := range rounds {
+		medians = append(medians, round.Ns)
+	}
+	return Timing{Estimate: medianOfRounds(medians), Rounds: rounds}
+}
+
+var defaultTest = changeTest{threshold: math.Log1p(DefaultThreshold), comparisons: 2 * simulatedCases}
+
+func judged(before, after Timing) Change {
+	var c Change
+	defaultTest.judge(&c, before, after, 0)
+	return c
+}
+
+func TestUnchangedRunsRarelyFail(t *testing.T) {
+	for _, tc := range []struct {
+		name                string
+		rounds              int
+		wholeProcess, humps bool
+	}{
+		{"stray processes", 7, true, false},
+		{"stray cases", 7, false, false},
+		{"two levels", 7, true, true},
+		{"quick", 3, false, false},
+	} {
+		const trials = 200
+		m, failed := newMachine(1, tc.rounds), 0
+		m.humps = tc.humps
+		for range trials {
+			before, after := m.run(1, tc.wholeProcess), m.run(1, tc.wholeProcess)
+			for i := range before {
+				if judged(before[i], after[i]).Verdict == Slower {
+					failed++
+					break
+				}
+			}
+		}
+		t.Logf("%s: %d of %d unchanged comparisons failed", tc.name, failed, trials)
+		if failed > trials/20 {
+			t.Errorf("%s: more than 1 in 20", tc.name)
+		}
+	}
+}
+
+func TestSlowdownsAreCaught(t *testing.T) {
+	for _, tc := range []struct {
+		rounds   int
+		slowdown float64
+		share    float64
+	}{
+		{7, 1.15, 0.95},
+		{3, 2, 0.9}, // of three old rounds, one strays up to the new level 6 times in 100
+	} {
+		const trials = 2000
+		m, caught, covered := newMachine(2, tc.rounds), 0, 0
+		m.spreads = m.spreads[:1]
+		for range trials {
+			before, after := m.run(1, true), m.run(tc.slowdown, true)
+			host := judged(before[0], after[0])
+			if host.Verdict == Slower || judged(before[1], after[1]).Verdict == Slower {
+				caught++
+			}
+			if host.Change.Lo <= tc.slowdown-1 && tc.slowdown-1 <= host.Change.Hi {
+				covered++
+			}
+		}
+		t.Logf("%d rounds, x%v: caught %d, and the interval held the truth in %d, of %d", tc.rounds, tc.slowdown, caught, covered, trials)
+		if float64(caught) < trials*tc.share || covered < trials*93/100 {
+			t.Errorf("%d rounds, x%v: too few", tc.rounds, tc.slowdown)
+		}
+	}
+}

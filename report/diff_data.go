@@ -1,0 +1,185 @@
+package report
+
+import (
+	"io"
+	"strconv"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+type diffDocument struct {
+	Format    int                `json:"format"`
+	Outcome   analyze.Outcome    `json:"outcome"`
+	Summary   string             `json:"summary"`
+	Threshold Number             `json:"threshold"`
+	OldRuns   []string           `json:"old_runs"`
+	NewRuns   []string           `json:"new_runs"`
+	Changes   []diffChangeJSON   `json:"changes"`
+	Decisions []diffMoveJSON     `json:"decisions"`
+	Failures  []diffFailureJSON  `json:"failures"`
+	Lost      []diffLossJSON     `json:"lost"`
+	OnlyOld   []diffUnpairedJSON `json:"only_old"`
+	OnlyNew   []diffUnpairedJSON `json:"only_new"`
+	Facts     []diffFactJSON     `json:"facts"`
+	Warnings  []string           `json:"warnings"`
+}
+
+// A diffPairJSON names a case that both sides have.
+type diffPairJSON struct {
+	OldBackend string        `json:"old_backend"`
+	OldDevice  string        `json:"old_device"`
+	NewBackend string        `json:"new_backend"`
+	NewDevice  string        `json:"new_device"`
+	Workload   string        `json:"workload"`
+	Params     sample.Params `json:"params"`
+	Variant    string        `json:"variant"`
+	Size       uint64        `json:"size"`
+}
+
+func diffPairOf(before, after sample.Case) diffPairJSON {
+	return diffPairJSON{before.Backend, before.Device, after.Backend, after.Device, after.Workload, sample.ParseParams(after.Params), after.Variant, after.Size}
+}
+
+type diffChangeJSON struct {
+	diffPairJSON
+	Name         string                `json:"name"`
+	Clock        analyze.Clock         `json:"clock"`
+	OldNs        Number                `json:"old_ns"`
+	NewNs        Number                `json:"new_ns"`
+	Change       Number                `json:"change"`
+	Lo           Number                `json:"lo"`
+	Hi           Number                `json:"hi"`
+	Verdict      analyze.ChangeVerdict `json:"verdict"`
+	Gates        bool                  `json:"gates"`
+	OldRounds    int                   `json:"old_rounds"`
+	NewRounds    int                   `json:"new_rounds"`
+	OddRounds    int                   `json:"odd_rounds"`
+	RoundsNeeded *int                  `json:"rounds_needed"`
+}
+
+func diffChangeOf(c analyze.Change) diffChangeJSON {
+	return diffChangeJSON{
+		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
+		Change: Number(c.Change.Value), Lo: Number(c.Change.Lo), Hi: Number(c.Change.Hi), Verdict: c.Verdict, Gates: c.Gates,
+		OldRounds: len(c.Old.Timing(c.Clock).Rounds), NewRounds: len(c.New.Timing(c.Clock).Rounds),
+		OddRounds: c.OddRounds, RoundsNeeded: nullIfZero(c.RoundsNeeded),
+	}
+}
+
+func nullIfZero[T int | uint64](n T) *T {
+	if n == 0 {
+		return nil
+	}
+	return &n
+}
+
+type diffMoveJSON struct {
+	diffPairJSON
+	Baseline Optional         `json:"baseline"`
+	Moved    analyze.MoveKind `json:"moved"`
+	Worse    bool             `json:"worse"`
+	Certain  bool             `json:"certain"`
+	Old      diffDecisionJSON `json:"old"`
+	New      diffDecisionJSON `json:"new"`
+}
+
+type diffDecisionJSON struct {
+	Ratio         Number   `json:"ratio"`
+	Band          Optional `json:"band"`
+	Margin        Number   `json:"margin"`
+	BreakEven     Number   `json:"break_even"`
+	BreakEvenKind Optional `json:"break_even_kind"`
+}
+
+func diffMoveOf(m analyze.Move) diffMoveJSON {
+	figures := func(d *analyze.Decision) diffDecisionJSON {
+		return diffDecisionJSON{Number(d.Ratio.Value), Optional(d.Band), Number(d.Margin.Value), Number(d.BreakEven.Value), Optional(d.BreakEven.Kind)}
+	}
+	return diffMoveJSON{diffPairOf(m.Old.Case, m.New.Case), Optional(m.New.Baseline), m.Kind, m.Worse, m.Certain, figures(m.Old), figures(m.New)}
+}
+
+// A diffCaseJSON names a case of one side. What is null means any.
+type diffCaseJSON struct {
+	Backend  Optional      `json:"backend"`
+	Device   Optional      `json:"device"`
+	Workload Optional      `json:"workload"`
+	Params   sample.Params `json:"params"`
+	Variant  Optional      `json:"variant"`
+	Size     *uint64       `json:"size"`
+}
+
+func diffCaseOf(c sample.Case) diffCaseJSON {
+	return diffCaseJSON{Optional(c.Backend), Optional(c.Device), Optional(c.Workload), sample.ParseParams(c.Params), Optional(c.Variant), nullIfZero(c.Size)}
+}
+
+type diffFailureJSON struct {
+	diffCaseJSON
+	State  analyze.FailureState `json:"state"`
+	Reason string               `json:"reason"`
+}
+
+type diffUnpairedJSON struct {
+	diffCaseJSON
+	Name   string   `json:"name"`
+	Reason Optional `json:"reason"`
+}
+
+type diffLossJSON struct {
+	Backend  string   `json:"backend"`
+	Device   Optional `json:"device"`
+	Workload Optional `json:"workload"`
+	Reason   Optional `json:"reason"`
+}
+
+type diffFactJSON struct {
+	Backend  Optional `json:"backend"`
+	Device   Optional `json:"device"`
+	Workload Optional `json:"workload"`
+	Name     string   `json:"name"`
+	Old      Optional `json:"old"`
+	New      Optional `json:"new"`
+}
+
+// WriteDiffJSON writes the whole of a comparison for a script.
+func WriteDiffJSON(w io.Writer, d *analyze.Diff) error {
+	runID := func(r *analyze.Run) string { return r.ID }
+	unpaired := func(u analyze.Unpaired) diffUnpairedJSON {
+		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
+	}
+	return WriteJSON(w, diffDocument{
+		Format: sample.Format, Outcome: d.Outcome, Summary: d.Summary, Threshold: Number(d.Options.Threshold),
+		OldRuns: each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
+		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
+		Failures: each(d.Failures, func(f analyze.DiffFailure) diffFailureJSON {
+			return diffFailureJSON{diffCaseOf(f.Case), f.State, f.Reason}
+		}),
+		Lost: each(d.Lost, func(l analyze.Loss) diffLossJSON {
+			return diffLossJSON{l.Backend, Optional(l.Device.Device), Optional(l.Workload), Optional(l.Reason)}
+		}),
+		OnlyOld: each(d.OnlyOld, unpaired), OnlyNew: each(d.OnlyNew, unpaired),
+		Facts: each(d.Facts, func(f analyze.FactChange) diffFactJSON {
+			return diffFactJSON{Optional(f.Backend), Optional(f.Device), Optional(f.Workload), f.Name, Optional(f.Old), Optional(f.New)}
+		}),
+		Warnings: WarningTexts(d.Warnings),
+	})
+}
+
+// WriteDiffCSV writes a row for each series and clock that was compared.
+func WriteDiffCSV(w io.Writer, d *analyze.Diff) error {
+	text, figure := TextColumn, FigureColumn
+	table := NewTable(text("old_backend"), text("old_device"), text("new_backend"), text("new_device"),
+		text("workload"), text("params"), text("variant"), figure("size"), text("name"), text("clock"),
+		figure("old_ns"), figure("new_ns"), figure("change"), figure("lo"), figure("hi"), text("verdict"), text("gates"), figure("rounds_needed"))
+	for _, c := range d.Changes {
+		needed := ""
+		if c.RoundsNeeded > 0 {
+			needed = strconv.Itoa(c.RoundsNeeded)
+		}
+		table.Add(c.Old.Backend, c.Old.Device, c.New.Backend, c.New.Device,
+			c.New.Workload, c.New.Params, c.New.Variant, strconv.FormatUint(c.New.Size, 10), c.New.Name, string(c.Clock),
+			FormatExact(c.OldNs), FormatExact(c.NewNs), FormatExact(c.Change.Value), FormatExact(c.Change.Lo), FormatExact(c.Change.Hi),
+			string(c.Verdict), strconv.FormatBool(c.Gates), needed)
+	}
+	return table.WriteCSV(w)
+}

@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// A diffPart is one table of a comparison.
+type diffPart struct {
+	title string
+	table *Table
+	minor bool // it may be folded, or cut shorter
+}
+
+// diffParts gives the tables that have rows, with what matters most first.
+func diffParts(d *analyze.Diff) []diffPart {
+	parts := []diffPart{
+		{"Failures", diffFailureTable(d), false},
+		{"Lost", diffLossTable(d), false},
+		{"Decisions that moved", diffMoveTable(d), false},
+		{"Slower", diffChangeTable(d, analyze.Slower), false},
+		{"Faster", diffChangeTable(d, analyze.Faster), false},
+		{"Unsure", diffChangeTable(d, analyze.Unsettled), true},
+		{"Same", diffChangeTable(d, analyze.Same), true},
+		{"Only in old", diffUnpairedTable(d.Old, d.OnlyOld), true},
+		{"Only in new", diffUnpairedTable(d.New, d.OnlyNew), true},
+		{"Facts that differ", diffFactTable(d), false},
+		{"Compared", diffSidesTable(d), true},
+	}
+	return slices.DeleteFunc(parts, func(p diffPart) bool { return len(p.table.Rows) == 0 })
+}
+
+// shortDevice names a device by its back end alone, where that is enough.
+func shortDevice(side *analyze.Side, backend, device string) string {
+	software, others := false, false
+	for _, d := range side.Devices {
+		if d.Backend == backend {
+			software, others = software || (d.Device == device && d.Software), others || d.Device != device
+		}
+	}
+	if !others {
+		device = ""
+	}
+	return DeviceName(backend, device, software)
+}
+
+func diffFailureTable(d *analyze.Diff) *Table {
+	states := map[analyze.FailureState]string{analyze.NewFailure: "now fails", analyze.StillFailing: "still fails", analyze.Fixed: "fixed"}
+	table := NewTable(TextColumn("state"), TextColumn("device"), TextColumn("case"), TextColumn("reason"))
+	for _, f := range d.Failures {
+		side := d.New
+		if f.State == analyze.Fixed {
+			side = d.Old
+		}
+		reason, _, _ := strings.Cut(f.Reason, "\n")
+		table.Add(states[f.State], shortDevice(side, f.Backend, f.Device), CaseName(f.Case), reason)
+	}
+	return table
+}
+
+func diffLossTable(d *analyze.Diff) *Table {
+	table := NewTable(TextColumn("device"), TextColumn("workload"), TextColumn("note"))
+	for _, loss := range d.Lost {
+		table.Add(DeviceName(loss.Backend, loss.Device.Device, loss.Software), cmp.Or(loss.Workload, "all"), loss.Reason)
+	}
+	return table
+}
+
+func diffMoveTable(d *analyze.Diff) *Table {
+	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("figure"), TextColumn("old"), TextColumn("new"), TextColumn("for the GPU"))
+	for _, move := range d.Moves {
+		c := move.New.Case
+		name := CaseName(c)
+		if move.Kind == analyze.BreakEvenMoved {
+			c.Size = 0
+			name = CaseName(c)
+		}
+		if move.Kind != analyze.MarginMoved {
+			name += " against " + move.New.Baseline
+		}
+		way := "better"
+		if move.Worse {
+			way = "worse"
+		}
+		if !move.Certain {
+			way = "perhaps " + way
+		}
+		table.Add(shortDevice(d.New, c.Backend, c.Device), name, string(move.Kind), movedFigure(move.Kind, move.Old), movedFigure(move.Kind, move.New), way)
+	}
+	return table
+}
+
+func movedFigure(kind analyze.MoveKind, d *analyze.Decision) string {
+	switch kind {
+	case analyze.BandMoved:
+		return string(d.Band) + " " + FormatNumber(d.Ratio.Value)
+	case analyze.MarginMoved:
+		return FormatNumber(d.Margin.Value)
+	}
+	return FormatBreakEven(d.BreakEven)
+}
+
+func diffChangeTable(d *analyze.Diff, verdict analyze.ChangeVerdict) *Table {
+	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("clock"),
+		FigureColumn("old"), FigureColumn("new"), FigureColumn("change"), FigureColumn("interval"), FigureColumn("needs"))
+	for _, c := range d.Changes {
+		if c.Verdict != verdict {
+			continue
+		}
+		name := CaseName(c.New.Case)
+		if c.New.Name != "" {
+			name += " [" + c.New.Name + "]"
+		}
+		if !c.Gates && verdict == analyze.Slower {
+			name += " (does not gate)"
+		}
+		table.Add(shortDevice(d.New, c.New.Backend, c.New.Device), name, string(c.Clock), FormatTime(c.OldNs), FormatTime(c.NewNs),
+			FormatChange(c.Change.Value), FormatInterval(c.Change, FormatChange), roundsToSettle(c))
+	}
+	return table
+}
+
+func roundsToSettle(c analyze.Change) string {
+	switch {
+	case c.Verdict != analyze.Unsettled:
+		return ""
+	case c.RoundsNeeded == 0:
+		return "too close"
+	}
+	return fmt.Sprintf("%d rounds", c.RoundsNeeded)
+}
+
+// diffUnpairedTable has a row for all the sizes of a variant. Sections go without saying where their whole is listed.
+func diffUnpairedTable(side *analyze.Side, series []analyze.Unpaired) *Table {
+	wholes := map[sample.Case]bool{}
+	series = slices.DeleteFunc(slices.Clone(series), func(s analyze.Unpaired) bool {
+		wholes[s.Case] = wholes[s.Case] || s.Name == ""
+		return s.Name != "" && wholes[s.Case]
+	})
+	type line struct {
+		sample.Case
+		name, reason string
+	}
+	lineOf := func(s analyze.Unpaired) line {
+		l := line{s.Case, s.Name, s.Reason}
+		l.Size = 0
+		return l
+	}
+	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("section"), TextColumn("sizes"), TextColumn("on the other side"))
+	for _, group := range analyze.GroupBy(series, lineOf) {
+		l := lineOf(group[0])
+		sizes := each(group, func(s analyze.Unpaired) string { return FormatCount(s.Size) })
+		table.Add(shortDevice(side, l.Backend, l.Device), CaseName(l.Case), l.name, strings.Join(sizes, "; "), l.reason)
+	}
+	return table
+}
+
+func diffFactTable(d *analyze.Diff) *Table {
+	table := NewTable(TextColumn("device"), TextColumn("workload"), TextColumn("fact"), TextColumn("old"), TextColumn("new"))
+	for _, f := range d.Facts {
+		table.Add(shortDevice(d.New, f.Backend, f.Device), f.Workload, f.Name, cmp.Or(f.Old, "(none)"), cmp.Or(f.New, "(none)"))
+	}
+	return table
+}
+
+func diffSidesTable(d *analyze.Diff) *Table {
+	runs := func(side *analyze.Side) string {
+		return strings.Join(each(side.Pooled, func(r *analyze.Run) string { return r.ID }), ", ")
+	}
+	name := func(d *analyze.Device) string { return DeviceName(d.Backend, d.Device, d.Software) }
+	table := NewTable(TextColumn(""), TextColumn("old"), TextColumn("new"))
+	table.Add("runs", runs(d.Old), runs(d.New))
+	for _, pair := range d.Pairs {
+		table.Add("device", name(pair.Old), name(pair.New))
+	}
+	return table
+}

@@ -53,3 +53,8 @@ func addWarnings(list []Warning, more ...Warning) []Warning {
 	}
 	return list
 }
+
+// OfDeviceClock reports whether the kind leaves host times, and so decisions, in no doubt.
+func (k WarningKind) OfDeviceClock() bool {
+	return k == WarnNoTimer || k == WarnTimerUnits || k == WarnDeviceResolution
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// CSV writes a row for each series: its figures, then a column for each param
+// and each fact that any series has.
+func CSV(w io.Writer, r *analyze.Result) error {
+	table := NewTable(slices.Concat(
+		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, TextColumn),
+		timingColumns(analyze.HostClock), timingColumns(analyze.DeviceClock),
+		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings"}, TextColumn))...)
+
+	params, facts := make([]map[string]string, len(r.Series)), make([]map[string]string, len(r.Series))
+	for i, s := range r.Series {
+		if i > 0 && s.Case == r.Series[i-1].Case {
+			params[i], facts[i] = params[i-1], facts[i-1]
+			continue
+		}
+		params[i], facts[i] = sample.ParseParams(s.Params), byName(r.Facts.All(s.Case))
+		delete(facts[i], sample.FactUnit)
+		delete(facts[i], sample.FactVerified)
+	}
+	paramNames, factNames := addColumns(table, params, "param_"), addColumns(table, facts, "fact_")
+
+	for i, s := range r.Series {
+		table.Add(slices.Concat(
+			[]string{
+				s.Run, s.Backend, s.Device, s.Workload, s.Params, s.Variant, strconv.FormatUint(s.Size, 10), s.Name, s.Unit,
+				strconv.Itoa(s.Rounds), strconv.Itoa(s.Samples), strconv.FormatBool(s.Verified), strconv.FormatBool(s.Software),
+			},
+			timingCells(s.Host), timingCells(s.GPU),
+			each([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, FormatExact),
+			[]string{strings.Join(WarningTexts(s.Warnings), " | ")},
+			each(paramNames, func(name string) string { return params[i][name] }),
+			each(factNames, func(name string) string { return facts[i][name] }))...)
+	}
+	return table.WriteCSV(w)
+}
+
+func timingColumns(clock analyze.Clock) []Column {
+	return each([]string{"median", "lo", "hi", "min", "mean", "p99", "max"}, func(figure string) Column {
+		return FigureColumn(string(clock) + "_" + figure + "_ns")
+	})
+}
+
+func timingCells(t analyze.Timing) []string {
+	return each([]float64{t.Value, t.Lo, t.Hi, t.Min, t.Mean, t.P99, t.Max}, FormatExact)
+}
+
+// addColumns adds a column for each name in the rows, and returns the names. A
+// title that is taken gets the prefix.
+func addColumns(table *Table, rows []map[string]string, prefix string) []string {
+	used := map[string]string{}
+	for _, row := range rows {
+		maps.Copy(used, row)
+	}
+	names := slices.Sorted(maps.Keys(used))
+	for _, title := range names {
+		for slices.ContainsFunc(table.Columns, func(c Column) bool { return c.Title == title }) {
+			title = prefix + title
+		}
+		table.Columns = append(table.Columns, TextColumn(title))
+	}
+	return names
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/analyze"
+)
+
+// analysisFlags are those of every command that analyzes samples.
+func analysisFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "frame", Value: analyze.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
+		&cli.StringFlag{Name: "fps", Value: strconv.Itoa(analyze.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
+		&cli.StringFlag{Name: "batch", Usage: "decide at `N` units, such as 4096 or 64K", DefaultText: "one frame, or the largest size"},
+		&cli.StringSliceFlag{Name: "baseline", Usage: "a CPU rate in place of the measured one, as `WORKLOAD=20.997M/s`"},
+		&cli.StringFlag{Name: "unit-cost", Usage: "GPU `TIME` for one unit, such as 100ns, to find the batch that amortises the floor"},
+	}
+}
+
+// analysisOptions reads analysisFlags.
+func analysisOptions(c *cli.Context) (analyze.Options, error) {
+	var o analyze.Options
+	err := errors.Join(
+		parseFlag(c, "frame", parseFrame, &o.Frame),
+		parseFlag(c, "fps", parseFPS, &o.FPS),
+		parseFlag(c, "batch", parseBatch, &o.Batch),
+		parseFlag(c, "unit-cost", parseNanoseconds, &o.UnitCostNs))
+	if err != nil {
+		return o, err
+	}
+	o.Baselines, err = parseBaselines(c.StringSlice("baseline"))
+	return o, err
+}
+
+// parseFlag reads a flag into value, if the user gave it.
+func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error), value *T) (err error) {
+	if !c.IsSet(name) {
+		return nil
+	}
+	if *value, err = parse(strings.TrimSpace(c.String(name))); err != nil {
+		return fmt.Errorf("--%s %q: %w", name, c.String(name), err)
+	}
+	return nil
+}
+
+func parseFrame(text string) (analyze.Frame, error) {
+	widthText, heightText, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
+	width, widthErr := strconv.ParseUint(widthText, 10, 20)
+	height, heightErr := strconv.ParseUint(heightText, 10, 20)
+	if widthErr != nil || heightErr != nil || width*height == 0 {
+		return analyze.Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
+	}
+	return analyze.Frame{Width: int(width), Height: int(height)}, nil
+}
+
+// parseScaled reads a positive number and one of the suffixes, and returns their product.
+func parseScaled(text string, scales map[string]float64) (float64, bool) {
+	parts := regexp.MustCompile(`^([0-9.]+(?:[eE][-+]?[0-9]+)?) *(.*)$`).FindStringSubmatch(text)
+	if parts == nil {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(parts[1], 64)
+	value := number * scales[parts[2]]
+	return value, err == nil && value > 1e-30 && value < 1e30
+}
+
+func parseFPS(text string) (float64, error) {
+	plain := map[string]float64{"": 1}
+	framesText, secondsText, isFraction := strings.Cut(text, "/")
+	if !isFraction {
+		secondsText = "1"
+	}
+	frames, framesOK := parseScaled(framesText, plain)
+	seconds, secondsOK := parseScaled(secondsText, plain)
+	if !framesOK || !secondsOK {
+		return 0, errors.New("want a rate above 0, such as 60, 29.97 or 30000/1001")
+	}
+	return frames / seconds, nil
+}
+
+func parseBatch(text string) (uint64, error) {
+	size, ok := parseScaled(strings.ToUpper(text), map[string]float64{"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30})
+	if !ok || size > 1<<53 || size != float64(uint64(size)) {
+		return 0, errors.New("want a whole number from 1 to 2^53, such as 32400 or 64K")
+	}
+	return uint64(size), nil
+}
+
+func parseNanoseconds(text string) (float64, error) {
+	ns, ok := parseScaled(text, map[string]float64{"ps": 1e-3, "ns": 1, "us": 1e3, "µs": 1e3, "μs": 1e3, "ms": 1e6, "s": 1e9})
+	if !ok {
+		return 0, errors.New("want a time above 0 with its unit, such as 100ns or 1.5us")
+	}
+	return ns, nil
+}
+
+// parseRate reads units a second, or the time for one unit.
+func parseRate(text string) (float64, bool) {
+	if ns, err := parseNanoseconds(text); err == nil {
+		return 1e9 / ns, true
+	}
+	scales := map[string]float64{"/s": 1}
+	for prefix, scale := range map[string]float64{"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12} {
+		scales[prefix], scales[prefix+"/s"] = scale, scale
+	}
+	return parseScaled(text, scales)
+}
+
+func parseBaselines(flags []string) (map[string]float64, error) {
+	rates := map[string]float64{}
+	for _, flag := range flags {
+		for pair := range strings.SplitSeq(flag, ",") {
+			workload, rateText, _ := strings.Cut(pair, "=")
+			workload = strings.TrimSpace(workload)
+			rate, ok := parseRate(strings.TrimSpace(rateText))
+			if !ok || workload == "" {
+				return nil, fmt.Errorf("--baseline %q: want a workload and its rate or time a unit, such as vp9-mc=20.997M/s or vp9-mc=47.6ns", flag)
+			}
+			if earlier, twice := rates[workload]; twice && earlier != rate {
+				return nil, fmt.Errorf("--baseline gives %s two rates", workload)
+			}
+			rates[workload] = rate
+		}
+	}
+	return rates, nil
+}

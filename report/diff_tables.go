@@ -10,29 +10,30 @@ import (
 	"vkperf/collect/sample"
 )
 
-// A diffPart is one table of a comparison.
-type diffPart struct {
-	title string
-	table *Table
-	minor bool // it may be folded, or cut shorter
+// A DiffPart is one table of a comparison.
+type DiffPart struct {
+	Title   string
+	Table   *Table
+	Minor   bool                  // it may be folded, or cut shorter
+	Verdict analyze.ChangeVerdict // of the changes that it lists; empty for any other table
 }
 
-// diffParts gives the tables that have rows, with what matters most first.
-func diffParts(d *analyze.Diff) []diffPart {
-	parts := []diffPart{
-		{"Failures", diffFailureTable(d), false},
-		{"Lost", diffLossTable(d), false},
-		{"Decisions that moved", diffMoveTable(d), false},
-		{"Slower", diffChangeTable(d, analyze.Slower), false},
-		{"Faster", diffChangeTable(d, analyze.Faster), false},
-		{"Unsure", diffChangeTable(d, analyze.Unsettled), true},
-		{"Same", diffChangeTable(d, analyze.Same), true},
-		{"Only in old", diffUnpairedTable(d.Old, d.OnlyOld), true},
-		{"Only in new", diffUnpairedTable(d.New, d.OnlyNew), true},
-		{"Facts that differ", diffFactTable(d), false},
-		{"Compared", diffSidesTable(d), true},
+// DiffParts gives the tables that have rows, with what matters most first.
+func DiffParts(d *analyze.Diff) []DiffPart {
+	parts := []DiffPart{
+		{"Failures", diffFailureTable(d), false, ""},
+		{"Lost", diffLossTable(d), false, ""},
+		{"Decisions that moved", diffMoveTable(d), false, ""},
+		{"Slower", diffChangeTable(d, analyze.Slower), false, analyze.Slower},
+		{"Faster", diffChangeTable(d, analyze.Faster), false, analyze.Faster},
+		{"Unsure", diffChangeTable(d, analyze.Unsettled), true, analyze.Unsettled},
+		{"Same", diffChangeTable(d, analyze.Same), true, analyze.Same},
+		{"Only in old", diffUnpairedTable(d.Old, d.OnlyOld), true, ""},
+		{"Only in new", diffUnpairedTable(d.New, d.OnlyNew), true, ""},
+		{"Facts that differ", diffFactTable(d), false, ""},
+		{"Compared", diffSidesTable(d), true, ""},
 	}
-	return slices.DeleteFunc(parts, func(p diffPart) bool { return len(p.table.Rows) == 0 })
+	return slices.DeleteFunc(parts, func(p DiffPart) bool { return len(p.Table.Rows) == 0 })
 }
 
 // shortDevice names a device by its back end alone, where that is enough.
@@ -120,12 +121,13 @@ func diffChangeTable(d *analyze.Diff, verdict analyze.ChangeVerdict) *Table {
 			name += " (does not gate)"
 		}
 		table.Add(shortDevice(d.New, c.New.Backend, c.New.Device), name, string(c.Clock), FormatTime(c.OldNs), FormatTime(c.NewNs),
-			FormatChange(c.Change.Value), FormatInterval(c.Change, FormatChange), roundsToSettle(c))
+			FormatChange(c.Change.Value), FormatInterval(c.Change, FormatChange), RoundsToSettle(c))
 	}
 	return table
 }
 
-func roundsToSettle(c analyze.Change) string {
+// RoundsToSettle says what an unsure change needs, and is empty for any other.
+func RoundsToSettle(c analyze.Change) string {
 	switch {
 	case c.Verdict != analyze.Unsettled:
 		return ""

@@ -15,9 +15,9 @@ const (
 )
 
 // shown returns the rows of the part that are worth a screen, and a note on the rest.
-func (p diffPart) shown(all bool) (*Table, string) {
-	table, most := p.table, shownRows
-	if p.minor {
+func (p DiffPart) shown(all bool) (*Table, string) {
+	table, most := p.Table, shownRows
+	if p.Minor {
 		most = shownMinorRows
 	}
 	// A note on a few more rows would be no shorter than they are.
@@ -31,10 +31,10 @@ func (p diffPart) shown(all bool) (*Table, string) {
 // WriteDiffTerminal writes a comparison for a terminal, without its warnings. With all, no table is cut short.
 func WriteDiffTerminal(w io.Writer, d *analyze.Diff, all bool) error {
 	var out strings.Builder
-	out.WriteString(Paragraph("", d.Summary) + Paragraph("", diffTally(d)))
-	for _, part := range diffParts(d) {
+	out.WriteString(Paragraph("", d.Summary) + Paragraph("", DiffTally(d)))
+	for _, part := range DiffParts(d) {
 		table, note := part.shown(all)
-		out.WriteString("\n" + part.title + "\n" + table.Terminal("  "))
+		out.WriteString("\n" + part.Title + "\n" + table.Terminal("  "))
 		if note != "" {
 			out.WriteString(Paragraph("  ", note))
 		}
@@ -46,17 +46,17 @@ func WriteDiffTerminal(w io.Writer, d *analyze.Diff, all bool) error {
 // WriteDiffMarkdown writes a comparison for a pull request, with the minor tables folded.
 func WriteDiffMarkdown(w io.Writer, d *analyze.Diff, all bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## vkperf diff\n\n**%s**\n\n%s\n", EscapeMarkdown(d.Summary), EscapeMarkdown(diffTally(d)))
-	for _, part := range diffParts(d) {
+	fmt.Fprintf(&out, "## vkperf diff\n\n**%s**\n\n%s\n", EscapeMarkdown(d.Summary), EscapeMarkdown(DiffTally(d)))
+	for _, part := range DiffParts(d) {
 		table, note := part.shown(all)
 		body := table.Markdown()
 		if note != "" {
 			body += "\n" + note + "\n"
 		}
-		if part.minor {
-			fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n%s\n</details>\n", part.title, len(part.table.Rows), body)
+		if part.Minor {
+			fmt.Fprintf(&out, "\n<details><summary>%s (%d)</summary>\n\n%s\n</details>\n", part.Title, len(part.Table.Rows), body)
 		} else {
-			fmt.Fprintf(&out, "\n### %s\n\n%s", part.title, body)
+			fmt.Fprintf(&out, "\n### %s\n\n%s", part.Title, body)
 		}
 	}
 	if len(d.Warnings) > 0 {
@@ -69,8 +69,8 @@ func WriteDiffMarkdown(w io.Writer, d *analyze.Diff, all bool) error {
 	return err
 }
 
-// diffTally counts the verdicts in a sentence.
-func diffTally(d *analyze.Diff) string {
+// DiffTally counts the verdicts in a sentence.
+func DiffTally(d *analyze.Diff) string {
 	var counts []string
 	for _, verdict := range analyze.ChangeVerdicts {
 		all, _ := d.Count(verdict)

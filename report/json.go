@@ -164,7 +164,9 @@ type jsonAmortise struct {
 	Tenth Number `json:"amortise_tenth"`
 }
 
-func amortiseJSON(a analyze.Amortise) jsonAmortise { return jsonAmortise{Number(a.Half), Number(a.Tenth)} }
+func amortiseJSON(a analyze.Amortise) jsonAmortise {
+	return jsonAmortise{Number(a.Half), Number(a.Tenth)}
+}
 
 func floorJSON(f *analyze.Floor) jsonFloor {
 	return jsonFloor{
@@ -193,7 +195,9 @@ type jsonTree struct {
 	Children []jsonSection `json:"children"`
 }
 
-func treeJSON(t *analyze.Tree) jsonTree { return jsonTree{caseJSON(t.Case), each(t.Sections, sectionJSON)} }
+func treeJSON(t *analyze.Tree) jsonTree {
+	return jsonTree{caseJSON(t.Case), each(t.Sections, sectionJSON)}
+}
 
 type jsonSection struct {
 	Path     string        `json:"path"`

@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/collect/sample"
 	"vkperf/report"
+	"vkperf/report/page"
 )
 
 func analyzeCommand() *cli.Command {
@@ -36,8 +37,9 @@ func runAnalyze(c *cli.Context) error {
 		detail = report.Everything
 	}
 	write, ok := map[string]func(io.Writer, *analyze.Result) error{
-		"table": func(w io.Writer, r *analyze.Result) error { return report.Terminal(w, r, detail) },
-		"json":  report.JSON,
+		"table":    func(w io.Writer, r *analyze.Result) error { return report.Terminal(w, r, detail) },
+		"json":     report.JSON,
+		"markdown": func(w io.Writer, r *analyze.Result) error { return page.Markdown(w, r, "") },
 		"csv": func(w io.Writer, r *analyze.Result) error {
 			return errors.Join(report.CSV(w, r), report.Failures(c.App.ErrWriter, r)) // its rows leave them out
 		},

@@ -12,6 +12,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/collect/sample"
 	"vkperf/report"
+	"vkperf/report/page"
 )
 
 func diffCommand() *cli.Command {
@@ -24,11 +25,12 @@ and NEW lost. Exits 2 when nothing could be compared. The runs of one side are p
 
 Examples:
   vkperf diff main.csv.gz branch.csv.gz
-  vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown
+  vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown -o diff.html
   vkperf diff run.csv.gz --old vulkan --new opencl`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*analyze.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "also write an HTML page to `FILE`, with old and new distributions overlaid"},
 			&cli.StringSliceFlag{Name: "old", Usage: "keep only this run, label, back end or device of OLD; repeat to narrow (`NAME`)"},
 			&cli.StringSliceFlag{Name: "new", Usage: "the same for NEW (`NAME`)"},
 			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too"},
@@ -50,6 +52,10 @@ func runDiff(c *cli.Context) error {
 	if options.Threshold, err = parseThreshold(c.String("threshold")); err != nil {
 		return err
 	}
+	out, err := diffPageOutput(c)
+	if err != nil {
+		return err
+	}
 	before, after, err := readSides(c, len(options.Old) > 0 && len(options.New) > 0)
 	if err != nil {
 		return err
@@ -60,6 +66,11 @@ func runDiff(c *cli.Context) error {
 	}
 	if err := write(c.App.Writer, d); err != nil {
 		return err
+	}
+	if out != nil {
+		if err := out.replace(func(w io.Writer) error { return page.Diff(w, d) }); err != nil {
+			return err
+		}
 	}
 	for _, warning := range d.Warnings {
 		say(c.App.ErrWriter, "warning: %s", sample.Printable(warning.String()))
@@ -74,6 +85,17 @@ func runDiff(c *cli.Context) error {
 		return errBad
 	}
 	return nil
+}
+
+// diffPageOutput returns nil where no page was asked for.
+func diffPageOutput(c *cli.Context) (*output, error) {
+	switch {
+	case !c.IsSet("output"):
+		return nil, nil
+	case c.String("output") == "-":
+		return nil, errors.New("-o needs a file's name, since the comparison itself goes to standard output")
+	}
+	return newOutput(c, c.String("output"), c.Args().Slice())
 }
 
 func diffWriter(format string, all bool) (func(io.Writer, *analyze.Diff) error, error) {

@@ -1,7 +1,73 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/analyze"
+	"vkperf/report/page"
+)
 
 func reportCommand() *cli.Command {
-	return &cli.Command{Name: "report", Hidden: true}
+	return &cli.Command{
+		Name:      "report",
+		Usage:     "write one self-contained HTML page of verdicts and their evidence",
+		ArgsUsage: "FILE...",
+		Description: "Reads sample files (- is standard input) and needs no GPU. Several files stand side by side.\n" +
+			"Exits 1 when a file holds a failed case; the report is still written, and shows that first.\n\n" +
+			"Examples:\n" +
+			"  vkperf report samples.csv\n" +
+			"  vkperf report pi5.csv h100.csv.gz -o review.html --title 'VP9 offload' --fps 60\n" +
+			"  vkperf report samples.csv --format markdown",
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` to write, or - for standard output",
+				DefaultText: "report.html, or - for markdown"},
+			&cli.StringFlag{Name: "title", Value: page.DefaultTitle, Usage: "`TEXT` at the top of the report"},
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: html, or markdown for the first screen alone", DefaultText: "html, or markdown where -o ends in .md"},
+		}, analysisFlags()...),
+		Action: runReport,
+	}
+}
+
+func runReport(c *cli.Context) error {
+	format, name, write := c.String("format"), "report.html", page.HTML
+	if strings.EqualFold(filepath.Ext(c.String("output")), ".md") {
+		format = cmp.Or(format, "markdown")
+	}
+	switch format {
+	case "", "html":
+	case "markdown":
+		name, write = "-", page.Markdown
+	default:
+		return fmt.Errorf("--format %q: want html or markdown", format)
+	}
+	if c.IsSet("output") {
+		name = c.String("output")
+	}
+	out, err := newOutput(c, name, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	result, err := analyzeFiles(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	if err := writeReport(c, out, write, result); err != nil {
+		return err
+	}
+	return concludeAnalysis(c, result)
+}
+
+// writeReport writes a result with page.HTML or page.Markdown, under the command's --title if it has one.
+func writeReport(c *cli.Context, out *output, write func(io.Writer, *analyze.Result, string) error, result *analyze.Result) error {
+	err := out.replace(func(w io.Writer) error { return write(w, result, c.String("title")) })
+	if err == nil && out.stream == nil {
+		say(c.App.ErrWriter, "wrote %s", out.name)
+	}
+	return err
 }

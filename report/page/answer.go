@@ -1,0 +1,70 @@
+package page
+
+import (
+	"vkperf/analyze"
+	"vkperf/report"
+)
+
+// answer is the first screen.
+func (l layout) answer() section {
+	s := section{ID: "answer", Tab: "Answer", Title: "The answer", Blocks: []block{{Alerts: l.alerts()}, l.budgetSummary(), l.verdicts()}}
+	if len(l.Headlines) == 0 {
+		s.Blocks = append(s.Blocks, l.floorSummary(), l.bandwidthSummary())
+	}
+	return s
+}
+
+// alerts are what a reader must know before any figure.
+func (l layout) alerts() []alert {
+	var alerts []alert
+	if len(l.Failures) > 0 {
+		alerts = append(alerts, alert{red, counted(len(l.Failures), "case") + " failed.", "A failed case has no figure anywhere in this report.", l.failures()})
+	}
+	var software []string
+	for _, d := range l.Devices {
+		if d.Software {
+			software = append(software, report.DeviceName(d.Backend, d.Device, false))
+		}
+	}
+	if software = distinct(software); len(software) > 0 {
+		alerts = append(alerts, alert{Tone: orange, Title: "Software device.",
+			Text: "A CPU stood in for the GPU, so these figures say nothing about a real one: " + join("; ", software...) + "."})
+	}
+	alerts = append(alerts, doubts(l.Warnings)...)
+	if len(l.Headlines) == 0 {
+		alerts = append(alerts, alert{Tone: plain, Title: "No verdict.", Text: "These samples hold no kernel with a GPU time to set against a CPU."})
+	}
+	return alerts
+}
+
+func doubts(warnings []analyze.Warning) []alert {
+	if len(warnings) == 0 {
+		return nil
+	}
+	a := alert{Tone: yellow, Title: "Read with care."}
+	for _, warning := range warnings {
+		a.Items = append(a.Items, term{Meaning: sentence(warning.String())})
+	}
+	return []alert{a}
+}
+
+// failures gives one item for the sizes of a case that failed in the same way.
+func (l layout) failures() []term {
+	var items []term
+	for _, same := range analyze.GroupBy(l.Failures, func(f analyze.Failure) analyze.Failure { f.Size = 0; return f }) {
+		f := same[0]
+		name := report.CaseName(f.Case)
+		if len(same) > 1 {
+			name += " and " + counted(len(same)-1, "more size")
+		}
+		items = append(items, term{join(" on ", name, l.name(f.Case)), failureReason(f)})
+	}
+	return items
+}
+
+func failureReason(f analyze.Failure) string {
+	if f.Wrong {
+		return "wrong result. " + f.Reason
+	}
+	return f.Reason
+}

@@ -1,0 +1,84 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
+
+var byteRate = measure{"Bandwidth", func(s *analyze.Series) analyze.Estimate { return s.BytesPerSecond }, report.FormatBandwidth}
+
+func (l layout) bandwidth() section {
+	var plots []*plot
+	for _, same := range l.bandwidthsByWorkload() {
+		var curves []*analyze.Curve
+		for _, b := range same {
+			if len(b.Series) > 1 {
+				curves = append(curves, b.Curve)
+			}
+		}
+		plots = append(plots, l.overlay(same[0].Workload, byteRate, curves, func(c *analyze.Curve) string { return c.Params })...)
+	}
+	s := section{ID: "bandwidth", Tab: "Bandwidth", Title: "How fast does data move?",
+		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes. The figures come from the largest buffer, since a small one may sit in a cache."}
+	s.Blocks = []block{l.bandwidthTable(sample.PathDevice, l.Bandwidths), l.bandwidthTable(sample.PathHost, l.Bandwidths),
+		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor; where a line levels off, memory or the bus is the limit."}.withPlots(plots),
+		l.bandwidthShares()}
+	return s
+}
+
+// bandwidthsByWorkload puts those within the device first.
+func (l layout) bandwidthsByWorkload() [][]*analyze.Bandwidth {
+	byPath := analyze.GroupBy(l.Bandwidths, func(b *analyze.Bandwidth) string { return b.Path })
+	slices.SortFunc(byPath, func(a, b []*analyze.Bandwidth) int { return strings.Compare(a[0].Path, b[0].Path) })
+	return analyze.GroupBy(slices.Concat(byPath...), func(b *analyze.Bandwidth) string { return b.Workload })
+}
+
+// bandwidthSummary stands on the first screen where there is no verdict.
+func (l layout) bandwidthSummary() block {
+	b := l.bandwidthTable(sample.PathDevice, slices.DeleteFunc(slices.Clone(l.Bandwidths), func(b *analyze.Bandwidth) bool { return !b.Peak }))
+	b.Title = "Best bandwidth within the device"
+	return b
+}
+
+func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
+	onPath := slices.DeleteFunc(slices.Clone(all), func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) != (path == sample.PathHost) })
+	values := []float64{0}
+	for _, b := range onPath {
+		values = append(values, b.Largest.BytesPerSecond.Value)
+	}
+	s := linearScale(brief(func(rate float64) string { return report.FormatNumber(rate / 1e9) }), values...)
+	t := laneTable("Workload", s, "GB/s", "longer is faster", nil, column{Title: "Bandwidth"}, column{Title: "Buffer"})
+	t.Class += " dense"
+	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
+		rate := b.Largest.BytesPerSecond
+		name := l.heading(b.Workload, b.Case)
+		name.Lines[0].Aside = b.Params
+		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, b.Largest.Warnings...),
+			words(report.FormatSize(b.Largest.Size, b.Largest.Unit)).sortedBy(float64(b.Largest.Size)))
+	}
+	if path == sample.PathHost {
+		return block{Title: "Between host and device", Table: t}
+	}
+	return block{Title: "Within the device", Table: t}
+}
+
+func (l layout) bandwidthShares() block {
+	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !isFinite(k.BandwidthShare) })
+	values := []float64{0, 1}
+	for _, k := range kernels {
+		values = append(values, k.BandwidthShare)
+	}
+	s := linearScale(brief(report.FormatShare), values...)
+	t := laneTable("Kernel", s, "Share of the device's best bandwidth", "", nil, column{Title: "Share"}, column{Title: "It moves"}, column{Title: "Batch"})
+	t.Class += " dense"
+	for _, k := range kernels {
+		t.add(l.key(k.Case), l.heading(workloadName(k.Case), k.Case), lane(s.span(bar, 0, k.BandwidthShare)), figure(k.BandwidthShare, report.FormatShare),
+			figure(k.BytesPerSecond, report.FormatBandwidth), words(report.FormatSize(k.Headline.Size, k.Unit)).sortedBy(float64(k.Headline.Size)))
+	}
+	return block{Title: "What the kernels use", Table: t,
+		Lead: "Near 100%, memory is the limit, and only moving fewer bytes will help. A small share means too small a batch, or a kernel bound by its arithmetic."}
+}

@@ -1,0 +1,185 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/report"
+)
+
+// A placement is one way to run all of a frame's kernels.
+type placement struct {
+	name, hint string
+	total      func(*analyze.Budget) analyze.Placement
+	item       func(analyze.BudgetItem) (ns float64, onGPU bool)
+}
+
+var placements = []placement{
+	{"All on the CPU", "its fastest variant",
+		func(b *analyze.Budget) analyze.Placement { return b.AllCPU },
+		func(i analyze.BudgetItem) (float64, bool) { return i.CPUNs, false }},
+	{"All on the GPU", "resident",
+		func(b *analyze.Budget) analyze.Placement { return b.AllGPU },
+		func(i analyze.BudgetItem) (float64, bool) { return i.GPUNs, true }},
+	{"All on the GPU", "with transfers",
+		func(b *analyze.Budget) analyze.Placement { return b.AllRoundtrip },
+		func(i analyze.BudgetItem) (float64, bool) { return i.RoundtripNs, true }},
+	{"Best placement", "paying for its transfers",
+		func(b *analyze.Budget) analyze.Placement { return b.Best },
+		func(i analyze.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
+}
+
+// stack draws a placement's kernels end to end, against the deadline.
+func (l layout) stack(b *analyze.Budget, p placement, s scale, named bool) cell {
+	var marks []mark
+	var from float64
+	for _, item := range b.Items {
+		ns, onGPU := p.item(item)
+		m := s.span(part, from, from+ns).in(cpuKey)
+		if onGPU {
+			m = s.span(part, from, from+ns).in(l.key(item.Kernel.Case))
+		}
+		if m.Title = item.Kernel.Workload + ": " + report.FormatTime(ns); named {
+			m = m.named(item.Kernel.Workload)
+		}
+		marks, from = append(marks, m), from+ns
+	}
+	return lane(append(marks, s.point(limit, b.DeadlineNs))...)
+}
+
+// budgetTimes returns what a scale for the budgets must span.
+func budgetTimes(budgets []*analyze.Budget) []float64 {
+	all := []float64{0}
+	for _, b := range budgets {
+		all = append(all, b.DeadlineNs)
+		for _, p := range placements {
+			all = append(all, p.total(b).Ns)
+		}
+	}
+	return all
+}
+
+func budgetName(b *analyze.Budget) string {
+	if len(b.Items) == 1 {
+		return b.Items[0].Kernel.Workload + " alone"
+	}
+	return join(", ", b.Group, counted(len(b.Items), "kernel")+" together")
+}
+
+// budgetSummary shows the budgets of the devices that the verdicts name.
+func (l layout) budgetSummary() block {
+	budgets := slices.DeleteFunc(slices.Clone(l.Budgets), func(b *analyze.Budget) bool {
+		return !slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool {
+			return hasFrames(k) && k.Backend == b.Backend && k.Device == b.Device && k.Group == b.Group
+		})
+	})
+	t := &table{Class: "cards budgets", Cards: true, Columns: []column{{Title: "Work in a frame"}}}
+	for _, p := range placements {
+		t.Columns = append(t.Columns, column{Title: p.name, Hint: p.hint})
+	}
+	var s scale
+	s.lo, s.hi = s.extent(budgetTimes(budgets))
+	for _, b := range budgets {
+		cells := []cell{l.heading(budgetName(b), b.Items[0].Kernel.Case)}
+		cells[0].Lines[0].Warnings = b.Warnings
+		for _, p := range placements {
+			c := words(report.Unknown)
+			if total := p.total(b); isFinite(total.Ns) {
+				first := margin(total.Margin, "margin"+between+"takes "+report.FormatTime(total.Ns))
+				first.Strong = true
+				c = l.stack(b, p, s, false).with(first)
+			}
+			cells = append(cells, c)
+		}
+		t.add("", cells...)
+	}
+	return block{Title: "Frame budget: " + l.deadline(), Table: t}
+}
+
+func (l layout) deadline() string {
+	return fmt.Sprintf("%s for %s at %s fps", report.FormatTime(l.Options.DeadlineNs()), frameName(l.Options.Frame), formatFPS(l.Options.FPS))
+}
+
+func (l layout) frame() section {
+	return section{ID: "frame", Tab: "Frame", Title: "Does it fit in a frame?",
+		Lead:   "The deadline is " + l.deadline() + ". A margin is that deadline divided by the time that a frame's work takes.",
+		Blocks: []block{l.stackedBudgets(), l.margins()}}
+}
+
+// stackedBudgets leaves out a group of one kernel, whose margin says it all.
+func (l layout) stackedBudgets() block {
+	budgets := slices.DeleteFunc(slices.Clone(l.Budgets), func(b *analyze.Budget) bool { return len(b.Items) < 2 })
+	s := linearScale(brief(report.FormatTime), budgetTimes(budgets)...)
+	t := laneTable("Placement", s, "Time for one frame", "", nil, column{Title: "Total"}, column{Title: "Margin"}, column{Title: "In order", Prose: true})
+	for _, b := range budgets {
+		for _, p := range placements {
+			total := p.total(b)
+			if !isFinite(total.Ns) {
+				continue
+			}
+			var parts []string
+			for _, item := range b.Items {
+				ns, onGPU := p.item(item)
+				parts = append(parts, fmt.Sprintf("%s %s (%s)", item.Kernel.Workload, report.FormatTime(ns), map[bool]string{false: "CPU", true: "GPU"}[onGPU]))
+			}
+			name := l.heading(join(": ", b.Group, p.name), b.Items[0].Kernel.Case)
+			name.Lines[0].Aside, name.Lines[0].Warnings = p.hint, b.Warnings
+			t.add("", name, l.stack(b, p, s, true), figure(total.Ns, report.FormatTime),
+				lines(margin(total.Margin, "")).sortedBy(total.Margin), lines(quiet(join("\n", parts...))))
+		}
+	}
+	return block{Title: "The kernels together", Table: t,
+		Lead: "Kernels share a frame, so their times add up. A bar that passes the upright line misses the deadline. Grey parts run on the CPU."}
+}
+
+func (l layout) margins() block {
+	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !k.Headline.Margin.Known() })
+	values := []float64{0.5, 2}
+	for _, k := range kernels {
+		for _, d := range k.Decisions {
+			values = append(values, d.Margin.Value, d.Margin.Lo, d.Margin.Hi)
+		}
+		values = append(values, k.Headline.CPUMargin.Value)
+	}
+	s := logScale(brief(times), values...)
+	t := laneTable("Kernel", s, "Margin", "log scale", []zone{{s.lo, 1, red}},
+		column{Title: "Resident"}, column{Title: "With transfers"}, column{Title: "CPU"}, column{Title: "Smallest batch", Hint: "that meets the deadline"})
+	for _, k := range kernels {
+		resident, paid := variants(k, k.Headline.Baseline)
+		marks := []mark{s.point(limit, 1), s.point(dot, k.Headline.CPUMargin.Value).in(cpuKey)}
+		marks = append(marks, s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Margin.Estimate })...)
+		cpu := lines(margin(k.Headline.CPUMargin.Value, ""), quiet(analyze.BaselinePhrase(k.Headline.Baseline))).sortedBy(k.Headline.CPUMargin.Value)
+		t.add(l.key(k.Case), l.heading(workloadName(k.Case), k.Case), lane(marks...), marginCell(resident), marginCell(paid), cpu, smallestBatch(k))
+	}
+	return block{Title: "Each kernel, if it ran alone", Table: t,
+		Lead: "Further right is safer, and the red zone misses the deadline. A solid shape is the resident GPU, a ring the GPU with transfers, and a grey dash the CPU. " +
+			"The p99 margin holds for all but the slowest 1% of samples."}
+}
+
+func marginCell(d *analyze.Decision) cell {
+	if d == nil {
+		return words(report.Unknown)
+	}
+	first := margin(d.Margin.Value, "")
+	first.Warnings = d.Warnings
+	return lines(first, quiet(report.FormatInterval(d.Margin.Estimate, report.FormatNumber)), quiet("p99 "+times(d.Margin.P99))).sortedBy(d.Margin.Value)
+}
+
+func smallestBatch(k *analyze.Kernel) cell {
+	describe := func(d *analyze.Decision) line {
+		text := report.FormatBatch(d.Margin.MinBatch)
+		switch {
+		case !isFinite(d.Margin.MinBatch):
+			text = "none"
+		case d.Margin.OrLess:
+			text += " or less"
+		}
+		return line{Text: text, Aside: handling(d)}
+	}
+	c := lines(describe(k.Headline)).sortedBy(k.Headline.Margin.MinBatch)
+	if paid := k.WithTransfers; paid != nil && paid != k.Headline {
+		return c.with(describe(paid))
+	}
+	return c
+}

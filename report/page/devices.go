@@ -1,0 +1,75 @@
+package page
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
+
+// A key picks a colour and a shape from palette.css.
+type key string
+
+const (
+	cpuKey      key = "cpu"
+	paletteSize     = 10
+)
+
+// A roster gives each device one name, colour and shape for the whole page.
+type roster struct {
+	names map[analyze.Target]string
+	keys  map[analyze.Target]key
+}
+
+// newRoster adds the run to a device's name where several runs measured it.
+func newRoster(runs []*analyze.Run, devices []*analyze.Device) roster {
+	r := roster{map[analyze.Target]string{}, map[analyze.Target]key{}}
+	runNames, gpus := nameRuns(runs), 0
+	for _, same := range analyze.GroupBy(devices, func(d *analyze.Device) [2]string { return [2]string{d.Backend, d.Device} }) {
+		k := cpuKey
+		if same[0].Backend != sample.BackendCPU {
+			k = key(strconv.Itoa(gpus % paletteSize))
+			gpus++
+		}
+		for _, d := range same {
+			r.keys[d.Target], r.names[d.Target] = k, report.DeviceName(d.Backend, d.Device, d.Software)
+			if len(same) > 1 {
+				r.names[d.Target] += ", " + runNames[d.Run]
+			}
+		}
+	}
+	return r
+}
+
+// nameRuns calls a run by its label, where that is short and its own.
+func nameRuns(runs []*analyze.Run) map[string]string {
+	const longestLabel = 32
+	names := map[string]string{}
+	for _, run := range runs {
+		names[run.ID] = "run " + run.ID
+		shared := slices.ContainsFunc(runs, func(other *analyze.Run) bool { return other != run && other.Label == run.Label })
+		if run.Label != "" && len(run.Label) <= longestLabel && !shared {
+			names[run.ID] = run.Label
+		}
+	}
+	return names
+}
+
+func (r roster) key(c sample.Case) key { return cmp.Or(r.keys[analyze.TargetOf(c)], cpuKey) }
+
+func (r roster) name(c sample.Case) string {
+	return cmp.Or(r.names[analyze.TargetOf(c)], report.DeviceName(c.Backend, c.Device, false))
+}
+
+// device returns a case's device, with its shape before it.
+func (r roster) device(c sample.Case) line { return line{Key: r.key(c), Text: r.name(c)} }
+
+// heading names something, and below it the device that it ran on.
+func (r roster) heading(title string, c sample.Case) cell {
+	device := r.device(c)
+	device.Quiet = true
+	return lines(line{Text: title, Strong: true}, device)
+}

@@ -1,0 +1,151 @@
+package page
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// An invented run has the shape of a default one, with seeded noise.
+type invented struct {
+	sample.Set
+	random          *rand.Rand
+	run             string
+	rounds, samples int
+}
+
+func invent(run string, rounds, samples int) *invented {
+	v := &invented{random: rand.New(rand.NewPCG(1, uint64(len(run)))), run: run, rounds: rounds, samples: samples}
+	v.facts(sample.Case{}, sample.FactStarted, "2027-01-02T08:00:00Z", sample.FactFinished, "2027-01-02T08:02:10Z", sample.FactOS, "linux/amd64",
+		sample.FactCommand, "vkperf collect -o "+run+".csv", sample.FactVersion, "v1.0.0", sample.FactSeed, "s1", sample.FactVerified, sample.VerifiedOK)
+	for _, k := range inventedKernels {
+		v.facts(sample.Case{Workload: k.name}, sample.FactUnit, k.unit, sample.FactBytesPerUnit, k.bytes, sample.FactBaseline, "AVX2")
+		if k.perFrame != "" {
+			v.facts(sample.Case{Workload: k.name}, sample.FactUnitsPerFrame, k.perFrame, sample.FactGroup, "codec")
+		}
+		cpu := sample.Case{Backend: sample.BackendCPU, Device: "Example CPU 9000", Workload: k.name}
+		for _, size := range k.sizes {
+			v.series(cpu, sample.OneCore, size, "", 20+k.cpuNs*float64(size))
+			v.series(cpu, sample.AllCores, size, "", 4000+k.cpuNs*float64(size)/6)
+		}
+	}
+	return v
+}
+
+var (
+	blockSizes      = []uint64{1, 4, 16, 64, 256, 1024, 4096, 16384, 32400, 65536, 1 << 18, 1 << 20}
+	inventedKernels = []struct {
+		name, unit, bytes, perFrame string
+		cpuNs, gpuNs                float64
+		sizes                       []uint64
+		params                      []string
+	}{
+		{"filter", "block", "208", "32400", 9, 0.1, blockSizes, []string{""}},
+		{"transform", "block", "256", "32400", 120, 0.9, blockSizes, []string{"group=64", "group=128", "group=256"}},
+		{"sort", "key", "8", "", 6, 0.05, []uint64{1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18, 1 << 20, 1 << 22, 1 << 24}, []string{""}},
+	}
+)
+
+func (v *invented) facts(c sample.Case, namesAndValues ...string) {
+	c.Run = v.run
+	for i := 0; i < len(namesAndValues); i += 2 {
+		v.Facts = append(v.Facts, sample.Fact{Case: c, Name: namesAndValues[i], Value: namesAndValues[i+1]})
+	}
+}
+
+func (v *invented) series(c sample.Case, variant string, size uint64, name string, ns float64) {
+	c.Run, c.Variant, c.Size = v.run, variant, size
+	s := sample.Series{Case: c, Name: name}
+	for round := range v.rounds {
+		shift := math.Exp(0.02 * v.random.NormFloat64())
+		for range v.samples {
+			p := sample.Point{Round: int32(round + 1), Reps: 1, AtUs: math.NaN(), HostNs: ns * shift * (1 + 0.02*v.random.ExpFloat64()), DeviceNs: math.NaN()}
+			if name != "" && name != sample.HostCompile {
+				p.HostNs, p.DeviceNs = p.DeviceNs, p.HostNs
+			}
+			s.Points = append(s.Points, p)
+		}
+	}
+	v.Series = append(v.Series, s)
+}
+
+// gpu adds a device whose units take slowness times as long as the fastest's.
+func (v *invented) gpu(backend, device, kind string, floorNs, slowness float64) *invented {
+	on := func(workload, params string) sample.Case {
+		return sample.Case{Run: v.run, Backend: backend, Device: device, Workload: workload, Params: params}
+	}
+	v.facts(on("", ""), sample.FactType, kind, sample.FactDriver, "1.2.3", sample.FactVendor, "Example")
+	for round := range v.rounds {
+		v.Facts = append(v.Facts, sample.Fact{Case: on("", ""), Round: int32(round + 1), Name: sample.FactTemperature, Value: fmt.Sprint(41 + 2*round)})
+	}
+	for i, wait := range []string{"idle", "fence", "poll"} {
+		ns := floorNs / float64(1+i)
+		v.series(on(analyze.Dispatch, "wait="+wait), sample.Empty, 1, "", 0.8*ns)
+		v.series(on(analyze.Dispatch, "wait="+wait), sample.Noop, 1, "", ns)
+		for size := uint64(1); size <= 256; size *= 4 {
+			v.series(on(analyze.Dispatch, "barrier=off wait="+wait), sample.Chain, size, "", ns+200*float64(size))
+			v.series(on(analyze.Dispatch, "barrier=on wait="+wait), sample.Chain, size, "", ns+1500*float64(size))
+		}
+	}
+	for _, k := range inventedKernels {
+		for i, params := range k.params {
+			c := on(k.name, params)
+			for _, size := range k.sizes {
+				work, moving := k.gpuNs*slowness*float64(size)*(1+0.3*float64(i)), k.cpuNs*float64(size)/5/math.Sqrt(k.cpuNs/9)
+				v.series(c, sample.Resident, size, "", floorNs+work)
+				v.series(c, sample.Roundtrip, size, "", floorNs+work+2*moving)
+				for j, name := range []string{"upload", "kernel", "kernel/count", "kernel/scatter", "download", sample.HostCompile} {
+					v.series(c, sample.Roundtrip, size, name, []float64{moving, work, work / 4, work * 3 / 4, moving, 3e6}[j])
+				}
+			}
+			if k.perFrame != "" {
+				v.series(c, sample.Mixed, 32400, "", 1/(1/(floorNs+k.gpuNs*slowness*32400)+5/(k.cpuNs*32400)))
+			}
+		}
+	}
+	for i, name := range []string{"fill", "copy", "upload"} {
+		v.facts(on(name, ""), sample.FactKind, sample.KindBandwidth, sample.FactUnit, "byte", sample.FactBytesPerUnit, "1",
+			sample.FactPath, []string{sample.PathDevice, sample.PathDevice, sample.PathHost}[i])
+		for size := uint64(4 << 10); size <= 1<<30; size *= 4 {
+			v.series(on(name, ""), sample.Resident, size, "", floorNs+float64(size)*slowness/[]float64{3000, 2800, 50}[i])
+		}
+	}
+	return v
+}
+
+func typicalRun(samples int) *invented {
+	return invent("typical", 7, samples).gpu("vulkan", "Example GPU 80GB", sample.TypeDiscrete, 45e3, 1).
+		gpu("opencl", "Example GPU 80GB", sample.TypeDiscrete, 10e3, 1.1).gpu("cuda", "Example GPU 80GB", sample.TypeDiscrete, 9e3, 1)
+}
+
+// failedRun is a short run on a software device, with every kind of bad news.
+func failedRun() *invented {
+	const device = "llvmpipe (LLVM 15.0.6, 256 bits)"
+	v := invent("failed", 3, 8).gpu("vulkan", device, sample.TypeSoftware, 60e3, 900)
+	v.facts(sample.Case{Backend: "vulkan", Device: device, Workload: "sort", Variant: sample.Resident, Size: 1 << 16},
+		sample.FactVerified, sample.VerifiedFailed, sample.FactMismatch, "1 of 65,536 keys differs\nkey 65,535: expected 4294967295, got 0")
+	v.facts(sample.Case{Backend: "opencl", Device: "Broken GPU"}, sample.FactError, "clCreateContext: CL_OUT_OF_HOST_MEMORY")
+	v.facts(sample.Case{Backend: "vulkan", Device: device, Workload: "fill", Variant: sample.Resident, Size: 1 << 32}, sample.FactSkipped, "it needs 4 GiB, and 2 GiB are free")
+	return v
+}
+
+func tenDevices() *invented {
+	v := invent("ten", 7, 3)
+	for i := range 10 {
+		v.gpu([]string{"vulkan", "opencl"}[i%2], fmt.Sprintf("Example Graphics Accelerator %d00", i+1), sample.TypeDiscrete, 9e3*float64(1+i), math.Pow(2.3, float64(i)))
+	}
+	return v
+}
+
+func readSet(t *testing.T, name string) sample.Set {
+	t.Helper()
+	set, err := sample.ReadFiles([]string{name}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}

@@ -1,0 +1,89 @@
+package page
+
+import (
+	"cmp"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/templates"
+)
+
+// A frameSwitch lets the reader choose another frame size and rate. The
+// sections that depend on them are written out for every choice.
+type frameSwitch struct {
+	Sizes, Rates []option
+	Versions     []version
+}
+
+type option struct {
+	Value, Label string
+	Chosen       bool
+}
+
+// A version is a section as it reads for some of the choices.
+type version struct {
+	Frames  string // such as "1280x720@30 1280x720@60"
+	Section template.HTML
+}
+
+var (
+	commonFrames = []analyze.Frame{{Width: 1280, Height: 720}, analyze.ReferenceFrame, {Width: 2560, Height: 1440}, {Width: 3840, Height: 2160}}
+	commonRates  = []float64{24, analyze.DefaultFPS, 60, 120}
+)
+
+func frameName(f analyze.Frame) string { return strings.Replace(f.String(), "x", "×", 1) }
+
+func formatFPS(fps float64) string { return strconv.FormatFloat(fps, 'f', -1, 64) }
+
+func hasFrames(k *analyze.Kernel) bool { return isFinite(k.UnitsPerFrame) }
+
+// frameSwitch returns nil where the frame changes nothing.
+func (l layout) frameSwitch(shown []section) (*frameSwitch, error) {
+	if !slices.ContainsFunc(l.Kernels, hasFrames) {
+		return nil, nil
+	}
+	frames := append(slices.Clone(commonFrames), l.Options.Frame)
+	slices.SortFunc(frames, func(a, b analyze.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
+	frames = slices.Compact(frames)
+	rates := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(commonRates), l.Options.FPS))))
+
+	var s frameSwitch
+	for _, fps := range rates {
+		s.Rates = append(s.Rates, option{formatFPS(fps), formatFPS(fps) + " fps", fps == l.Options.FPS})
+	}
+	for _, frame := range frames {
+		s.Sizes = append(s.Sizes, option{frame.String(), frameName(frame), frame == l.Options.Frame})
+		for _, fps := range rates {
+			options := l.Options
+			options.Frame, options.FPS = frame, fps
+			other := layout{l.With(options), l.roster}
+			for _, next := range []section{other.answer(), other.ratios(), other.frame(), other.mixed(), other.sweeps()} {
+				if !slices.ContainsFunc(shown, func(s section) bool { return s.ID == next.ID }) {
+					continue
+				}
+				if err := s.add(frame.String()+"@"+formatFPS(fps), next.finish()); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return &s, nil
+}
+
+// add keeps one copy of a section that reads the same for several choices.
+func (s *frameSwitch) add(choice string, next section) error {
+	var out strings.Builder
+	if err := templates.Page().ExecuteTemplate(&out, "section", next); err != nil {
+		return err
+	}
+	markup := template.HTML(out.String())
+	if i := slices.IndexFunc(s.Versions, func(v version) bool { return v.Section == markup }); i >= 0 {
+		s.Versions[i].Frames += " " + choice
+	} else {
+		s.Versions = append(s.Versions, version{choice, markup})
+	}
+	return nil
+}

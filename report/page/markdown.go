@@ -1,0 +1,91 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/report"
+)
+
+// Markdown writes the report's first screen in GitHub's Markdown. An empty title means DefaultTitle.
+func Markdown(w io.Writer, result *analyze.Result, title string) error {
+	l := newLayout(result)
+	parts := []string{"# " + report.EscapeMarkdown(cmp.Or(title, DefaultTitle))}
+	if intro := l.intro(); intro != "" {
+		parts = append(parts, "Measured: "+report.EscapeMarkdown(intro))
+	}
+	for _, b := range l.answer().finish().Blocks {
+		parts = append(parts, b.markdown()...)
+	}
+	_, err := io.WriteString(w, join("\n\n", parts...)+"\n")
+	return err
+}
+
+// markdown returns the block's paragraphs.
+func (b block) markdown() []string {
+	var parts []string
+	if b.Title != "" {
+		parts = append(parts, "## "+report.EscapeMarkdown(b.Title))
+	}
+	for _, a := range b.Alerts {
+		text := join(" ", "> "+bold(a.Title), report.EscapeMarkdown(a.Text))
+		for _, item := range a.Items {
+			text += "\n> - " + join(": ", bold(item.Name), report.EscapeMarkdown(item.Meaning))
+		}
+		parts = append(parts, text)
+	}
+	if b.Table != nil {
+		var notes []string
+		for _, n := range b.Table.Notes {
+			notes = append(notes, fmt.Sprintf("%d. %s", n.Number, report.EscapeMarkdown(n.Text)))
+		}
+		parts = append(parts, b.Table.markdown(), join("\n", notes...))
+	}
+	return append(parts, report.EscapeMarkdown(b.After))
+}
+
+func bold(text string) string {
+	if text = strings.TrimSpace(report.EscapeMarkdown(text)); text == "" {
+		return ""
+	}
+	return "**" + text + "**"
+}
+
+// markdown leaves out the columns that hold a chart.
+func (t *table) markdown() string {
+	rows := make([]string, 2+len(t.Rows))
+	for i, c := range t.Columns {
+		if len(c.Ticks) > 0 {
+			continue
+		}
+		rows[0] += "| " + report.EscapeMarkdown(join(", ", c.Title, c.Hint)) + " "
+		rows[1] += "| --- "
+		for r, row := range t.Rows {
+			var texts []string
+			for _, l := range row.Cells[i].Lines {
+				texts = append(texts, l.markdown())
+			}
+			rows[2+r] += "| " + join("<br>", texts...) + " "
+		}
+	}
+	return strings.Join(rows, "|\n") + "|"
+}
+
+func (l line) markdown() string {
+	text := report.EscapeMarkdown(l.Text)
+	if l.Strong {
+		text = bold(l.Text)
+	}
+	if len(l.Notes) > 0 {
+		var numbers []string
+		for _, n := range l.Notes {
+			numbers = append(numbers, strconv.Itoa(n.Number))
+		}
+		text += " <sup>(" + strings.Join(numbers, ", ") + ")</sup>"
+	}
+	return join(" ", l.Badge, text, report.EscapeMarkdown(l.Aside))
+}

@@ -1,0 +1,134 @@
+package page
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
+
+// variants returns a kernel's decisions against one baseline. Either may be nil.
+func variants(k *analyze.Kernel, baseline string) (resident, roundtrip *analyze.Decision) {
+	for _, d := range k.Decisions {
+		switch {
+		case d.Baseline != baseline:
+		case d.Variant == sample.Resident:
+			resident = d
+		default:
+			roundtrip = d
+		}
+	}
+	return resident, roundtrip
+}
+
+// pair draws one figure of both variants: a solid shape for resident, a ring for the round trip.
+func (s scale) pair(resident, roundtrip *analyze.Decision, of func(*analyze.Decision) analyze.Estimate) []mark {
+	var marks []mark
+	if roundtrip != nil {
+		marks = append(marks, s.interval(of(roundtrip)), s.point(ring, of(roundtrip).Value))
+	}
+	if resident != nil {
+		marks = append(marks, s.interval(of(resident)), s.point(dot, of(resident).Value))
+	}
+	return marks
+}
+
+func (l layout) ratios() section {
+	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !k.Headline.Ratio.Known() })
+	values := []float64{0.04, 2}
+	for _, k := range kernels {
+		for _, d := range k.Decisions {
+			values = append(values, d.Ratio.Value, d.Ratio.Lo, d.Ratio.Hi)
+		}
+	}
+	s := logSpan(values)
+	s = s.withTicks(brief(report.FormatNumber), append([]float64{1, 0.1, 0.5}, s.powers(10, 1)...))
+
+	var zones []zone
+	var legend []line
+	for to, i := math.Inf(1), 0; i < len(analyze.Bands); i++ {
+		b := analyze.Bands[i]
+		zones, to = append(zones, zone{b.From, to, bandTones[b.Band]}), b.From
+		from := fmt.Sprintf("from %g", b.From)
+		if b.From == 0 {
+			from = fmt.Sprintf("below %g", analyze.Bands[i-1].From)
+		}
+		legend = slices.Insert(legend, 0, line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from + ":", Aside: b.Meaning})
+	}
+
+	t := laneTable("Kernel", s, "R, GPU speed ÷ CPU speed", "log scale", zones, column{Title: "Resident"}, column{Title: "With transfers"},
+		column{Title: "Against all cores"}, column{Title: "Recommendation"})
+	for _, k := range kernels {
+		d := k.Headline
+		resident, paid := variants(k, d.Baseline)
+		name := l.heading(workloadName(k.Case), k.Case).with(quiet(report.FormatSize(d.Size, k.Unit) + " against " + analyze.BaselinePhrase(d.Baseline)))
+		t.add(l.key(k.Case), name, lane(s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Ratio })...),
+			ratio(resident), ratio(paid), againstAllCores(k), advice(k.Recommendation))
+	}
+	return section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
+		Lead: "Every device, at the batch that decides. Right of 1 the GPU is faster. A solid shape is the resident GPU, a ring the GPU with transfers, " +
+			"and a line through either its interval. A band with a question mark is not certain.",
+		Blocks: []block{{Legend: legend, Table: t}}}
+}
+
+func againstAllCores(k *analyze.Kernel) cell {
+	var c cell
+	for _, d := range k.Decisions {
+		if d.Baseline == sample.AllCores && d.Baseline != k.Headline.Baseline {
+			if len(c.Lines) == 0 {
+				c = c.sortedBy(d.Ratio.Value)
+			}
+			c = c.with(line{Text: report.FormatNumber(d.Ratio.Value), Aside: handling(d), Warnings: d.Warnings})
+		}
+	}
+	return c
+}
+
+var adviceNames = map[analyze.Advice]string{
+	analyze.UseGPU: "GPU", analyze.GPUIfResident: "GPU if resident", analyze.UseAsHelper: "GPU as a helper", analyze.UseCPU: "CPU", analyze.Unsure: "Unsure",
+}
+
+func advice(r analyze.Recommendation) cell {
+	c := words(adviceNames[r.Advice])
+	if r.Advice == analyze.Unsure && r.Leans != "" {
+		return c.with(quiet("leans to " + adviceNames[r.Leans]))
+	}
+	return c
+}
+
+func (l layout) sweeps() section {
+	s := section{ID: "sweep", Tab: "Parameters", Title: "Which parameters are fastest?",
+		Lead: "Each bar is the time for one batch, so shorter is better. The line at its end is the interval."}
+	var blocks []block
+	for _, sweep := range l.Sweeps {
+		blocks = append(blocks, l.sweep(sweep))
+	}
+	s.Blocks = foldAfter(3, "more sweep", blocks)
+	return s
+}
+
+func (l layout) sweep(sweep *analyze.Sweep) block {
+	best := sweep.Kernels[0]
+	values := []float64{0}
+	for _, k := range sweep.Kernels {
+		values = append(values, k.Headline.TimeNs.Value, k.Headline.TimeNs.Hi)
+	}
+	s := linearScale(brief(report.FormatTime), values...)
+	t := laneTable("Parameters", s, "Time for one batch", "", nil, column{Title: "Time"}, column{Title: "Batch"}, column{Title: "Rate"}, column{Title: "R"})
+	for _, k := range sweep.Kernels {
+		d, name := k.Headline, line{Text: paramsName(k.Params)}
+		if k.Best {
+			name.Badge, name.Tone = "BEST", plain
+		}
+		t.add(l.key(k.Case), lines(name), lane(s.span(box, 0, d.TimeNs.Value), s.interval(d.TimeNs), s.point(notch, d.TimeNs.Value)),
+			estimate(d.TimeNs, report.FormatTime, d.Warnings...), figure(float64(d.Size), analyze.FormatCount), estimate(d.Rate, rateOf(k.Unit)), ratio(d))
+	}
+	lead := "The best is " + paramsName(best.Params) + ", by more than the noise."
+	if !sweep.Clear {
+		lead = "The best is " + paramsName(best.Params) + ", but the rounds do not prove its lead over the next."
+	}
+	return block{Title: sweep.Workload + " on " + l.name(best.Case), Lead: lead, Table: t}
+}

@@ -1,0 +1,85 @@
+package page
+
+import (
+	"cmp"
+	"io"
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// DefaultTitle heads a report that was given no title.
+const DefaultTitle = "Should it run on the GPU?"
+
+// A layout builds the sections for one result.
+type layout struct {
+	*analyze.Result
+	roster
+}
+
+func newLayout(result *analyze.Result) layout {
+	return layout{result, newRoster(result.Runs, result.Devices)}
+}
+
+// HTML writes the whole report. An empty title means DefaultTitle.
+func HTML(w io.Writer, result *analyze.Result, title string) error {
+	l := newLayout(result)
+	d := document{Title: cmp.Or(title, DefaultTitle), Intro: l.intro()}
+	d.add(l.answer(), l.floors(), l.batches(), l.ratios(), l.frame(), l.mixed(), l.bandwidth(),
+		l.sections(), l.sweeps(), l.drift(), l.setup(), method())
+	var err error
+	if d.Switch, err = l.frameSwitch(d.Sections); err != nil {
+		return err
+	}
+	return d.write(w)
+}
+
+// intro says what was measured, and when.
+func (l layout) intro() string {
+	const namesShown = 3
+	var labels, gpus, cpus, starts []string
+	for _, run := range l.Runs {
+		labels, starts = append(labels, run.Label), append(starts, when(run.Started))
+	}
+	for _, d := range l.Devices {
+		if d.Backend == sample.BackendCPU {
+			cpus = append(cpus, d.Device)
+		} else {
+			gpus = append(gpus, d.Device)
+		}
+	}
+	list := func(names []string, noun string) string {
+		if names = distinct(names); len(names) > namesShown {
+			return counted(len(names), noun)
+		}
+		return join(", ", names...)
+	}
+	if starts = distinct(starts); len(starts) > 1 {
+		starts = []string{starts[0], starts[len(starts)-1]}
+	}
+	return join(between, join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), join(" to ", starts...), list(labels, "labelled run"))
+}
+
+// distinct returns the texts that are not empty, each once, in their order.
+func distinct(texts []string) []string {
+	var kept []string
+	for _, text := range texts {
+		if text != "" && !slices.Contains(kept, text) {
+			kept = append(kept, text)
+		}
+	}
+	return kept
+}
+
+// bestKernels returns each workload's best params on each device, a group for
+// each workload, with its headlines first.
+func (l layout) bestKernels() [][]*analyze.Kernel {
+	kernels := slices.Clone(l.Headlines)
+	for _, k := range l.Kernels {
+		if k.Best && !slices.Contains(l.Headlines, k) {
+			kernels = append(kernels, k)
+		}
+	}
+	return analyze.GroupBy(kernels, func(k *analyze.Kernel) string { return k.Workload })
+}

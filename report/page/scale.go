@@ -1,0 +1,176 @@
+package page
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"vkperf/report"
+)
+
+// A scale maps figures to places along an axis.
+type scale struct {
+	lo, hi float64
+	log    bool
+	ticks  []tick
+}
+
+type tick struct {
+	Value   float64 `json:"value"`
+	Label   string  `json:"label"`
+	Percent float64 `json:"-"`
+}
+
+// charPercent is the share of the narrowest axis, on a phone or on paper, that
+// one character of a label may take.
+const charPercent = 2.9
+
+func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
+// holds reports whether the scale has a place for a value.
+func (s scale) holds(value float64) bool { return isFinite(value) && (value > 0 || !s.log) }
+
+// percent returns a value's place along the axis. One beyond an end sits at that end.
+func (s scale) percent(value float64) float64 {
+	value = min(max(value, s.lo), s.hi)
+	share := (value - s.lo) / (s.hi - s.lo)
+	if s.log {
+		share = math.Log(value/s.lo) / math.Log(s.hi/s.lo)
+	}
+	return math.Round(share*1000) / 10
+}
+
+// at returns the value that lies a share of the way along the axis.
+func (s scale) at(share float64) float64 {
+	if s.log {
+		return s.lo * math.Pow(s.hi/s.lo, share)
+	}
+	return s.lo + share*(s.hi-s.lo)
+}
+
+// extent returns the least and the greatest of the values that the scale holds, or 1 and 1.
+func (s scale) extent(values []float64) (lo, hi float64) {
+	held := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !s.holds(v) })
+	if len(held) == 0 {
+		return 1, 1
+	}
+	return slices.Min(held), slices.Max(held)
+}
+
+// withTicks labels the first of the choices whose labels all have room. Of the
+// last choice it takes those that have, the earlier ones first.
+func (s scale) withTicks(label func(float64) string, choices ...[]float64) scale {
+	for _, values := range choices {
+		crowded := false
+		s.ticks = nil
+		for _, value := range values {
+			if value < s.lo || value > s.hi {
+				continue
+			}
+			t := tick{value, label(value), s.percent(value)}
+			if slices.ContainsFunc(s.ticks, t.collides) {
+				crowded = true
+			} else {
+				s.ticks = append(s.ticks, t)
+			}
+		}
+		if !crowded {
+			break
+		}
+	}
+	slices.SortFunc(s.ticks, func(a, b tick) int { return cmp.Compare(a.Value, b.Value) })
+	return s
+}
+
+// width is the number of characters in the label's longest line.
+func (t tick) width() (longest int) {
+	for text := range strings.SplitSeq(t.Label, "\n") {
+		longest = max(longest, utf8.RuneCountInString(text))
+	}
+	return longest
+}
+
+func (t tick) collides(other tick) bool {
+	width := float64(t.width()+other.width())/2 + 1
+	return t.Label == other.Label || math.Abs(t.Percent-other.Percent) < width*charPercent
+}
+
+// linearScale spans the values, and ends on round numbers.
+func linearScale(label func(float64) string, values ...float64) scale {
+	var s scale
+	lo, hi := s.extent(values)
+	if lo == hi {
+		hi = lo + max(1, math.Abs(lo))
+	}
+	step := roundStep((hi - lo) / 5)
+	s.lo, s.hi = tidy(math.Floor(lo/step)*step), tidy(math.Ceil(hi/step)*step)
+	return s.withTicks(label, s.multiples(step), s.multiples(2*step))
+}
+
+// logScale spans the positive values, with a little room at each end.
+func logScale(label func(float64) string, values ...float64) scale {
+	s := logSpan(values)
+	if s.hi/s.lo < 6 {
+		step := roundStep((s.hi - s.lo) / 6)
+		return s.withTicks(label, s.multiples(step), s.multiples(2*step))
+	}
+	return s.withTicks(label, s.powers(10, 1, 2, 5), s.powers(10, 1, 3), s.powers(10, 1), s.powers(100, 1), s.powers(1e3, 1), s.powers(1e6, 1))
+}
+
+// sizeScale is a logScale for batch sizes, which are mostly powers of two.
+func sizeScale(unit string, sizes ...float64) scale {
+	s := logSpan(sizes)
+	if lo, hi := s.extent(sizes); hi/lo < 4 {
+		return s.withTicks(func(size float64) string { return report.FormatCount(uint64(size)) }, sizes)
+	}
+	label := func(size float64) string { return shortSize(size, unit) }
+	return s.withTicks(label, s.powers(2, 1), s.powers(4, 1), s.powers(16, 1), s.powers(32, 1), s.powers(1<<10, 1))
+}
+
+func logSpan(values []float64) scale {
+	s := scale{log: true}
+	lo, hi := s.extent(values)
+	room := max(math.Pow(hi/lo, 0.04), 1.04)
+	s.lo, s.hi = lo/room, hi*room
+	return s
+}
+
+func (s scale) multiples(step float64) []float64 {
+	var values []float64
+	for i, first := 0.0, math.Ceil(s.lo/step-1e-9); i < 20; i++ {
+		values = append(values, tidy((first+i)*step))
+	}
+	return values
+}
+
+// powers returns each factor times each power of base near the scale's range.
+func (s scale) powers(base float64, factors ...float64) []float64 {
+	var values []float64
+	for n := math.Floor(math.Log(s.lo) / math.Log(base)); math.Pow(base, n) <= s.hi; n++ {
+		for _, factor := range factors {
+			values = append(values, factor*math.Pow(base, n))
+		}
+	}
+	return values
+}
+
+// roundStep returns the least of 1, 2 and 5 times a power of ten that is no less than step.
+func roundStep(step float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(step)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= step {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// tidy keeps six figures, which is more than a screen can show. It keeps the
+// page small, and the errors of binary fractions out of it.
+func tidy(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 6, 64), 64) // what was just formatted parses
+	return rounded
+}

@@ -1,0 +1,142 @@
+package page
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
+
+func (l layout) sections() section {
+	var shown, folded []block
+	for _, tree := range l.chosenTrees() {
+		headline := slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool { return k.Case == kernelOf(tree.Case) })
+		if headline || len(l.Headlines) == 0 {
+			shown = append(shown, l.tree(tree))
+		} else {
+			folded = append(folded, l.tree(tree))
+		}
+	}
+	const treesShown = 3
+	return section{ID: "sections", Tab: "Sections", Title: "Where does the time go?",
+		Lead: "Each bar is a part of the one above it, in the order in which they ran. Parts are timed in separate executions, so they may not add up to the whole; " +
+			"the rest is submitting and waiting.",
+		Blocks: append(foldAfter(max(1, min(len(shown), treesShown)), "more case", append(shown, folded...)), l.hostWork())}
+}
+
+func kernelOf(c sample.Case) sample.Case {
+	c.Variant, c.Size = "", 0
+	return c
+}
+
+// chosenTrees picks one tree for each workload, params and device: the round
+// trip's, which holds the others, nearest to the deciding size or else the largest.
+func (l layout) chosenTrees() []*analyze.Tree {
+	trees := slices.DeleteFunc(slices.Clone(l.Trees), func(t *analyze.Tree) bool { return len(t.Sections) == 0 })
+	var chosen []*analyze.Tree
+	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
+		wanted := float64(math.MaxUint64)
+		if i := slices.IndexFunc(l.Kernels, func(k *analyze.Kernel) bool { return k.Case == kernelOf(same[0].Case) }); i >= 0 {
+			if !l.Kernels[i].Best {
+				continue
+			}
+			wanted = float64(l.Kernels[i].Headline.Size)
+		}
+		distance := func(t *analyze.Tree) float64 { return math.Abs(math.Log(float64(t.Size) / wanted)) }
+		chosen = append(chosen, slices.MinFunc(same, func(a, b *analyze.Tree) int {
+			return cmp.Or(cmp.Compare(distance(a), distance(b)), len(b.Sections)-len(a.Sections), strings.Compare(b.Variant, a.Variant))
+		}))
+	}
+	return chosen
+}
+
+// sectionNs is a section's time by the device's clock, or by the host's where it has only that.
+func sectionNs(deviceNs, hostNs float64) float64 {
+	if isFinite(deviceNs) {
+		return deviceNs
+	}
+	return hostNs
+}
+
+func (l layout) tree(tree *analyze.Tree) block {
+	root := &analyze.Section{Name: "Whole", Series: tree.Whole, HostNs: math.NaN(), DeviceNs: math.NaN(), RecordNs: math.NaN(), Share: math.NaN()}
+	if tree.Whole != nil {
+		root.HostNs, root.DeviceNs = tree.Whole.Host.Value, tree.Whole.GPU.Value
+	}
+	type placed struct {
+		*analyze.Section
+		depth    int
+		from, to float64
+	}
+	rows := []placed{{root, 0, 0, sectionNs(root.HostNs, root.DeviceNs)}} // the whole is what the host waits for
+	var place func(sections []*analyze.Section, depth int, from float64)
+	place = func(sections []*analyze.Section, depth int, from float64) {
+		for _, s := range sections {
+			to := from + sectionNs(s.DeviceNs, s.HostNs)
+			rows = append(rows, placed{s, depth, from, to})
+			place(s.Children, depth+1, from)
+			if isFinite(to) {
+				from = to
+			}
+		}
+	}
+	place(tree.Sections, 1, 0)
+	if tree.Whole == nil {
+		rows = rows[1:]
+	}
+
+	ends := []float64{0}
+	for _, r := range rows {
+		ends = append(ends, r.to)
+	}
+	s := linearScale(brief(report.FormatTime), ends...)
+	t := laneTable("Section", s, "Time", "", nil, column{Title: "Device"}, column{Title: "Host"}, column{Title: "Of parent"}, column{Title: "Recording"})
+	t.Class = "cards tree"
+	for _, r := range rows {
+		name, shape := lines(line{Text: cmp.Or(r.Name, report.Unknown), Strong: r.depth == 0}), bar
+		if name.Depth = r.depth; r.Series != nil {
+			name.Lines[0].Warnings = r.Series.Warnings
+		}
+		if len(r.Children) > 0 || r.depth == 0 {
+			shape = box
+		}
+		t.add(l.key(tree.Case), name, lane(s.span(shape, r.from, r.to)), figure(r.DeviceNs, report.FormatTime), figure(r.HostNs, report.FormatTime),
+			figure(r.Share, report.FormatShare), figure(r.RecordNs, report.FormatTime))
+	}
+	return block{Title: l.caseTitle(tree.Case) + ", on " + l.name(tree.Case), Table: t}
+}
+
+func (l layout) caseTitle(c sample.Case) string {
+	return join(", ", workloadName(c), cmp.Or(map[string]string{sample.Roundtrip: "with transfers"}[c.Variant], c.Variant), "size "+report.FormatCount(c.Size))
+}
+
+// hostWork shows each cost on the host alone at the largest size that has it.
+func (l layout) hostWork() block {
+	var all []*analyze.Series
+	for _, tree := range l.Trees {
+		all = append(all, tree.HostWork...)
+	}
+	var names []string
+	for _, s := range all {
+		names = append(names, s.Name)
+	}
+	names = distinct(names)
+	t := newTable(column{Title: "Workload"})
+	t.Class += " dense"
+	for _, name := range names {
+		t.Columns = append(t.Columns, column{Title: strings.TrimPrefix(name, sample.HostPrefix)})
+	}
+	for _, same := range analyze.GroupBy(all, func(s *analyze.Series) sample.Case { return kernelOf(s.Case) }) {
+		cells := make([]cell, len(names))
+		slices.SortStableFunc(same, func(a, b *analyze.Series) int { return cmp.Compare(a.Size, b.Size) })
+		for _, s := range same {
+			cells[slices.Index(names, s.Name)] = lines(line{Text: report.FormatTime(s.Host.Value), Aside: "at size " + report.FormatCount(s.Size)}).sortedBy(s.Host.Value)
+		}
+		t.add("", append([]cell{l.heading(workloadName(same[0].Case), same[0].Case)}, cells...)...)
+	}
+	return block{FoldTitle: "Costs that are paid once, such as compiling", Folded: []block{{Table: t}}}
+}

@@ -19,7 +19,7 @@ func (f *file) expectsCut() bool {
 // save whole files that way, but a cut in the last cell looks the same.
 func (f *file) lostItsEnd(fields []string, row *cells) bool {
 	at := slices.Index(f.table.header.index[:], len(fields)-1)
-	if at < 0 || filled(fields) == 0 {
+	if at < 0 {
 		return false // the last column is one that is ignored
 	}
 	last := column(at)
@@ -59,10 +59,10 @@ func (f *file) isStump(text string, series *Series, time int) bool {
 // no last line end, and returns that row.
 func (h *header) cutFrom(fields []string) (before []string, found bool) {
 	joint := len(fields) - len(h.headings)
-	if joint < 0 || !slices.Equal(fields[joint+1:], h.headings[1:]) {
+	if joint < 0 || joint >= len(h.headings) || !slices.Equal(fields[joint+1:], h.headings[1:]) {
 		return nil, false
 	}
 	rest, found := strings.CutSuffix(fields[joint], h.headings[0])
 	before = append(slices.Clone(fields[:joint]), strings.TrimSuffix(rest, byteOrderMark))
-	return before, found && filled(before) > 0
+	return before, found && !isBlank(before)
 }

@@ -6,15 +6,17 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A table holds the rows under one header.
 type table struct {
 	header   header
 	notation notation
+	values   notation // of facts, which a spreadsheet may leave as text while it respells the other columns
 	quotas   *quotas
 	runs     []*run
 	byID     map[string]*run // "" holds the rows that name no run
@@ -30,7 +32,7 @@ type spelling [colRound]string
 
 func newTable(h header, q *quotas) *table {
 	return &table{
-		header: h, notation: notation{delimiter: h.delimiter}, quotas: q,
+		header: h, notation: notation{delimiter: h.delimiter}, values: notation{delimiter: h.delimiter}, quotas: q,
 		byID: map[string]*run{}, bySpelling: map[spelling]*Series{},
 	}
 }
@@ -87,7 +89,7 @@ func isFact(row *cells) (bool, error) {
 	case "fact", "sample":
 		return record == "fact", nil
 	case "":
-		return filled(row[colValue:]) > 0 && filled(row[colHostNs:colValue]) == 0, nil
+		return !isBlank(row[colValue:]) && isBlank(row[colHostNs:colValue]), nil
 	}
 	return false, fmt.Errorf("record %s is neither sample nor fact", quote(row[colRecord]))
 }
@@ -188,12 +190,12 @@ func (t *table) subject(row *cells) (c Case, name string, err error) {
 	return c, text[colName], err
 }
 
-// cellText undoes padding and GuardCell.
+// cellText undoes padding and GuardCell, and spells accents one way.
 func cellText(row *cells, c column) (string, error) {
 	if !utf8.ValidString(row[c]) {
 		return "", fmt.Errorf("%s %s is not UTF-8; save the file as CSV UTF-8", c, quote(row[c]))
 	}
-	return strings.Clone(strings.TrimPrefix(strings.TrimSpace(row[c]), "'")), nil
+	return strings.Clone(norm.NFC.String(strings.TrimPrefix(strings.TrimSpace(row[c]), "'"))), nil
 }
 
 // inAnyCase gives the known word that text spells, or else text.
@@ -216,74 +218,4 @@ func sortedParams(text string) (string, error) {
 		}
 	}
 	return params.String(), nil
-}
-
-// numericFacts hold numbers, which spreadsheets respell like any other.
-var numericFacts = []string{
-	FactFormat, FactTimerResolution, FactHostResolution, FactCores, FactMaxGroupSize, FactSharedBytes, FactSubgroupSize,
-	FactTemperature, FactClock, FactMemoryClock, FactBytesPerUnit, FactUnitsPerFrame, FactCPUTime, FactSustained,
-}
-
-// wordFacts hold one of a few words, on which verdicts depend.
-var wordFacts = map[string][]string{
-	FactVerified:     {VerifiedOK, VerifiedFailed},
-	FactType:         {TypeDiscrete, TypeIntegrated, TypeSoftware, TypeCPU},
-	FactKind:         {KindBandwidth},
-	FactPath:         {PathDevice, PathHost},
-	FactBaselineKind: {BaselineOptimised, BaselineReference},
-}
-
-func (t *table) addFact(row *cells, line int) error {
-	c, name, err := t.subject(row)
-	if err != nil {
-		return err
-	}
-	if name == "" {
-		return errors.New("the fact has no name")
-	}
-	round, err := t.count(row, colRound, 0, math.MaxInt32, 0)
-	if err != nil {
-		return err
-	}
-	fact := &Fact{Case: c, Round: int32(round), Name: strings.ToLower(name)}
-	if fact.Value, err = cellText(row, colValue); err != nil {
-		return err
-	}
-	if err := t.standardise(fact, line); err != nil {
-		return fmt.Errorf("%s %s %w", fact.Name, quote(fact.Value), err)
-	}
-	if err := t.quotas.facts.take(1); err != nil {
-		return err
-	}
-	r := t.run(c.Run)
-	r.facts = append(r.facts, fact)
-	return nil
-}
-
-// standardise checks the value of a fact that figures depend on, and spells it as collect does.
-func (t *table) standardise(fact *Fact, line int) error {
-	fact.Value = inAnyCase(fact.Value, wordFacts[fact.Name])
-	if fact.Name == FactVerified && !slices.Contains(wordFacts[FactVerified], fact.Value) {
-		return errors.New("is neither ok nor failed")
-	}
-	if !slices.Contains(numericFacts, fact.Name) {
-		return nil
-	}
-	text, sign := fact.Value, ""
-	if fact.Name == FactTemperature && strings.HasPrefix(text, "-") {
-		text, sign = text[1:], "-"
-	}
-	value, mark, err := t.notation.measure(text)
-	if err != nil {
-		return err
-	}
-	if fact.Name == FactFormat && value != Format {
-		return fmt.Errorf("is not the format %d that this vkperf reads; use a newer vkperf", Format)
-	}
-	set := func(value float64) { fact.Value = sign + strconv.FormatFloat(value, 'f', -1, 64) }
-	set(value)
-	if mark != 0 {
-		t.notation.doubts = append(t.notation.doubts, doubt{line, text, mark, set})
-	}
-	return nil
 }

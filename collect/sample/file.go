@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -38,8 +37,7 @@ type strayRow struct {
 func (f *file) errorAt(line int, err error) error { return fmt.Errorf("%s:%d: %w", f.name, line, err) }
 
 func (f *file) warn(line int, text string) {
-	const most = 20
-	if len(f.warnings) < most {
+	if len(f.warnings) < maxWarnings {
 		f.warnings = append(f.warnings, fmt.Sprintf("%s:%d: %s", f.name, line, text))
 	}
 }
@@ -135,15 +133,19 @@ func (f *file) unreadable(err error) error {
 	}
 	f.line = f.lineOffset + syntax.StartLine
 	// A quote left open in mid-file swallows whole rows, which must not pass for a cut.
-	if f.atOpenEnd() && errors.Is(err, csv.ErrQuote) && (syntax.Line == syntax.StartLine || f.expectsCut()) {
+	atEnd := f.source.rowStart == f.source.offset && f.source.ended
+	if atEnd && errors.Is(err, csv.ErrQuote) && (f.expectsCut() || (f.atOpenEnd() && syntax.Line == syntax.StartLine)) {
 		f.warn(f.line, cutShort)
-		return nil
+		return f.strayError()
 	}
 	return f.errorAt(f.line, errors.New(`a quote is out of place; put quotes around the whole cell, and double those inside it ("")`))
 }
 
 // take handles a row of any kind. One with an open end had no line end.
 func (f *file) take(fields []string, row *cells, openEnd bool) error {
+	if isBlank(fields) {
+		return nil
+	}
 	h := &f.table.header
 	h.pick(fields, row)
 	var err error
@@ -166,10 +168,7 @@ func (f *file) take(fields []string, row *cells, openEnd bool) error {
 
 // takeOther handles a row that failed as data, for the given cause.
 func (f *file) takeOther(fields []string, cause error, openEnd bool) error {
-	h, count := f.table.header, filled(fields)
-	if count == 0 {
-		return nil
-	}
+	h := f.table.header
 	if before, found := h.cutFrom(fields); found {
 		if err := f.take(before, new(cells), true); err != nil {
 			return err
@@ -179,11 +178,11 @@ func (f *file) takeOther(fields []string, cause error, openEnd bool) error {
 	if next := parseHeader(strings.Join(fields, string(h.delimiter))); len(next.missing()) == 0 {
 		return f.nextTable(next)
 	}
-	title := count == 1 && filled(fields[:1]) == 1
+	title := isBlank(fields[1:])
 	if !title && len(fields) >= len(h.headings) && (!openEnd || fields[len(fields)-1] != "") {
 		return f.errorAt(f.line, cause)
 	}
-	if f.stray != nil && (!f.stray.title || !title) {
+	if f.stray != nil && (!f.stray.title || !title || f.line-f.stray.line > maxTitleLines) {
 		return f.strayError()
 	}
 	if f.stray == nil {
@@ -197,73 +196,4 @@ func (f *file) strayError() error {
 		return nil
 	}
 	return f.errorAt(f.stray.line, f.stray.err)
-}
-
-func (f *file) nextTable(h header) error {
-	if f.stray != nil && f.stray.title {
-		f.stray = nil
-	}
-	if err := f.endTable(); err != nil {
-		return err
-	}
-	return f.startTable(h)
-}
-
-func (f *file) startTable(h header) error {
-	if f.table == nil || !slices.Equal(h.headings, f.table.header.headings) {
-		warnings, err := h.check()
-		if err != nil {
-			return f.errorAt(f.line, err)
-		}
-		for _, warning := range warnings {
-			f.warn(f.line, warning)
-		}
-	}
-	setDelimiter(f.rows, h.delimiter)
-	f.table = newTable(h, f.quotas)
-	return nil
-}
-
-func (f *file) endTable() error {
-	if f.stray != nil {
-		f.warn(f.stray.line, cutShort)
-		f.stray = nil
-	}
-	if line, err := f.table.notation.settle(); err != nil {
-		return f.errorAt(line, err)
-	}
-	// A fact that names no run holds for the runs of its own table, and for no other file's.
-	if loose := f.table.byID[""]; loose != nil && len(f.table.runs) > 1 {
-		f.table.runs = slices.DeleteFunc(f.table.runs, func(r *run) bool { return r == loose && len(r.series) == 0 })
-		for _, r := range f.table.runs {
-			if r == loose {
-				continue
-			}
-			if err := f.quotas.facts.take(len(loose.facts)); err != nil {
-				return f.errorAt(f.line, err)
-			}
-			r.facts = append(r.facts, loose.facts...)
-		}
-	}
-	for _, r := range f.table.runs {
-		f.place(r)
-	}
-	return nil
-}
-
-// place decides whether the rows of r continue, repeat or follow those under an earlier header.
-func (f *file) place(r *run) {
-	earlier := f.byID[r.id]
-	restarts := earlier != nil && earlier.restartedBy(r)
-	switch {
-	case restarts && samePoint(earlier.first, r.first) && (len(r.series) > 1 || r.varies()) && earlier.absorbCopy(r):
-	case earlier == nil, restarts && r.id == "" && earlier.movedOn():
-		f.runs, f.byID[r.id] = append(f.runs, r), r
-	default:
-		if restarts && r.id == "" && !earlier.doubted {
-			earlier.doubted = true
-			f.warnings = append(f.warnings, f.name+": the rows on both sides of a repeated header are read as one run; if they are not, add a run column")
-		}
-		earlier.extend(r)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 type column int
@@ -156,22 +157,24 @@ func (h *header) checkSurplus(fields []string) error {
 				count, quote(fields[at]+","+fields[at+1]))
 		}
 	}
-	if filled(fields[len(h.headings):]) > 0 {
+	if !isBlank(fields[len(h.headings):]) {
 		return fmt.Errorf("%s; put quotes around text that holds %q", count, h.delimiter)
 	}
 	return nil
 }
 
-// filled counts the cells that hold something.
-func filled(fields []string) int {
-	n := 0
+// isBlank reports whether no cell holds anything.
+func isBlank(fields []string) bool {
 	for _, field := range fields {
-		if strings.Trim(field, " \t\r\u00a0\x1a"+byteOrderMark) != "" {
-			n++
+		if field != "" && (field[0] > ' ' && field[0] < utf8.RuneSelf || strings.Trim(field, padding) != "") {
+			return false
 		}
 	}
-	return n
+	return true
 }
+
+// padding is what editors and exports leave in an empty cell, DOS's end-of-file mark included.
+const padding = " \t\r\u00a0\x1a" + byteOrderMark
 
 // quote shows a cell in a message, briefly and with control characters escaped.
 func quote(cell string) string {

@@ -6,10 +6,13 @@ import "fmt"
 const (
 	maxRowBytes   = 1 << 20
 	maxTitleLines = 100 // above the first header
+	maxWarnings   = 20  // of one kind; more would say nothing new
 
 	// Real samples shrink about 10 times under gzip, and one repeated row 300.
-	maxExpansion  = 200
-	freeExpansion = 32 << 20 // bytes that may unpack at any ratio
+	// Up to freeBytes and freeLines may unpack at any ratio.
+	maxExpansion = 200
+	freeBytes    = 128 << 20
+	freeLines    = 2_000_000
 )
 
 // A quota is how many more of something a Set may hold.
@@ -25,12 +28,14 @@ func (q *quota) take(n int) error {
 	return nil
 }
 
-type quotas struct{ rows, series, facts quota }
+type quotas struct{ rows, series, facts, runs, headers quota }
 
 func newQuotas() quotas {
 	return quotas{
-		rows:   quota{what: "rows", limit: 50_000_000},
-		series: quota{what: "series", limit: 250_000},
-		facts:  quota{what: "facts", limit: 1_000_000},
+		rows:    quota{what: "rows", limit: 50_000_000},
+		series:  quota{what: "series", limit: 1_000_000},
+		facts:   quota{what: "facts", limit: 2_000_000},
+		runs:    quota{what: "runs", limit: 10_000},
+		headers: quota{what: "headers", limit: 100_000},
 	}
 }

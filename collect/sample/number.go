@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -41,7 +42,7 @@ var groupSpaces = sync.OnceValue(func() *strings.Replacer {
 // standard rewrites a number as strconv reads it. Where its one mark may be
 // either a decimal or a grouping mark, it is taken as decimal and returned.
 func (n *notation) standard(text string) (number string, doubtful byte, err error) {
-	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "\u2212") {
+	if unsigned := strings.TrimLeft(text, "-\u2212"); unsigned != text && startsWithDigit(strings.TrimLeft(unsigned, ".,")) {
 		return "", 0, errors.New("is negative")
 	}
 	m := numberSyntax().FindStringSubmatch(groupSpaces().Replace(text))
@@ -155,24 +156,29 @@ func aboveLimit(most uint64) error { return fmt.Errorf("is above the limit of %d
 
 var errAmbiguous = errors.New("is ambiguous: its mark may be a decimal one or may group thousands; save numbers without grouping, and with a decimal point")
 
-// settle decides the doubts at the end of a table. It returns the line of one
-// that stays ambiguous.
-func (n *notation) settle() (line int, err error) {
-	decimal := n.decimal
+// settle decides the doubts at the end of a table, and returns the line of one
+// that stays ambiguous. Where no number has shown the decimal mark, it is taken
+// to be likely, and any other mark is an error.
+func (n *notation) settle(likely byte) (line int, err error) {
 	for _, d := range n.doubts {
-		// With nothing else to go by, semicolons come with decimal commas and tabs with points.
-		usual := (n.delimiter == ';') == (d.mark == ',')
 		switch {
-		case n.decimal == 0 && (!usual || (decimal != 0 && decimal != d.mark)):
-			return d.line, fmt.Errorf("%s %w", quote(d.text), errAmbiguous)
+		case d.mark == cmp.Or(n.decimal, likely):
 		case n.decimal == 0:
-			decimal = d.mark
-		case d.mark != decimal:
+			return d.line, fmt.Errorf("%s %w", quote(d.text), errAmbiguous)
+		default:
 			grouped, _ := smallInteger(strings.NewReplacer(string(d.mark), "", "+", "").Replace(d.text))
 			d.revise(float64(grouped))
 		}
 	}
 	return 0, nil
+}
+
+// likelyDecimal is the decimal mark that the numbers show, or that goes with the delimiter.
+func (n *notation) likelyDecimal() byte {
+	if n.delimiter == ';' {
+		return cmp.Or(n.decimal, ',')
+	}
+	return cmp.Or(n.decimal, '.')
 }
 
 // smallInteger reads plain digits that a float64 holds exactly: nearly every cell of a real file.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Stdin is the path that stands for standard input.
@@ -114,6 +116,7 @@ func (all *reading) set() Set {
 	for _, r := range all.runs {
 		r.appendTo(&set)
 	}
+	set.Warnings = append(set.Warnings, nearDuplicates(set.Series)...)
 	return set
 }
 
@@ -156,4 +159,26 @@ func stem(name string) string {
 		return bare
 	}
 	return name
+}
+
+// nearDuplicates warns of workloads and devices that were probably meant as one.
+func nearDuplicates(series []Series) []string {
+	var warnings []string
+	for _, nameOf := range []func(*Series) string{
+		func(s *Series) string { return s.Workload }, func(s *Series) string { return s.Device },
+	} {
+		spelt, seen := map[string]string{}, map[string]bool{}
+		for i := range series {
+			name := nameOf(&series[i])
+			if seen[name] {
+				continue
+			}
+			folded := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), "."))
+			if other, ok := spelt[folded]; ok && len(warnings) < maxWarnings {
+				warnings = append(warnings, fmt.Sprintf("%s and %s are kept apart; if they are one, spell them alike", quote(other), quote(name)))
+			}
+			spelt[folded], seen[name] = name, true
+		}
+	}
+	return warnings
 }

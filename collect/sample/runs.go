@@ -143,9 +143,9 @@ func (r *run) movedOn() bool {
 	return len(r.series) > 1 || points[len(points)-1].Round != r.first.Round
 }
 
-// varies reports whether the samples are not all alike, so that to see them again is no chance.
-func (r *run) varies() bool {
-	return slices.ContainsFunc(r.series, func(s *Series) bool {
+// distinctive reports whether to see the same samples again can be no chance.
+func (r *run) distinctive() bool {
+	return len(r.series) > 1 || !math.IsNaN(r.first.AtUs) || slices.ContainsFunc(r.series, func(s *Series) bool {
 		return slices.ContainsFunc(s.Points, func(p Point) bool { return !samePoint(p, s.Points[0]) })
 	})
 }

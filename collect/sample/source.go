@@ -21,6 +21,7 @@ type source struct {
 	offset   int64     // bytes given so far
 	rowStart int64     // the offset of the row being read, which the caller keeps current
 	last     byte
+	ended    bool
 	crEnds   bool // lines end in a lone CR
 }
 
@@ -52,7 +53,7 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowBytes>>20)
 	}
 	n, err := s.text.Read(p)
-	if n == 0 {
+	if s.ended = errors.Is(err, io.EOF); n == 0 {
 		return 0, err
 	}
 	if s.offset == 0 {
@@ -73,15 +74,16 @@ type unpacker struct {
 	gzip     *gzip.Reader
 	packed   counter
 	unpacked int64
+	lines    int
 	cutOff   bool
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
-	if u.unpacked > max(freeExpansion, maxExpansion*u.packed.bytes) {
+	if u.unpacked > maxExpansion*u.packed.bytes && (u.unpacked > freeBytes || u.lines > freeLines) {
 		return 0, fmt.Errorf("the gzip data expands more than the limit of %d times; unpack it first if you trust it", maxExpansion)
 	}
 	n, err := u.gzip.Read(p)
-	u.unpacked += int64(n)
+	u.unpacked, u.lines = u.unpacked+int64(n), u.lines+bytes.Count(p[:n], []byte("\n"))
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		u.cutOff, err = true, io.EOF

@@ -9,8 +9,10 @@ import (
 // cell, and the quote that guards them.
 const formulaStarts = "=+-@'\t\r"
 
-// GuardCell makes text safe as a CSV cell that a spreadsheet may open.
+// GuardCell makes text safe as a CSV cell that a spreadsheet may open. Broken
+// UTF-8, which the reader would refuse, becomes U+FFFD.
 func GuardCell(text string) string {
+	text = strings.ToValidUTF8(text, string(unicode.ReplacementChar))
 	if text != "" && strings.IndexByte(formulaStarts, text[0]) >= 0 {
 		return "'" + text
 	}

@@ -1,0 +1,92 @@
+package sample
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// numericFacts hold numbers, which spreadsheets respell like any other.
+// Those of countFacts have no fraction, so 32,400 is never 32.4.
+var (
+	countFacts   = []string{FactUnitsPerFrame, FactCores, FactMaxGroupSize, FactSharedBytes}
+	numericFacts = append([]string{
+		FactFormat, FactTimerResolution, FactHostResolution, FactTemperature, FactClock, FactMemoryClock, FactBytesPerUnit, FactCPUTime, FactSustained,
+	}, countFacts...)
+)
+
+// wordFacts hold one of a few words, on which verdicts depend.
+var wordFacts = map[string][]string{
+	FactVerified:     {VerifiedOK, VerifiedFailed},
+	FactType:         {TypeDiscrete, TypeIntegrated, TypeSoftware, TypeCPU},
+	FactKind:         {KindBandwidth},
+	FactPath:         {PathDevice, PathHost},
+	FactBaselineKind: {BaselineOptimised, BaselineReference},
+}
+
+func (t *table) addFact(row *cells, line int) error {
+	c, name, err := t.subject(row)
+	if err != nil {
+		return err
+	}
+	if name == "" || !t.header.has(colValue) {
+		return errors.New("a fact needs a name in the column name, and a column called value")
+	}
+	round, err := t.count(row, colRound, 0, math.MaxInt32, 0)
+	if err != nil {
+		return err
+	}
+	fact := &Fact{Case: c, Round: int32(round), Name: strings.ToLower(name)}
+	if fact.Value, err = cellText(row, colValue); err != nil {
+		return err
+	}
+	if err := t.standardise(fact, line); err != nil {
+		return fmt.Errorf("%s %s %w", fact.Name, quote(fact.Value), err)
+	}
+	if err := t.quotas.facts.take(1); err != nil {
+		return err
+	}
+	r := t.run(c.Run)
+	r.facts = append(r.facts, fact)
+	return nil
+}
+
+// standardise checks the value of a fact that figures depend on, and spells it as collect does.
+func (t *table) standardise(fact *Fact, line int) error {
+	fact.Value = inAnyCase(fact.Value, wordFacts[fact.Name])
+	if fact.Name == FactVerified && !slices.Contains(wordFacts[FactVerified], fact.Value) {
+		return errors.New("is neither ok nor failed")
+	}
+	if !slices.Contains(numericFacts, fact.Name) {
+		return nil
+	}
+	text, sign := fact.Value, ""
+	if fact.Name == FactTemperature && strings.HasPrefix(text, "-") {
+		text, sign = text[1:], "-"
+	}
+	values := &t.values
+	if slices.Contains(countFacts, fact.Name) {
+		values = &notation{delimiter: t.header.delimiter} // the other facts' marks have no say
+	}
+	value, mark, err := values.measure(text)
+	if mark != 0 && values != &t.values {
+		var count uint64
+		count, err = values.count(text, 0, math.MaxUint64)
+		value, mark = float64(count), 0
+	}
+	if err != nil {
+		return err
+	}
+	if fact.Name == FactFormat && value != Format {
+		return fmt.Errorf("is not the format %d that this vkperf reads; use a newer vkperf", Format)
+	}
+	set := func(value float64) { fact.Value = sign + strconv.FormatFloat(value, 'f', -1, 64) }
+	set(value)
+	if mark != 0 {
+		t.values.doubts = append(t.values.doubts, doubt{line, text, mark, set})
+	}
+	return nil
+}

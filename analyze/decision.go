@@ -68,9 +68,8 @@ func (r *Result) decide(k *Kernel, gpu *Curve, cpu baseline, wanted uint64, from
 }
 
 func (d *Decision) warnOutside(side string, wanted, used uint64) {
-	wantedText := FormatCount(float64(wanted))
-	problem := fmt.Sprintf("%s was not measured around size %s, so its rate at %s is used", side, wantedText, FormatCount(float64(used)))
-	d.Warnings = append(d.Warnings, Warning{WarnOutsideSizes, problem, fmt.Sprintf("collect with --sizes %d", wanted)})
+	problem := fmt.Sprintf("size %s is outside those measured on %s, so the nearest, %s, is used", FormatCount(float64(wanted)), side, FormatCount(float64(used)))
+	d.Warnings = append(d.Warnings, Warning{WarnOutsideSizes, problem, "collect that size with --sizes"})
 }
 
 // restOn takes on the doubts about a curve's host times at the deciding size.

@@ -186,7 +186,7 @@ func (r *Result) wantedSize(k *Kernel, curves []*Curve, baselines []baseline) (u
 func (k *Kernel) doubtCores(size uint64) {
 	ratio := k.AllCores.rateAt(size).over(k.OneCore.rateAt(size))
 	if ratio.Value < 0.98 && orElse(ratio.Hi, ratio.Value) < 1 {
-		problem := fmt.Sprintf("all cores lose to one core: they are %.0f%% slower", 100*(1-ratio.Value))
+		problem := fmt.Sprintf("all cores are %.0f%% slower than one core", 100*(1-ratio.Value))
 		k.Warnings = append(k.Warnings, Warning{WarnCoresLose, problem, "look for a memory limit, other load or too small a batch, and go by one core"})
 	}
 }

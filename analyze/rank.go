@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -29,18 +30,29 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 			sweeps = append(sweeps, &Sweep{TargetOf(winner.Case), winner.Workload, rivals, lead.Lo > 1})
 		}
 	}
-	leanings := []Advice{UseGPU, GPUIfResident, UseAsHelper, UseCPU, ""}
 	for _, rivals := range GroupBy(best, taskOf) {
-		headlines = append(headlines, slices.MinFunc(rivals, func(a, b *Kernel) int {
-			return cmp.Or(soundFirst(a, b),
-				slices.Index(leanings, a.Recommendation.Leans)-slices.Index(leanings, b.Recommendation.Leans),
-				cmp.Compare(b.Deciding.Rate.Value, a.Deciding.Rate.Value))
-		}))
+		headlines = append(headlines, bestDevice(rivals))
 	}
 	slices.SortStableFunc(headlines, func(a, b *Kernel) int {
 		return cmp.Or(falseFirst(!a.Headline.Margin.Known(), !b.Headline.Margin.Known()), cmp.Compare(a.Workload, b.Workload))
 	})
 	return sweeps, headlines
+}
+
+// bestDevice takes the fastest of the kernels with the strongest advice. Among
+// those that the noise cannot tell from it, the earliest break-even wins.
+func bestDevice(rivals []*Kernel) *Kernel {
+	leanings := []Advice{UseGPU, GPUIfResident, UseAsHelper, UseCPU, ""}
+	standing := func(a, b *Kernel) int {
+		return cmp.Or(soundFirst(a, b), slices.Index(leanings, a.Recommendation.Leans)-slices.Index(leanings, b.Recommendation.Leans))
+	}
+	faster := func(a, b *Kernel) int { return cmp.Compare(b.Deciding.Rate.Value, a.Deciding.Rate.Value) }
+	fastest := slices.MinFunc(rivals, func(a, b *Kernel) int { return cmp.Or(standing(a, b), faster(a, b)) })
+	peers := filter(rivals, func(k *Kernel) bool {
+		return k == fastest || standing(k, fastest) == 0 && k.Run == fastest.Run && k.Deciding.Rate.Hi >= fastest.Deciding.Rate.Value
+	})
+	breakEven := func(k *Kernel) float64 { return orElse(k.Deciding.BreakEven.Value, math.Inf(1)) }
+	return slices.MinFunc(peers, func(a, b *Kernel) int { return cmp.Or(cmp.Compare(breakEven(a), breakEven(b)), faster(a, b)) })
 }
 
 // soundFirst puts speed after being real and being right.

@@ -177,6 +177,6 @@ type Section struct {
 	Series           *Series // nil for a level that only groups others
 	HostNs, DeviceNs float64 // a level that only groups others has their sums
 	RecordNs         float64 // host time to record it
-	Share            float64 // of its parent's time, by the same clock
+	Share            float64 // of its parent's time, by the device's clock where both have it
 	Children         []*Section
 }

@@ -107,7 +107,7 @@ func (s *Section) settle() {
 		case s.DeviceNs > 0 && child.DeviceNs >= 0:
 			child.Share = child.DeviceNs / s.DeviceNs
 		case s.HostNs > 0:
-			child.Share = child.HostNs / s.HostNs
+			child.Share = orElse(child.HostNs, child.DeviceNs) / s.HostNs
 		}
 	}
 }

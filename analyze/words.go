@@ -56,7 +56,7 @@ func FormatTime(ns float64) string {
 
 // FormatChange gives a fraction as a percentage with its sign: +7.2%.
 func FormatChange(fraction float64) string {
-	if fraction >= 9.9995 {
+	if fraction >= 0.9995 {
 		return "+" + FormatCount(100*fraction) + "%"
 	}
 	return fmt.Sprintf("%+.1f%%", 100*fraction)

@@ -178,7 +178,7 @@ func wrap(text string, width int) []string {
 	var lines []string
 	words := strings.TrimLeft(text, " ")
 	line, gap := text[:min(len(text)-len(words), width/2)], ""
-	for word := range strings.FieldsSeq(words) {
+	for _, word := range unbreakable(words) {
 		if gap != "" && cellWidths.StringWidth(line+gap+word) > width {
 			lines, line, gap = append(lines, line), "", ""
 		}
@@ -186,6 +186,19 @@ func wrap(text string, width int) []string {
 		lines, line, gap = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1], " "
 	}
 	return append(lines, line)
+}
+
+// unbreakable splits text into words, and keeps a time with its unit.
+func unbreakable(text string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if len(words) > 0 && slices.Contains([]string{"ps", "ns", "µs", "ms", "s"}, strings.TrimRight(word, ".,;)")) {
+			words[len(words)-1] += " " + word
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // Paragraph returns text wrapped for a terminal and safe in one. Its first line

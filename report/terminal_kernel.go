@@ -85,7 +85,7 @@ func (t *terminal) sidesOf(kernels []*analyze.Kernel) []side {
 
 func (t *terminal) speeds(sides []side) {
 	table := NewTable(TextColumn("device"), TextColumn("variant"), FigureColumn("batch"), FigureColumn("time"), FigureColumn("rate"),
-		FigureColumn("a "+sides[0].unit), FigureColumn("of peak GB/s"), TextColumn("overhead 50% / 10% at"))
+		FigureColumn("a "+sides[0].unit), FigureColumn("of bandwidth"), TextColumn("overhead 50% / 10% at"))
 	for _, s := range sides {
 		table.Add(s.label, s.variant, FormatCount(s.size), FormatTime(s.timeNs.Value), FormatRate(s.rate.Value, ""),
 			FormatTime(1e9/s.rate.Value), s.bandwidthShare, s.amortised)

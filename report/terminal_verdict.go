@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"vkperf/analyze"
@@ -63,10 +64,22 @@ func (t *terminal) verdicts() {
 			table.Add("mixed", FormatEstimate(m.Gain, FormatChange)+" against all cores")
 		}
 		if d.Margin.Known() {
-			table.Add("margin", t.marginText(k))
+			table.Add("frame", FormatSize(uint64(k.UnitsPerFrame), k.Unit)+", "+t.framing())
+			table.Add("margin alone", t.marginText(k))
 		}
 		t.table(table)
 	}
+	if slices.ContainsFunc(t.Headlines, func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() }) {
+		t.gap()
+		t.out.WriteString(Paragraph("", legend()))
+	}
+}
+
+func legend() string {
+	bands := each(analyze.Bands[:len(analyze.Bands)-1], func(b analyze.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
+	return "R is the GPU's rate over the baseline's: " + strings.Join(bands, ", ") + ", else RED; ? marks a band that is not certain. " +
+		"Break-even is the batch from which the GPU stays ahead. " +
+		"A margin of 1 just meets the frame's deadline, if the kernel runs alone. Ranges are 95% intervals."
 }
 
 func batchText(k *analyze.Kernel, d *analyze.Decision) string {
@@ -100,7 +113,7 @@ func (t *terminal) marginText(k *analyze.Kernel) string {
 	if d.CPUMargin.Known() {
 		parts = append(parts, FormatNumber(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
 	}
-	return fmt.Sprintf("%s; if it ran alone (%s, %s)", strings.Join(parts, ", "), t.framing(), loadText(d.Margin))
+	return fmt.Sprintf("%s (%s)", strings.Join(parts, ", "), loadText(d.Margin))
 }
 
 func variantPhrase(variant string) string {

@@ -57,6 +57,10 @@ func (r *Result) decide(k *Kernel, gpu *Curve, cpu baseline, wanted uint64, from
 	d.BreakEven, d.Amortise = breakEvenOf(gpu, cpu), gpu.amortise(k.Floor)
 	d.Margin, d.CPUMargin = r.margin(k, d.Rate, gpu, size), r.margin(k, d.CPURate, cpu.curve, size)
 
+	d.doubtGap("the deciding size", gpu, size)
+	if d.BreakEven.Kind == BreakEvenMeasured {
+		d.doubtGap("the break-even", gpu, uint64(d.BreakEven.Value))
+	}
 	d.restOn(gpu, "")
 	if cpu.curve != nil {
 		if nearest := cpu.curve.nearest(size); nearest != size {
@@ -70,6 +74,16 @@ func (r *Result) decide(k *Kernel, gpu *Curve, cpu baseline, wanted uint64, from
 func (d *Decision) warnOutside(side string, wanted, used uint64) {
 	problem := fmt.Sprintf("size %s is outside those measured on %s, so the nearest, %s, is used", FormatCount(float64(wanted)), side, FormatCount(float64(used)))
 	d.Warnings = append(d.Warnings, Warning{WarnOutsideSizes, problem, "collect that size with --sizes"})
+}
+
+// widestGap is how many times apart two sizes may be for a figure between them to be good.
+const widestGap = 8
+
+func (d *Decision) doubtGap(what string, curve *Curve, size uint64) {
+	if around := curve.Around(size); len(around) == 2 && around[1].Size/around[0].Size > widestGap {
+		problem := fmt.Sprintf("%s is interpolated between sizes as far apart as %s and %s", what, FormatCount(float64(around[0].Size)), FormatCount(float64(around[1].Size)))
+		d.Warnings = append(d.Warnings, Warning{WarnSparseSizes, problem, "collect sizes between them with --sizes"})
+	}
 }
 
 // restOn takes on the doubts about a curve's host times at the deciding size.

@@ -30,7 +30,11 @@ func TestBreakEvenKinds(t *testing.T) {
 		}
 		lab.Line(lab.CPU("k", sample.OneCore), 0, 10, sizes...)
 		for _, options := range []Options{{}, {Baselines: map[string]float64{"k": 1e8}}} {
-			got := onlyKernel(t, lab, options).Headline.BreakEven
+			k := onlyKernel(t, lab, options)
+			if hasKind(k.Warnings, WarnSparseSizes) != (c.want.Kind == BreakEvenMeasured) {
+				t.Errorf("%s, with sizes ten times apart: %v", name, k.Warnings)
+			}
+			got := k.Headline.BreakEven
 			checkNear(t, name, got.Value, c.want.Value, exact)
 			if got.Kind != c.want.Kind || got.WonFrom != c.want.WonFrom || got.WonTo != c.want.WonTo {
 				t.Errorf("%s: got %+v", name, got)

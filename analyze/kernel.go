@@ -146,7 +146,8 @@ func (r *Result) decideKernel(k *Kernel, curves []*Curve, baselines []baseline) 
 		}
 	}
 	for _, d := range k.Decisions {
-		k.Warnings = addWarnings(k.Warnings, filter(d.Warnings, func(w Warning) bool { return w.Kind == WarnOutsideSizes })...)
+		ofSizes := filter(d.Warnings, func(w Warning) bool { return w.Kind == WarnOutsideSizes || w.Kind == WarnSparseSizes })
+		k.Warnings = addWarnings(k.Warnings, ofSizes...)
 	}
 	k.Headline = k.Decisions[0]
 	if k.Roundtrip != nil {

@@ -40,6 +40,7 @@ const (
 	WarnUnverified       WarningKind = "unverified"        // nothing says that the output was right
 	WarnReference        WarningKind = "reference"         // the baseline is only the reference
 	WarnOutsideSizes     WarningKind = "outside-sizes"     // the deciding size was not measured
+	WarnSparseSizes      WarningKind = "sparse-sizes"      // a figure is interpolated across a wide gap
 	WarnCoresLose        WarningKind = "cores-lose"        // all cores are slower than one
 	WarnFailedSizes      WarningKind = "failed-sizes"      // other cases of the same workload failed
 )

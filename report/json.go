@@ -38,7 +38,7 @@ func JSON(w io.Writer, r *analyze.Result) error {
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(r.Kernels, func(k *analyze.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
-		each(notesOf(r, labelsOf(r)), func(n note) string { return n.text }),
+		each(notesOf(r, labelsOf(r)), note.text),
 	})
 }
 

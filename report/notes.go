@@ -14,7 +14,11 @@ import (
 // doubt about a hundred series takes one paragraph.
 type note struct {
 	cause
-	text string
+	problems []string // each with the figures that have it
+}
+
+func (n note) text() string {
+	return analyze.Warning{Problem: strings.Join(n.problems, "; "), Remedy: n.remedy}.String()
 }
 
 type cause struct {
@@ -40,7 +44,7 @@ func notesOf(r *analyze.Result, labels labels) []note {
 		general = append(general, b.Warnings...)
 	}
 	for _, same := range analyze.GroupBy(general, analyze.Warning.String) {
-		notes = append(notes, note{text: same[0].String()})
+		notes = append(notes, note{problems: []string{same[0].String()}})
 	}
 
 	var seen []sighting
@@ -61,7 +65,7 @@ func notesOf(r *analyze.Result, labels labels) []note {
 	return notes
 }
 
-func summarise(group []sighting) string {
+func summarise(group []sighting) []string {
 	var parts []string
 	left := len(group)
 	problems := analyze.GroupBy(group, func(s sighting) string { return s.Problem })
@@ -75,7 +79,7 @@ func summarise(group []sighting) string {
 	if left > 0 {
 		parts = append(parts, fmt.Sprintf("%d more are like these", left))
 	}
-	return analyze.Warning{Problem: strings.Join(parts, "; "), Remedy: group[0].Remedy}.String()
+	return parts
 }
 
 // Warnings writes all of a result's warnings for a terminal, one paragraph to a
@@ -83,7 +87,14 @@ func summarise(group []sighting) string {
 func Warnings(w io.Writer, r *analyze.Result) error {
 	var out strings.Builder
 	for i, n := range notesOf(r, labelsOf(r)) {
-		out.WriteString(Paragraph(fmt.Sprintf("warning %d: ", i+1), n.text))
+		lead := fmt.Sprintf("warning %d: ", i+1)
+		for _, problem := range n.problems {
+			out.WriteString(Paragraph(lead, problem))
+			lead = strings.Repeat(" ", len(lead))
+		}
+		if n.remedy != "" {
+			out.WriteString(Paragraph(lead+"-> ", n.remedy))
+		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

@@ -19,12 +19,12 @@ import (
 
 var benchmarkBits = []int{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26}
 
-func spinningBarrier(workers int) (meet func()) {
+func spinningBarrier(workers int, pause func()) (meet func()) {
 	var arrivals atomic.Int64
 	return func() {
 		all := (arrivals.Add(1) + int64(workers) - 1) / int64(workers) * int64(workers)
 		for arrivals.Load() < all {
-			continue
+			pause()
 		}
 	}
 }
@@ -56,7 +56,7 @@ func runPeer[K Key](b *testing.B, p *peer, src, want []K, reps int) time.Duratio
 // measure reports the best round. A peer, if there is one, takes turns with it on the same keys.
 func measure[K Key](b *testing.B, order string, count, workers int, p *peer) {
 	s := New(make([]K, count), makeKeys[K](order, count, 1), workers)
-	reps, meet := max(1, 1<<20/count), spinningBarrier(workers)
+	reps, meet := max(1, 1<<20/count), spinningBarrier(workers, func() {})
 	runWorkers(s, workers, 1, meet)
 	ours, theirs := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
 	for b.Loop() {

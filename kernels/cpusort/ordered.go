@@ -15,6 +15,7 @@ func (s *Sorter[K]) copyIfOrdered(worker int, meet func()) bool {
 		}
 	}
 
+	meet() // another worker may still be in the last sort, whose parts were not these
 	if worker < s.active {
 		// Each part is compared with the key before it, too.
 		from, to := s.part(count, worker)
@@ -29,7 +30,6 @@ func (s *Sorter[K]) copyIfOrdered(worker int, meet func()) bool {
 	for i := range s.workspaces {
 		ordered = ordered && s.workspaces[i].ordered
 	}
-	meet()
 	return ordered
 }
 

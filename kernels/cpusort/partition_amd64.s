@@ -78,6 +78,8 @@ vector: \
 	COMPRESS  Z0, K2, Z1; \
 	PERMUTE   Z1, Z5, Z1; \
 	COMPRESS  Z0, K1, Z1; \
+	PREFETCHT0 512(DI); \
+	PREFETCHT0 -576(BX); \
 	VMOVDQU64 Z1, (DI); \
 	VMOVDQU64 Z1, -64(BX); \
 	LEAQ      (DI)(AX*SIZE), DI; \

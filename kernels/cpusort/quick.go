@@ -19,9 +19,45 @@ type span[K Key] struct {
 }
 
 // quick is a quicksort that partitions a vector at a time, back and forth
-// between dst and spare, down to runs that the sorting network holds.
+// between dst and spare, down to runs that the sorting network holds. Long
+// input starts with a radix pass.
 func (w *workspace[K]) quick(dst, src, spare []K) {
-	w.quickSpan(dst, src, spare, span[K]{high: ^K(0), levels: 2 * bits.Len(uint(len(src)))})
+	whole := span[K]{high: ^K(0), levels: 2 * bits.Len(uint(len(src)))}
+	if len(src) >= spreadKeys[K]() {
+		runs := min(len(src)*keyBytes[K]()/networkBytes, maxBuckets)
+		d := guessDigit(src, bits.Len(uint(runs-1)))
+		if varying := countBuckets(&w.runs, src, d, src[0]); varying>>d.shift <= K(d.mask) {
+			w.spread(dst, src, spare, d, whole)
+			return
+		}
+	}
+	w.quickSpan(dst, src, spare, whole)
+}
+
+// spreadKeys is the count from which one radix pass costs less than the
+// partitions that it replaces, which take twice as long for wider keys.
+func spreadKeys[K Key]() int {
+	if keyBytes[K]() == 4 {
+		return 3 << 17
+	}
+	return 1 << 13
+}
+
+// spread moves keys into the runs that have been counted, and sorts each.
+func (w *workspace[K]) spread(dst, src, spare []K, d digit, whole span[K]) {
+	runs, target, start := w.runs[:d.mask+1], dst, 0
+	if &src[0] == &dst[0] {
+		target = spare
+	}
+	for i, size := range runs {
+		runs[i], start = start, start+size
+	}
+	scatterFar(target, src, &w.runs, d)
+	start = 0
+	for _, end := range runs {
+		w.quickSpan(dst[start:end], target[start:end], spare, whole)
+		start = end
+	}
 }
 
 func (w *workspace[K]) quickSpan(dst, keys, spare []K, s span[K]) {

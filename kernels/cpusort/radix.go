@@ -44,6 +44,8 @@ func (w *workspace[K]) radix(dst, src, spare []K) {
 }
 
 // findPlaces gives each value of both digits the place of its first key.
+//
+//go:noinline
 func findPlaces[K Key](places *digitCounts, keys []K, low, high digit) {
 	lows, highs := places.low[:low.mask+1], places.high[:low.mask+1]
 	clear(lows)

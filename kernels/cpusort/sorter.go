@@ -5,7 +5,10 @@
 // their top bits into buckets, which any number of cores share (split.go).
 // Where that would cost more than it saves, each core picks one range of values
 // out of the whole input (pick.go). Input that is in order, or in reverse, is
-// only copied (ordered.go). Nothing learnt in one sort is kept for the next.
+// only copied (ordered.go), and a few distinct keys are only counted (tally.go).
+// Nothing learnt in one sort is kept for the next.
+//
+// Hot loops are marked noinline, because inlined they spill their registers.
 package cpusort
 
 import (
@@ -26,7 +29,7 @@ func Keys[K Key](data []byte) []K {
 // Algorithm names the sort that runs on this CPU.
 func Algorithm() string {
 	if hasVectors {
-		return "MSD radix and AVX-512 quicksort"
+		return "AVX-512 quicksort and MSD radix"
 	}
 	return "MSD and LSD radix"
 }
@@ -50,11 +53,13 @@ type Sorter[K Key] struct {
 
 // A workspace is what only one worker writes.
 type workspace[K Key] struct {
-	own     []K  // plan.ownKeys long
-	ordered bool // whether its part of the input is in order
-	varying K    // the bits in which its part differs from the first key
-	buckets [maxBuckets]int
-	digits  digitCounts
+	own     []K             // plan.ownKeys long
+	ordered bool            // whether its part of the input is in order
+	varying K               // the bits in which its part differs from the first key
+	buckets [maxBuckets]int // of split: its count of each, and then its next place there
+	runs    [maxBuckets]int // of quick
+	digits  digitCounts     // of radix
+	tally   tally[K]
 }
 
 // New readies a sort of src into dst, which are equally long and do not
@@ -84,9 +89,13 @@ func (s *Sorter[K]) Sort(worker int, meet func()) {
 		if worker != 0 {
 			return
 		}
+		if len(s.src) < networkMinKeys {
+			insertionSort(s.dst, s.src)
+			return
+		}
 		meet = func() {}
 	}
-	if s.copyIfOrdered(worker, meet) {
+	if s.copyIfOrdered(worker, meet) || s.fillIfFew(worker, meet) {
 		return
 	}
 	switch {
@@ -99,9 +108,9 @@ func (s *Sorter[K]) Sort(worker int, meet func()) {
 	}
 }
 
-// part is the run of count things that an active worker handles.
+// part is the run of count things that a worker handles. An idle worker's is empty.
 func (s *Sorter[K]) part(count, worker int) (from, to int) {
-	return count * worker / s.active, count * (worker + 1) / s.active
+	return count * min(worker, s.active) / s.active, count * min(worker+1, s.active) / s.active
 }
 
 // sort is the one-core sort. src is either dst or apart from it, and spare is

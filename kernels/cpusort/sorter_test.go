@@ -11,16 +11,20 @@ import (
 
 // orders make key i of count. A 32-bit key keeps the low half.
 var orders = map[string]func(random *rand.Rand, i, count uint64) uint64{
-	"random":   func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() },
-	"sorted":   func(_ *rand.Rand, i, _ uint64) uint64 { return i / 2 * 7 },
-	"reverse":  func(_ *rand.Rand, i, _ uint64) uint64 { return ^(i / 2 * 7) },
-	"few":      func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(16) * 0x9e3779b97f4a7c15 },
-	"small":    func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(13) },
-	"all ones": func(*rand.Rand, uint64, uint64) uint64 { return 1<<64 - 1 },
-	"extremes": func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(4) - 2 },
-	"skewed":   func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() >> r.UintN(64) },
-	"clusters": func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() & 0xc000_0300_c000_00ff },
-	"pipe":     func(_ *rand.Rand, i, count uint64) uint64 { return min(i, count-i) },
+	"random":  func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() },
+	"sorted":  func(_ *rand.Rand, i, _ uint64) uint64 { return i / 2 * 7 },
+	"reverse": func(_ *rand.Rand, i, _ uint64) uint64 { return ^(i / 2 * 7) },
+	"few":     func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(16) * 0x9e3779b97f4a7c15 },
+	"hundreds": func(r *rand.Rand, _, _ uint64) uint64 {
+		return r.Uint64N(maxDistinct+1) * r.Uint64N(2) * 0xbf58476d1ce4e5b9
+	},
+	"half zero": func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() * r.Uint64N(2) },
+	"small":     func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(13) },
+	"all ones":  func(*rand.Rand, uint64, uint64) uint64 { return 1<<64 - 1 },
+	"extremes":  func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64N(4) - 2 },
+	"skewed":    func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() >> r.UintN(64) },
+	"clusters":  func(r *rand.Rand, _, _ uint64) uint64 { return r.Uint64() & 0xc000_0300_c000_00ff },
+	"pipe":      func(_ *rand.Rand, i, count uint64) uint64 { return min(i, count-i) },
 	"outlier": func(r *rand.Rand, i, count uint64) uint64 {
 		if i == count-1 {
 			return 1<<64 - 1
@@ -151,14 +155,16 @@ func splits[K Key](t *testing.T) {
 func TestLongInput(t *testing.T) { eachKind(t, longInput[uint32], longInput[uint64]) }
 
 func longInput[K Key](t *testing.T) {
-	src := makeKeys[K]("random", 1<<20+17, 1)
-	want := slices.Clone(src)
-	slices.Sort(want)
-	for _, workers := range []int{1, 2, 16, 200} {
-		dst := make([]K, len(src))
-		runWorkers(New(dst, src, workers), workers, 1, sleepingBarrier(workers))
-		if !slices.Equal(dst, want) {
-			t.Errorf("%d workers: wrong", workers)
+	for order, count := range map[string]int{"random": 1<<20 + 17, "outlier": 400_009, "clusters": 400_009} {
+		src := makeKeys[K](order, count, 1)
+		want := slices.Clone(src)
+		slices.Sort(want)
+		for _, workers := range []int{1, 2, 16, 200} {
+			dst := make([]K, count)
+			runWorkers(New(dst, src, workers), workers, 1, sleepingBarrier(workers))
+			if !slices.Equal(dst, want) {
+				t.Errorf("%s, %d workers: wrong", order, workers)
+			}
 		}
 	}
 }
@@ -200,7 +206,7 @@ func TestMemory(t *testing.T) { eachKind(t, memory[uint32], memory[uint64]) }
 
 func memory[K Key](t *testing.T) {
 	for _, count := range []int{1, 5000, 300_000} {
-		src, dst := makeKeys[K]("random", count, 1), make([]K, count)
+		src, dst := make([]K, count), make([]K, count)
 		for _, workers := range []int{1, 2, 200} {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
@@ -209,8 +215,11 @@ func memory[K Key](t *testing.T) {
 			if took, most := after.TotalAlloc-before.TotalAlloc, ScratchBytes[K](uint64(count), workers); took > most {
 				t.Errorf("%d keys, %d workers: New took %d bytes, over %d", count, workers, took, most)
 			}
-			if allocations := allocationsPerSort(s, workers); allocations != 0 {
-				t.Errorf("%d keys, %d workers: %v allocations a sort", count, workers, allocations)
+			for _, order := range []string{"random", "sorted", "few"} {
+				copy(src, makeKeys[K](order, count, 1))
+				if allocations := allocationsPerSort(s, workers); allocations != 0 {
+					t.Errorf("%s, %d keys, %d workers: %v allocations a sort", order, count, workers, allocations)
+				}
 			}
 		}
 	}
@@ -218,7 +227,7 @@ func memory[K Key](t *testing.T) {
 
 func allocationsPerSort[K Key](s *Sorter[K], workers int) float64 {
 	const runs = 4
-	meet := sleepingBarrier(workers)
+	meet := spinningBarrier(workers, runtime.Gosched) // a goroutine that sleeps may allocate
 	sort := func(worker int) {
 		s.Sort(worker, meet)
 		meet()

@@ -7,18 +7,14 @@ const maxBuckets = 1 << 11
 // split moves each key to its bucket's place in dst, by the highest bits in
 // which keys differ, and then sorts the buckets.
 func (s *Sorter[K]) split(worker int, meet func()) {
-	// An idle worker has an empty part, and only meets.
-	var w *workspace[K]
-	var keys []K
+	from, to := s.part(len(s.src), worker)
+	keys := s.src[from:to]
+	var w *workspace[K] // an idle worker has none, and only meets
 	if worker < s.active {
-		from, to := s.part(len(s.src), worker)
-		w, keys = &s.workspaces[worker], s.src[from:to]
+		w = &s.workspaces[worker]
 	}
 
-	// A sample nearly always shows which bits differ. Counting finds out for sure.
-	var sample [32]K
-	takeSample(sample[:], s.src)
-	d := topDigit(varyingBits(sample[:]), s.splitBits)
+	d := guessDigit(s.src, s.splitBits)
 	for {
 		if w != nil {
 			w.varying = countBuckets(&w.buckets, keys, d, s.src[0])
@@ -45,7 +41,7 @@ func (s *Sorter[K]) split(worker int, meet func()) {
 			w.buckets[bucket] += start
 			start += size
 		}
-		scatter(s.dst, keys, &w.buckets, d)
+		scatterFar(s.dst, keys, &w.buckets, d)
 	}
 	meet()
 	if w != nil && d.shift > 0 {
@@ -64,7 +60,16 @@ func topDigit[K Key](varying K, width int) digit {
 	return digit{shift: uint(max(bits.Len64(uint64(varying))-width, 0)), mask: 1<<width - 1}
 }
 
+// guessDigit is the top digit of a sample, which is nearly always that of all keys.
+func guessDigit[K Key](keys []K, width int) digit {
+	var sample [32]K
+	takeSample(sample[:], keys)
+	return topDigit(varyingBits(sample[:]), width)
+}
+
 // countBuckets also returns the bits in which keys differ from first.
+//
+//go:noinline
 func countBuckets[K Key](counts *[maxBuckets]int, keys []K, d digit, first K) (varying K) {
 	clear(counts[:d.mask+1])
 	for _, key := range keys {
@@ -93,6 +98,8 @@ func (s *Sorter[K]) sumBuckets(worker int) {
 }
 
 // scatter moves each key to the next place of its digit.
+//
+//go:noinline
 func scatter[K Key, Place uint32 | int](dst, keys []K, next *[maxBuckets]Place, d digit) {
 	for _, key := range keys {
 		place := &next[d.of(uint64(key))]

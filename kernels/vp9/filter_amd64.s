@@ -100,6 +100,8 @@ TEXT ·filterBlocks(SB), NOSPLIT, $0-72
 	PCALIGN $32
 packed:
 	NEXT_BLOCK
+
+	// Blocks usually follow one another. A prefetch past the end cannot fault.
 	PREFETCHT0 2048(BX)
 	PREFETCHT0 2112(BX)
 	PREFETCHT0 1024(AX)

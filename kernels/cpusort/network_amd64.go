@@ -10,7 +10,7 @@ const (
 
 // wordMasks[networkWords+n] selects the first n words of a vector, for any n
 // from -networkWords to networkWords.
-var wordMasks = func() (masks [2*networkWords + 1]uint16) {
+var wordMasks = func() (masks [2*networkWords + 1]uint16) { //nolint:unused // the assembly reads it
 	for n := range networkWords + 1 {
 		masks[networkWords+n] = 1<<min(n, vectorWords) - 1
 	}

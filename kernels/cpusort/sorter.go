@@ -28,10 +28,11 @@ func Keys[K Key](data []byte) []K {
 
 // Algorithm names the sort that runs on this CPU.
 func Algorithm() string {
+	const shortcuts = " (ordered keys are copied, few values counted)"
 	if hasVectors {
-		return "AVX-512 quicksort and MSD radix"
+		return "AVX-512 quicksort and MSD radix" + shortcuts
 	}
-	return "MSD and LSD radix"
+	return "MSD and LSD radix" + shortcuts
 }
 
 // ScratchBytes is the most memory that New allocates for count keys.

@@ -8,12 +8,12 @@ const (
 // A phaseVectors is one phase's taps as the assembly loads them. Taps 0 and 7
 // are only ever -1 or 0, so they need no multiply, of which a Cortex-A76 starts
 // just one a cycle.
-type phaseVectors struct {
+type phaseVectors struct { //nolint:unused // the assembly reads it
 	outer [OutputWidth][2]byte // TBL indices of the bytes under taps 0 and 7; one out of range gives 0
 	inner [6][OutputWidth]byte // the magnitudes of taps 1 to 6
 }
 
-var tapVectors = func() (table [Phases]phaseVectors) {
+var tapVectors = func() (table [Phases]phaseVectors) { //nolint:unused // the assembly reads it
 	for phase, taps := range Taps {
 		for x := range OutputWidth {
 			for side, i := range [2]int{0, 7} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -66,7 +67,7 @@ func analyzeFiles(c *cli.Context, paths []string) (*analyze.Result, error) {
 	if len(paths) == 0 {
 		return nil, fmt.Errorf("name a sample file, or - for standard input; see '%s --help'", c.Command.HelpName)
 	}
-	set, err := sample.ReadFiles(paths, c.App.Reader)
+	set, err := readSamples(c, paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +80,13 @@ func analyzeFiles(c *cli.Context, paths []string) (*analyze.Result, error) {
 		return nil, errors.Join(err, report.Warnings(c.App.ErrWriter, result))
 	}
 	return result, nil
+}
+
+// readSamples reads files, and from then on keeps the garbage collector close behind.
+// Samples hold no pointers, so that costs little time and saves much memory.
+func readSamples(c *cli.Context, paths ...string) (sample.Set, error) {
+	debug.SetGCPercent(30)
+	return sample.ReadFiles(paths, c.App.Reader)
 }
 
 // concludeAnalysis prints a result's warnings, and returns errBad if it holds a failed case.

@@ -27,16 +27,16 @@ Examples:
   vkperf diff main.csv.gz branch.csv.gz
   vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown -o diff.html
   vkperf diff run.csv.gz --old vulkan --new opencl`,
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*analyze.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "also write an HTML page to `FILE`, with old and new distributions overlaid"},
-			&cli.StringSliceFlag{Name: "old", Usage: "keep only this run, label, back end or device of OLD; repeat to narrow (`NAME`)"},
-			&cli.StringSliceFlag{Name: "new", Usage: "the same for NEW (`NAME`)"},
-			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too"},
-			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU or workload that NEW lacks"},
-			&cli.BoolFlag{Name: "all", Usage: "show every row of long tables"},
-		},
+			&cli.StringSliceFlag{Name: "old", Usage: "keep only the run, label, back end or device of OLD with this `NAME`"},
+			&cli.StringSliceFlag{Name: "new", Usage: "keep only the part of NEW with this `NAME`"},
+			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU or workload that NEW lacks", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "show every row of long tables", DisableDefaultText: true},
+		}, analysisFlags()...),
 		Action: runDiff,
 	}
 }
@@ -50,6 +50,9 @@ func runDiff(c *cli.Context) error {
 		Old: c.StringSlice("old"), New: c.StringSlice("new"), Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing"),
 	}
 	if options.Threshold, err = parseThreshold(c.String("threshold")); err != nil {
+		return err
+	}
+	if options.Options, err = analysisOptions(c); err != nil {
 		return err
 	}
 	out, err := diffPageOutput(c)
@@ -128,9 +131,9 @@ func readSides(c *cli.Context, picked bool) (before, after sample.Set, err error
 	if len(paths) != 2 && (len(paths) != 1 || !picked) {
 		return before, after, errors.New("diff takes two files, OLD and NEW, or one with both --old and --new; see 'vkperf diff --help'")
 	}
-	if before, err = sample.ReadFiles(paths[:1], c.App.Reader); err != nil || paths[0] == paths[len(paths)-1] {
+	if before, err = readSamples(c, paths[0]); err != nil || paths[0] == paths[len(paths)-1] {
 		return before, before, err
 	}
-	after, err = sample.ReadFiles(paths[1:], c.App.Reader)
+	after, err = readSamples(c, paths[1])
 	return before, after, err
 }

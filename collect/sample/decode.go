@@ -21,6 +21,9 @@ type table struct {
 	runs     []*run
 	byID     map[string]*run // "" holds the rows that name no run
 
+	// A long series' earlier points, until joinBlocks. To grow one slice instead would take three times the memory.
+	blocks map[*Series][][]Point
+
 	// Rows nearly always repeat a series, so its cells are decoded once.
 	bySpelling   map[spelling]*Series
 	lastSpelling spelling
@@ -33,7 +36,7 @@ type spelling [colRound]string
 func newTable(h header, q *quotas) *table {
 	return &table{
 		header: h, notation: notation{delimiter: h.delimiter}, values: notation{delimiter: h.delimiter}, quotas: q,
-		byID: map[string]*run{}, bySpelling: map[spelling]*Series{},
+		byID: map[string]*run{}, blocks: map[*Series][][]Point{}, bySpelling: map[spelling]*Series{},
 	}
 }
 
@@ -67,11 +70,23 @@ func (t *table) add(row *cells, line int) error {
 			return err
 		}
 	}
+	if len(series.Points) == blockPoints {
+		t.blocks[series], series.Points = append(t.blocks[series], series.Points), make([]Point, 0, blockPoints)
+	}
 	series.Points = append(series.Points, p)
 	if marks != [3]byte{} {
 		t.doubtTimes(series, marks, row, line)
 	}
 	return nil
+}
+
+const blockPoints = 1024
+
+func (t *table) joinBlocks() {
+	for series, blocks := range t.blocks {
+		series.Points = slices.Concat(append(blocks, series.Points)...)
+		delete(t.blocks, series)
+	}
 }
 
 func (t *table) knownSeries(row *cells) *Series {
@@ -124,7 +139,7 @@ func (t *table) point(row *cells) (p Point, marks [3]byte, err error) {
 }
 
 func (t *table) doubtTimes(series *Series, marks [3]byte, row *cells, line int) {
-	at := len(series.Points) - 1
+	at := len(t.blocks[series])*blockPoints + len(series.Points) - 1
 	for i, mark := range marks {
 		if mark != 0 {
 			revise := func(grouped float64) { *series.Points[at].times()[i] = grouped }
@@ -138,6 +153,9 @@ func (t *table) count(row *cells, c column, least, most, fallback uint64) (uint6
 	text := strings.TrimSpace(row[c])
 	if absent(text) {
 		return fallback, nil
+	}
+	if value, ok := smallInteger(text); ok && value >= least && value <= most {
+		return value, nil
 	}
 	value, err := t.notation.count(text, least, most)
 	if err != nil {

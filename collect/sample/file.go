@@ -17,13 +17,11 @@ type file struct {
 	byID     map[string]*run // the latest run of each id
 	warnings []string
 
-	source     *source
-	rows       *csv.Reader
-	lineOffset int   // lines before the first that rows sees
-	byteOffset int64 // and bytes
-	line       int   // where the current row begins
-	table      *table
-	stray      *strayRow
+	source *source
+	rows   rowReader
+	line   int // where the current row begins
+	table  *table
+	stray  *strayRow
 }
 
 // A strayRow is too short to be data. Before a header or the end of the file it
@@ -46,12 +44,12 @@ func (f *file) read(r io.Reader) (err error) {
 	if f.source, err = newSource(r); err != nil {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
-	text := bufio.NewReaderSize(f.source, bufferBytes)
-	h, err := f.findHeader(text)
+	f.rows.text = bufio.NewReaderSize(f.source, bufferBytes)
+	h, err := f.findHeader()
 	if err != nil {
 		return err
 	}
-	f.rows = newCSVReader(text, h.delimiter)
+	f.rows.quoted = newCSVReader(f.rows.text, h.delimiter)
 	if err := f.startTable(h); err != nil {
 		return err
 	}
@@ -71,15 +69,15 @@ func (f *file) read(r io.Reader) (err error) {
 }
 
 // findHeader skips the lines above the header.
-func (f *file) findHeader(text *bufio.Reader) (header, error) {
+func (f *file) findHeader() (header, error) {
 	nearest, nearestLine := newHeader(nil, ','), 1
 	for f.line = 1; f.line <= maxTitleLines; f.line++ {
-		line, err := text.ReadString('\n')
+		line, err := f.rows.text.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return header{}, f.errorAt(f.line, err)
 		}
-		f.lineOffset, f.byteOffset = f.line, f.byteOffset+int64(len(line))
-		f.source.rowStart = f.byteOffset
+		f.rows.lines, f.rows.bytes = f.line, f.rows.bytes+int64(len(line))
+		f.source.rowStart = f.rows.bytes
 		if strings.Contains(line, "\x00") {
 			return header{}, f.errorAt(f.line, errors.New("this is not text in UTF-8, or in UTF-16 with a byte order mark"))
 		}
@@ -91,7 +89,7 @@ func (f *file) findHeader(text *bufio.Reader) (header, error) {
 			nearest, nearestLine = h, f.line
 		}
 	}
-	if f.byteOffset == 0 {
+	if f.rows.bytes == 0 {
 		return header{}, fmt.Errorf("%s: the file is empty", f.name)
 	}
 	return header{}, f.errorAt(nearestLine, fmt.Errorf(
@@ -101,16 +99,15 @@ func (f *file) findHeader(text *bufio.Reader) (header, error) {
 func (f *file) readRows() error {
 	var row cells
 	for {
-		fields, err := f.rows.Read()
+		fields, line, err := f.rows.next()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		f.source.rowStart = f.byteOffset + f.rows.InputOffset()
+		f.source.rowStart = f.rows.offset()
 		if err != nil {
 			return f.unreadable(err)
 		}
-		line, _ := f.rows.FieldPos(0)
-		f.line = f.lineOffset + line
+		f.line = line
 		if err := f.quotas.rows.take(1); err != nil {
 			return f.errorAt(f.line, err)
 		}
@@ -131,7 +128,7 @@ func (f *file) unreadable(err error) error {
 	if !errors.As(err, &syntax) {
 		return f.errorAt(f.line+1, err)
 	}
-	f.line = f.lineOffset + syntax.StartLine
+	f.line = f.rows.lines + syntax.StartLine
 	// A quote left open in mid-file swallows whole rows, which must not pass for a cut.
 	atEnd := f.source.rowStart == f.source.offset && f.source.ended
 	if atEnd && errors.Is(err, csv.ErrQuote) && (f.expectsCut() || (f.atOpenEnd() && syntax.Line == syntax.StartLine)) {

@@ -1,9 +1,7 @@
 package sample
 
 import (
-	"encoding/csv"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -97,17 +95,6 @@ func parseHeader(line string) header {
 }
 
 const byteOrderMark = "\ufeff"
-
-func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
-	setDelimiter(reader, delimiter)
-	return reader
-}
-
-func setDelimiter(reader *csv.Reader, delimiter rune) {
-	reader.Comma, reader.TrimLeadingSpace = delimiter, delimiter != '\t'
-}
 
 func (h *header) has(c column) bool { return h.index[c] >= 0 }
 

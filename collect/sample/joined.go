@@ -26,7 +26,7 @@ func (f *file) startTable(h header) error {
 			f.warn(f.line, warning)
 		}
 	}
-	setDelimiter(f.rows, h.delimiter)
+	setDelimiter(f.rows.quoted, h.delimiter)
 	f.table = newTable(h, f.quotas)
 	return nil
 }
@@ -36,6 +36,7 @@ func (f *file) endTable() error {
 		f.warn(f.stray.line, cutShort)
 		f.stray = nil
 	}
+	f.table.joinBlocks()
 	for _, n := range []*notation{&f.table.notation, &f.table.values} {
 		if line, err := n.settle(f.table.notation.likelyDecimal()); err != nil {
 			return f.errorAt(line, err)

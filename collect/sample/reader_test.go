@@ -205,6 +205,20 @@ func TestOneMarkAndThreeDigits(t *testing.T) {
 	}
 }
 
+func TestLongSeriesKeepsItsOrder(t *testing.T) {
+	const samples = 2*blockPoints + 10
+	text := "backend;workload;host_ns\n"
+	for i := range samples {
+		text += fmt.Sprintf("cpu;k;1.%03d\n", i%1000)
+	}
+	points := mustRead(t, text+"vulkan;k;0,5\n").Series[0].Points
+	for i := range samples {
+		if want := float64(1000 + i%1000); points[i].HostNs != want {
+			t.Fatalf("sample %d is %v, want %v", i, points[i].HostNs, want)
+		}
+	}
+}
+
 func TestLargeSizesAreExact(t *testing.T) {
 	for text, want := range map[string]uint64{
 		"2147483648": 1 << 31, "4294967297": 1<<32 + 1, "4611686018427387905.0": 1<<62 + 1, "4.611686018427387905e18": 1<<62 + 1, "010": 10,

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"bufio"
 	"bytes"
 	"math"
 	"slices"
@@ -84,6 +85,31 @@ func FuzzRead(f *testing.F) {
 					(math.IsNaN(p.HostNs) && (s.Name == "" || math.IsNaN(p.DeviceNs))) {
 					t.Fatalf("point %v of %v", p, s)
 				}
+			}
+		}
+	})
+}
+
+func TestRowsAreThoseOfEncodingCSV(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rows := rapid.SliceOf(rapid.SampledFrom([]string{"a,b\n", ",\r\n", "\n", "\r\n", "\"x\ny\",z\n", "z,\"x\r\n\ny\"\n", "\"a,\"\"\",\n", "c"})).Draw(t, "rows")
+		text := strings.Join(rows, "")
+		want, buffered := newCSVReader(strings.NewReader(text), ','), bufio.NewReader(strings.NewReader(text))
+		got := rowReader{text: buffered, quoted: newCSVReader(buffered, ',')}
+		for {
+			wantFields, wantErr := want.Read()
+			fields, line, err := got.next()
+			for len(fields) == 1 && fields[0] == "" {
+				fields, line, err = got.next()
+			}
+			if wantErr != nil && err != nil {
+				return
+			}
+			if wantErr != nil || err != nil {
+				t.Fatalf("got %v, want %v", err, wantErr)
+			}
+			if wantLine, _ := want.FieldPos(0); !slices.Equal(fields, wantFields) || line != wantLine || got.offset() != want.InputOffset() {
+				t.Fatalf("got %q at line %d, want %q at %d", fields, line, wantFields, wantLine)
 			}
 		}
 	})

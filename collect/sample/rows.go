@@ -1,0 +1,78 @@
+package sample
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"io"
+	"strings"
+)
+
+// A rowReader gives the rows of CSV text. It splits lines that hold no quote
+// itself, which is quicker, and leaves the rest to encoding/csv.
+type rowReader struct {
+	text   *bufio.Reader
+	quoted *csv.Reader // reads from text, with no buffer of its own
+	plain  string      // whole lines with no quote, taken from text and not yet given
+	fields []string
+
+	// What quoted has not seen, and so does not count.
+	lines int
+	bytes int64
+
+	quotedLines int // the lines that quoted has read
+}
+
+// next returns a row, which is valid until the next call, and the line on which it begins.
+func (r *rowReader) next() (fields []string, line int, err error) {
+	if r.plain == "" {
+		r.takePlain()
+	}
+	if r.plain == "" {
+		if fields, err = r.quoted.Read(); err != nil {
+			return nil, 0, err
+		}
+		line, _ = r.quoted.FieldPos(0)
+		last, _ := r.quoted.FieldPos(len(fields) - 1)
+		r.quotedLines = last + strings.Count(fields[len(fields)-1], "\n")
+		return fields, r.lines + line, nil
+	}
+	end := strings.IndexByte(r.plain, '\n')
+	row, delimiter := strings.TrimSuffix(r.plain[:end], "\r"), byte(r.quoted.Comma)
+	r.plain, r.lines, r.bytes = r.plain[end+1:], r.lines+1, r.bytes+int64(end+1)
+	fields, start := r.fields[:0], 0
+	for i := range len(row) {
+		if row[i] == delimiter {
+			fields, start = append(fields, row[start:i]), i+1
+		}
+	}
+	r.fields = append(fields, row[start:])
+	return r.fields, r.lines + r.quotedLines, nil
+}
+
+// takePlain takes the buffered lines before the first that holds a quote.
+func (r *rowReader) takePlain() {
+	const most = 4 << 10 // a cell that is kept holds on to all of them
+	ahead, _ := r.text.Peek(min(r.text.Buffered(), most))
+	if quote := bytes.IndexByte(ahead, '"'); quote >= 0 {
+		ahead = ahead[:quote]
+	}
+	if len(ahead) > 0 && ahead[0] != '\n' && ahead[0] != '\r' { // encoding/csv skips empty lines faster
+		r.plain = string(ahead[:bytes.LastIndexByte(ahead, '\n')+1])
+		_, _ = r.text.Discard(len(r.plain)) // it is buffered
+	}
+}
+
+// offset is the number of bytes up to the end of the last row.
+func (r *rowReader) offset() int64 { return r.bytes + r.quoted.InputOffset() }
+
+func newCSVReader(r io.Reader, delimiter rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
+	setDelimiter(reader, delimiter)
+	return reader
+}
+
+func setDelimiter(reader *csv.Reader, delimiter rune) {
+	reader.Comma, reader.TrimLeadingSpace = delimiter, delimiter != '\t'
+}

@@ -37,6 +37,8 @@ type Diff struct {
 
 	Outcome Outcome
 	Summary string // one sentence: the outcome and its causes
+
+	gpuUncompared bool // both sides measured a workload on a GPU, with no case in common
 }
 
 // An Outcome is what a build should make of a Diff.

@@ -39,12 +39,20 @@ func (d *Diff) findLosses() {
 	if slices.ContainsFunc(measured, isGPUCase) {
 		measured = slices.DeleteFunc(measured, func(s *Series) bool { return s.Backend == sample.BackendCPU })
 	}
-	tried, compared := map[sample.Case]bool{}, map[sample.Case]bool{}
+	// Sections alone do not stand for a workload whose whole was measured before.
+	type level struct {
+		sample.Case
+		whole bool
+	}
+	tried, compared := map[level]bool{}, map[level]bool{}
+	note := func(in map[level]bool, workload sample.Case, s *Series) {
+		in[level{workload, false}], in[level{workload, s.Name == ""}] = true, true
+	}
 	for _, s := range d.New.Series {
-		tried[workloadOf(s)] = tried[workloadOf(s)] || s.Name == "" || !d.Old.hasWhole[d.New.across(workloadOf(s))]
+		note(tried, workloadOf(s), s)
 	}
 	for _, c := range d.Changes {
-		compared[workloadOf(c.Old)] = true
+		note(compared, workloadOf(c.New), c.New)
 	}
 	for ofDevice := range runsOf(measured, func(s *Series) Target { return TargetOf(s.Case) }) {
 		device := d.Old.device(TargetOf(ofDevice[0].Case))
@@ -53,10 +61,12 @@ func (d *Diff) findLosses() {
 			continue
 		}
 		for ofWorkload := range runsOf(ofDevice, workloadOf) {
-			first := ofWorkload[0]
+			first := ofWorkload[max(slices.IndexFunc(ofWorkload, func(s *Series) bool { return s.Name == "" }), 0)]
+			wanted := level{d.Old.across(workloadOf(first)), first.Name == ""}
 			switch now := d.Old.across(first.Case); {
-			case compared[workloadOf(first)] && tried[d.Old.across(workloadOf(first))], d.New.Facts.Voids(now):
-			case tried[d.Old.across(workloadOf(first))]:
+			case compared[wanted], d.New.Facts.Voids(now):
+			case tried[wanted]:
+				d.gpuUncompared = d.gpuUncompared || isGPUCase(first)
 				problem := fmt.Sprintf("%s on %s has no case in common, so it was not compared", first.Workload, device.name())
 				d.Warnings = append(d.Warnings, Warning{WarnInput, problem, "collect both sides with the same sizes and params"})
 			default:
@@ -102,6 +112,9 @@ func (d *Diff) conclude() {
 		d.Outcome, d.Summary = NothingCompared, "Nothing could be compared: "+cmp.Or(because, "the two sides have no measured case in common")+"."
 	case len(causes) > 0:
 		d.Outcome, d.Summary = Failed, "Failed: "+because+"."
+	case d.gpuUncompared && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
+		// The baselines alone must not pass a build that was meant to check a GPU.
+		d.Outcome, d.Summary = NothingCompared, "Nothing could be compared on the GPU: the two sides have no case in common there."
 	default:
 		d.Outcome, d.Summary = Passed, "Passed: "+d.passedBecause(unsure)+"."
 	}

@@ -18,7 +18,6 @@ type Side struct {
 	name     string
 	pickedOn bool              // an option picked a back end or a device
 	partners map[Target]Target // the other side's device for each of this side's
-	hasWhole map[sample.Case]bool
 	warnings []Warning
 }
 
@@ -26,7 +25,7 @@ type Side struct {
 const pooledRun = "pooled"
 
 func newSide(name string, set sample.Set, picks []string, options Options) (*Side, error) {
-	side := &Side{name: name, partners: map[Target]Target{}, hasWhole: map[sample.Case]bool{}}
+	side := &Side{name: name, partners: map[Target]Target{}}
 	for _, text := range picks {
 		var err error
 		if set, err = side.pick(set, text); err != nil {
@@ -41,9 +40,6 @@ func newSide(name string, set sample.Set, picks []string, options Options) (*Sid
 		side.warnings = append(side.warnings, w)
 	}
 	side.Result = Analyze(pool(set, apart.Runs), options)
-	for _, s := range side.Series {
-		side.hasWhole[workloadOf(s)] = side.hasWhole[workloadOf(s)] || s.Name == ""
-	}
 	return side, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"vkperf/collect"
 	"vkperf/collect/sample"
 )
 
@@ -25,7 +26,11 @@ const (
 // errBad ends a command with exitBad, once the command has said what is wrong.
 var errBad = errors.New("something is wrong")
 
+// argumentsKey finds the command line, as it was typed, in the app's metadata.
+const argumentsKey = "arguments"
+
 func main() {
+	collect.ServeIfChild()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -33,6 +38,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := newApp()
 	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
+	app.Metadata = map[string]any{argumentsKey: args}
 	ordered, err := flagsFirst(app, args)
 	if err == nil {
 		err = app.RunContext(ctx, append([]string{app.Name}, ordered...))
@@ -49,12 +55,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name:  "vkperf",
-		Usage: "tell whether a kernel is worth running on a GPU, and from what batch size",
+		Name:    "vkperf",
+		Usage:   "tell whether a kernel is worth running on a GPU, and from what batch size",
+		Version: version(),
 		Commands: []*cli.Command{
+			runCommand(),
+			devicesCommand(),
+			collectCommand(),
 			analyzeCommand(),
 			reportCommand(),
 			diffCommand(),
+			checkCommand(),
 			initCommand(),
 		},
 		DisableSliceFlagSeparator: true, // --param keeps its commas

@@ -72,8 +72,8 @@ func (w *Writer) Write(set Set) error {
 			return err
 		}
 	}
-	w.hasHeader = true
 	_, err := w.out.Write(chunk.Bytes())
+	w.hasHeader = w.hasHeader || err == nil
 	return err
 }
 

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/collect"
+	"vkperf/gpu"
+	"vkperf/report"
+)
+
+func devicesCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "devices",
+		Usage:       "list what can be measured here, and why not the rest",
+		Description: "Examples:\n  vkperf devices\n  vkperf devices --format json",
+		Flags:       []cli.Flag{&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table or json"}},
+		Action: func(c *cli.Context) error {
+			write, ok := map[string]func(io.Writer, collect.Inventory) error{"table": devicesTable, "json": devicesJSON}[c.String("format")]
+			if !ok {
+				return fmt.Errorf("--format %q: want table or json", c.String("format"))
+			}
+			if err := noArguments(c); err != nil {
+				return err
+			}
+			return write(c.App.Writer, collect.Discover(c.Context, nil, collect.DefaultTimeout))
+		},
+	}
+}
+
+func noArguments(c *cli.Context) error {
+	if c.Args().Present() {
+		return usageError(c, fmt.Errorf("unexpected argument %q", c.Args().First()), false)
+	}
+	return nil
+}
+
+func devicesTable(w io.Writer, inventory collect.Inventory) error {
+	table := report.NewTable(report.FigureColumn("#"), report.TextColumn("back end"), report.TextColumn("device"),
+		report.TextColumn("type"), report.TextColumn("API"), report.TextColumn("vendor"), report.TextColumn("driver"))
+	for i, d := range inventory.Devices {
+		table.Add(strconv.Itoa(i), string(d.API), d.Name, string(d.Type), d.APIVersion, d.Vendor, d.Driver)
+	}
+	var text strings.Builder
+	text.WriteString(table.Compact().Terminal(""))
+	for i, missing := range inventory.Missing {
+		if i == 0 {
+			text.WriteString("\nNot available:\n")
+		}
+		text.WriteString(report.Paragraph(fmt.Sprintf("  %-7s ", missing.Backend), missing.Reason))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+type deviceJSON struct {
+	Index             int      `json:"index"`
+	Backend           gpu.API  `json:"backend"`
+	Name              string   `json:"name"`
+	Type              gpu.Type `json:"type"`
+	Software          bool     `json:"software"`
+	APIVersion        *string  `json:"api_version"`
+	Vendor            *string  `json:"vendor"`
+	Driver            *string  `json:"driver"`
+	TimerResolutionNs *float64 `json:"timer_resolution_ns"`
+	MemoryBytes       *uint64  `json:"memory_bytes"`
+	MaxBufferBytes    *uint64  `json:"max_buffer_bytes"`
+	MaxGroupSize      *uint32  `json:"max_group_size"`
+	SharedBytes       *uint32  `json:"shared_bytes"`
+	SubgroupSize      *uint32  `json:"subgroup_size"`
+}
+
+type missingJSON struct {
+	Backend gpu.API `json:"backend"`
+	Reason  string  `json:"reason"`
+}
+
+func devicesJSON(w io.Writer, inventory collect.Inventory) error {
+	document := struct {
+		Format      int           `json:"format"`
+		Devices     []deviceJSON  `json:"devices"`
+		Unavailable []missingJSON `json:"unavailable"`
+	}{Format: 1, Unavailable: []missingJSON{}}
+	for i, d := range inventory.Devices {
+		document.Devices = append(document.Devices, deviceJSON{
+			i, d.API, d.Name, d.Type, d.Type == gpu.Software, ifKnown(d.APIVersion), ifKnown(d.Vendor), ifKnown(d.Driver), ifKnown(d.TimerResolutionNs),
+			ifKnown(d.MemoryBytes), ifKnown(d.MaxBufferBytes), ifKnown(d.MaxGroupSize), ifKnown(d.SharedBytes), ifKnown(d.SubgroupSize),
+		})
+	}
+	for _, missing := range inventory.Missing {
+		document.Unavailable = append(document.Unavailable, missingJSON(missing))
+	}
+	return report.WriteJSON(w, document)
+}
+
+// ifKnown turns a zero into JSON's null.
+func ifKnown[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"vkperf/collect"
+	"vkperf/gpu"
+	"vkperf/report"
+)
+
+// progress shows a bar on a terminal, and a line for each round anywhere else.
+// Failures to draw it are ignored: they must not cost a run.
+type progress struct {
+	out    io.Writer
+	bar    *progressbar.ProgressBar // nil off a terminal
+	rounds int
+	began  time.Time
+
+	round, doneBefore int // the round in hand, and the cases done before it
+	roundBegan        time.Time
+	perCase           time.Duration // in the last whole round
+}
+
+func newProgress(out io.Writer, run *collect.Run) *progress {
+	for _, d := range run.Devices() {
+		say(out, "measuring %s", deviceName(d))
+	}
+	p := &progress{out: out, rounds: run.Rounds(), began: time.Now()}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		p.bar = progressbar.NewOptions(1, progressbar.OptionSetWriter(out), progressbar.OptionSetWidth(30),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(100*time.Millisecond))
+	}
+	return p
+}
+
+func deviceName(d gpu.Info) string {
+	return report.DeviceName(string(d.API), d.Name, d.Type == gpu.Software)
+}
+
+// update estimates the time left from the last whole round, since cases differ widely.
+func (p *progress) update(round int, device gpu.Info, done, total int) {
+	newRound := round != p.round
+	if newRound {
+		if p.round > 0 {
+			p.perCase = time.Since(p.roundBegan) / time.Duration(max(done-p.doneBefore, 1))
+		}
+		p.round, p.doneBefore, p.roundBegan = round, done, time.Now()
+	}
+	if round == 1 && done > 0 {
+		p.perCase = time.Since(p.began) / time.Duration(done)
+	}
+	left := ""
+	if p.perCase > 0 {
+		left = fmt.Sprintf(", about %v left", (p.perCase*time.Duration(total-done) + time.Second/2).Round(time.Second))
+	}
+	switch {
+	case p.bar != nil:
+		p.bar.ChangeMax(total)
+		p.bar.Describe(fmt.Sprintf("round %d of %d, %s%s", round, p.rounds, device.API, left))
+		_ = p.bar.Set(done)
+	case newRound && p.rounds > 1:
+		say(p.out, "round %d of %d%s", round, p.rounds, left)
+	}
+}
+
+func (p *progress) notice(text string) {
+	p.clear()
+	say(p.out, "%s", text)
+}
+
+func (p *progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"vkperf/report"
+	"vkperf/report/page"
+)
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "run",
+		Usage:     "collect, print the verdicts, and write the report",
+		ArgsUsage: "[WORKLOAD...]",
+		Description: workloadHelp() + "\n-o names the sample file, and the HTML report goes beside it.\n\n" +
+			"Examples:\n" +
+			"  vkperf run --quick\n" +
+			"  vkperf run my/kernel.toml -o idct.csv --fps 60",
+		Flags: slices.Concat(collectFlags(), analysisFlags(),
+			[]cli.Flag{&cli.StringFlag{Name: "title", Value: page.DefaultTitle, Usage: "`TEXT` at the top of the report"}}),
+		Action: runRun,
+	}
+}
+
+func runRun(c *cli.Context) error {
+	config, err := collectConfig(c)
+	if err != nil {
+		return err
+	}
+	if _, err := analysisOptions(c); err != nil {
+		return err
+	}
+	name := sampleName(c)
+	if info, err := os.Stat(name); name == "-" || err == nil && !info.Mode().IsRegular() {
+		return errors.New("run needs a file for the samples, to put the report beside; 'vkperf collect -o -' writes to standard output")
+	}
+	stem := name
+	for range 2 { // .csv.gz
+		if isSampleName(stem) {
+			stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+		}
+	}
+	out, err := newOutput(c, stem+".html", []string{name})
+	if err != nil {
+		return err
+	}
+	if _, err := collectTo(c, config, name); err != nil {
+		return err
+	}
+	result, err := analyzeFiles(c, []string{name})
+	if err != nil {
+		return err
+	}
+	if err := report.Terminal(c.App.Writer, result, report.Verdicts); err != nil {
+		return err
+	}
+	verdict := concludeAnalysis(c, result)
+	if err := writeReport(c, out, page.HTML, result); err != nil {
+		return err
+	}
+	return verdict
+}

@@ -1,0 +1,123 @@
+package collect
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+	"vkperf/gpu/clock"
+	"vkperf/kernels"
+)
+
+// factSheet gathers facts, and leaves out those that are unknown.
+type factSheet struct {
+	about sample.Case
+	round int32
+	facts []sample.Fact
+}
+
+func (s *factSheet) text(name, value string) {
+	if value != "" {
+		s.facts = append(s.facts, sample.Fact{Case: s.about, Round: s.round, Name: name, Value: value})
+	}
+}
+
+func (s *factSheet) number(name string, value float64) {
+	if value != 0 {
+		s.text(name, decimal(value))
+	}
+}
+
+func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+// openingFacts describe the run, its devices and its workloads.
+func (r *Run) openingFacts(started time.Time) []sample.Fact {
+	s := &factSheet{about: sample.Case{Run: r.id}}
+	s.number(sample.FactFormat, sample.Format)
+	s.text(sample.FactVersion, r.config.Version)
+	s.text(sample.FactCommand, r.config.Command)
+	s.text(sample.FactLabel, r.config.Label)
+	s.text(sample.FactSeed, fmt.Sprint("s", r.config.Seed))
+	s.text(sample.FactOS, runtime.GOOS+"/"+runtime.GOARCH)
+	s.text(sample.FactStarted, started.UTC().Format(time.RFC3339))
+	s.number(sample.FactHostResolution, float64(clock.Resolution()))
+	for _, w := range r.measured {
+		s.about = sample.Case{Run: r.id, Workload: w.Name}
+		s.workload(w)
+	}
+	for _, list := range r.lists {
+		s.about = list.locate(sample.Case{})
+		s.device(list.device)
+		for _, w := range r.measured {
+			if s.about.Workload = w.Name; !isCPU(list.device) && w.Hash(list.device.API) != kernels.HashCode() {
+				s.text(sample.FactKernelHash, w.Hash(list.device.API))
+			}
+		}
+	}
+	return s.facts
+}
+
+func (s *factSheet) workload(w *kernels.Workload) {
+	s.text(sample.FactUnit, w.Unit)
+	s.number(sample.FactBytesPerUnit, w.BytesPerUnit)
+	s.number(sample.FactUnitsPerFrame, float64(w.UnitsPerFrame))
+	s.text(sample.FactGroup, w.Group)
+	if w.Path != "" {
+		s.text(sample.FactKind, sample.KindBandwidth)
+		s.text(sample.FactPath, w.Path)
+	}
+	if w.Baseline != nil {
+		kind := sample.BaselineOptimised
+		if w.Baseline.Reference {
+			kind = sample.BaselineReference
+		}
+		s.text(sample.FactBaseline, w.Baseline.Name)
+		s.text(sample.FactBaselineKind, kind)
+	}
+}
+
+func (s *factSheet) device(d gpu.Info) {
+	s.text(sample.FactType, string(d.Type))
+	s.text(sample.FactVendor, d.Vendor)
+	if isCPU(d) {
+		s.number(sample.FactCores, float64(d.ComputeUnits))
+		return
+	}
+	s.text(sample.FactDriver, d.Driver)
+	s.text(sample.FactAPIVersion, d.APIVersion)
+	s.text(sample.FactTimerResolution, strconv.FormatFloat(d.TimerResolutionNs, 'f', -1, 32))
+	s.number(sample.FactMemoryBytes, float64(d.MemoryBytes))
+	s.number(sample.FactMaxBufferBytes, float64(d.MaxBufferBytes))
+	s.number(sample.FactMaxGroupSize, float64(d.MaxGroupSize))
+	s.number(sample.FactSharedBytes, float64(d.SharedBytes))
+	s.number(sample.FactSubgroupSize, float64(d.SubgroupSize))
+}
+
+// withoutPrivatePaths keeps folders' names, which may hold a user's, out of a
+// file that will be passed around. Compilers' and loaders' errors quote them.
+func (r *Run) withoutPrivatePaths(text string) string {
+	if !strings.ContainsRune(text, filepath.Separator) {
+		return text
+	}
+	folders := []string{r.buildDir}
+	for _, path := range append([]string{r.config.With, r.config.Shader}, r.config.Workloads...) {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			folders = append(folders, filepath.Dir(absolute))
+		}
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, home)
+	}
+	for _, folder := range folders {
+		if folder != filepath.Dir(folder) {
+			text = strings.ReplaceAll(text, folder+string(filepath.Separator), "")
+		}
+	}
+	return text
+}

@@ -1,0 +1,258 @@
+package collect
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"runtime/debug"
+	"runtime/metrics"
+	"slices"
+	"strconv"
+	"time"
+
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+	"vkperf/kernels"
+)
+
+// A measurement is one case in one round.
+type measurement struct {
+	*worker
+	*task
+	workload *kernels.Workload
+	sides    []*side
+	result   sample.Set
+	fastest  time.Duration // one execution of the first side
+}
+
+// measure sorts a case's end into skipped, wrong, measured, or an error. Only a
+// case that passed both checks returns samples.
+func (w *worker) measure(t *task) (outcome, error) {
+	m := &measurement{worker: w, task: t, workload: w.named(t.Workload)}
+	err := m.run()
+	o := outcome{Ladder: t.Ladder, Passed: w.fresh}
+	w.fresh = nil
+	if m.fastest > 0 {
+		o.Ladder = o.Ladder.with(t.Size, m.fastest)
+	}
+	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
+		o.Skipped = unsupported.Error()
+	} else if mismatch, is := errors.AsType[mismatchError](err); is {
+		o.Mismatch = mismatch.Error()
+	} else if err != nil {
+		return o, err // the buffers stay: the device may be lost, and the process is about to end
+	} else {
+		o.Set = m.result
+	}
+	err = nil
+	for _, s := range m.sides {
+		err = errors.Join(err, s.Close())
+	}
+	m.sides = nil
+	releaseMemory()
+	return o, err
+}
+
+// releaseMemory gives a large case's buffers back before the next one is sized against what is free.
+func releaseMemory() {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64() > 128<<20 {
+		debug.FreeOSMemory()
+	}
+}
+
+func (m *measurement) run() error {
+	if !m.Admitted {
+		if err := m.admit(m.task, m.workload); err != nil {
+			return err
+		}
+	}
+	if err := m.setUp(); err != nil {
+		return err
+	}
+	if err := m.checked(firstMarker, m.firstExecution); err != nil {
+		return err
+	}
+	work := m.sampleCase
+	if m.VerifyOnly {
+		work = m.executeSides
+	} else if err := m.sampleSections(); err != nil {
+		return err
+	}
+	if err := m.checked(secondMarker, work); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(m.sides, func(s *side) bool { return !s.verifiable() }) {
+		m.addFact(m.round, sample.FactVerified, sample.VerifiedOK)
+	}
+	if facts := m.sides[0].Facts; !m.Admitted {
+		for _, name := range slices.Sorted(maps.Keys(facts)) {
+			m.addFact(0, name, facts[name])
+		}
+	}
+	return m.notStalled()
+}
+
+func (m *measurement) setUp() error {
+	s, err := m.mainSide(m.task, m.workload)
+	if err != nil {
+		return err
+	}
+	if m.sides = append(m.sides, s); m.Variant != sample.Mixed {
+		return nil
+	}
+	if s, err = m.coresBeside(s); err == nil {
+		m.sides = append(m.sides, s)
+	}
+	return err
+}
+
+// checked fills the outputs with a marker, does the work, and verifies them.
+func (m *measurement) checked(marker byte, work func() error) error {
+	for _, s := range m.sides {
+		if err := s.mark(marker); err != nil {
+			return err
+		}
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	for _, s := range m.sides {
+		if err := s.verify(&m.verifier, marker); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *measurement) executeSides() error {
+	for i, s := range m.sides {
+		ns, err := m.executeOnce(s)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			m.sawExecution(ns)
+		}
+	}
+	return nil
+}
+
+func (m *measurement) sawExecution(ns float64) {
+	if took := max(time.Duration(ns), 1); m.fastest == 0 || took < m.fastest {
+		m.fastest = took
+	}
+}
+
+// firstExecution also notes the costs that a process pays once, for the first case that needs each kernel.
+func (m *measurement) firstExecution() error {
+	var compiling time.Duration
+	first := false
+	for kernel := range m.sides[0].kernels {
+		if !kernel.reported {
+			compiling, kernel.reported = compiling+kernel.took, true
+		}
+		first = first || !kernel.executed
+	}
+	err := m.executeSides()
+	if compiling > 0 && !m.VerifyOnly {
+		m.addSeries(sample.HostCompile, m.hostOnly(float64(compiling)))
+	}
+	if first && !m.VerifyOnly {
+		m.addSeries(sample.FirstExecute, m.hostOnly(float64(m.fastest)))
+	}
+	return err
+}
+
+func (m *measurement) addSeries(name string, points []sample.Point) {
+	m.result.Series = append(m.result.Series, sample.Series{Case: m.Case, Name: name, Points: points})
+}
+
+func (m *measurement) addFact(round int32, name, value string) {
+	m.result.Facts = append(m.result.Facts, sample.Fact{Case: m.Case, Round: round, Name: name, Value: value})
+}
+
+// sampleCase warms up and takes the round's samples.
+func (m *measurement) sampleCase() error {
+	defer pauseCollector()()
+	if m.Variant == sample.Mixed {
+		return m.sampleMixed()
+	}
+	s := m.sides[0]
+	return s.run(func() error {
+		window := m.windowLength()
+		take := func() (sample.Point, error) { return m.window(s.executor, window) }
+		if _, err := repeat(m.warmUpRule(), take); err != nil {
+			return err
+		}
+		before, err := cpuTime()
+		if err != nil {
+			return err
+		}
+		points, err := repeat(m.samplingRule(), take)
+		if err != nil {
+			return err
+		}
+		after, err := cpuTime()
+		var executions float64
+		for _, p := range points {
+			executions += float64(p.Reps)
+			m.sawExecution(p.HostNs / float64(p.Reps))
+		}
+		m.addSeries("", points)
+		if !s.preparesEach() { // or the time would include work that a caller does not do
+			m.addFact(m.round, sample.FactCPUTime, strconv.FormatFloat(math.Ceil(float64(after-before)/executions), 'f', 0, 64))
+		}
+		return err
+	})
+}
+
+func (m *measurement) sustained() bool { return m.Deciding && m.Sustain > 0 }
+
+// windowLength is how long one sample lasts at least. The cores are timed over the same
+// window alone as beside the GPU, and a sustained run's samples are kept to a few thousand.
+func (m *measurement) windowLength() time.Duration {
+	switch {
+	case m.Variant == sample.Mixed, m.Variant == sample.AllCores && m.Deciding && m.workload.UnitsPerFrame > 0:
+		return m.effort().window
+	case m.sustained():
+		return m.Sustain / 2000
+	}
+	return 0
+}
+
+// warmUpRule gives a process's first case longer, for the device's clocks to rise.
+func (m *measurement) warmUpRule() rule {
+	if m.Warmup >= 0 {
+		return exactly(m.Warmup)
+	}
+	r := untilSettled{budget: m.effort().sampling / 2}
+	if !m.warm {
+		m.warm, r = true, untilSettled{least: 3 * m.effort().sampling, budget: 6 * m.effort().sampling}
+	}
+	return r
+}
+
+func (m *measurement) samplingRule() rule {
+	budget := m.effort().sampling
+	switch {
+	case m.sustained():
+		m.addFact(m.round, sample.FactSustained, strconv.FormatFloat(m.Sustain.Seconds(), 'f', -1, 64))
+		return lasting(m.Sustain)
+	case m.Iters > 0:
+		return exactly(m.Iters)
+	case m.Deciding, m.Variant == sample.Noop: // their tails are reported too
+		return untilTight{fewest: 3, wanted: 200, most: 400, budget: 4 * budget}
+	}
+	return untilTight{fewest: 3, wanted: 20, most: 100, budget: budget}
+}
+
+// notStalled fails hardware that moves data absurdly slowly, once an execution is too long for overhead to explain it.
+func (m *measurement) notStalled() error {
+	rate := float64(m.Size) / m.fastest.Seconds()
+	if m.job.Device.Type == gpu.Software || m.fastest < 10*time.Millisecond || rate >= m.workload.StalledBelow {
+		return nil
+	}
+	return fmt.Errorf("stalled: %.3g GiB/s, where a working GPU does over %.3g", rate/(1<<30), m.workload.StalledBelow/(1<<30))
+}

@@ -1,0 +1,118 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+)
+
+// A Run is a Config that has been checked, with its devices and cases.
+type Run struct {
+	catalogue
+	config   Config
+	id       string
+	nonce    uint64
+	buildDir string
+	cores    int
+	lists    []*caseList // the CPU's is last
+}
+
+// Prepare finds every mistake that can be found before measuring. Close the Run afterwards.
+func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
+	if config.Shader != "" && config.Backends == nil {
+		config.Backends = []string{string(gpu.Vulkan)}
+	}
+	switch {
+	case config.VerifyOnly:
+		config.Rounds = 1
+	case config.Quick:
+		config.Rounds = cmp.Or(config.Rounds, QuickRounds)
+	}
+	config.Rounds = cmp.Or(config.Rounds, DefaultRounds)
+	config.Timeout = max(cmp.Or(config.Timeout, DefaultTimeout), 2*heartbeat, 3*config.MaxDispatch)
+
+	r := &Run{config: config, nonce: rand.Uint64()}
+	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
+	if r.buildDir, err = os.MkdirTemp("", "vkperf-"); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, r.Close())
+		}
+	}()
+	if r.catalogue, err = loadCatalogue(config.Settings, r.buildDir); err != nil {
+		return nil, err
+	}
+	if err := checkParams(config.Params, r.measured); err != nil {
+		return nil, err
+	}
+	devices, err := chooseDevices(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	r.cores = int(devices[len(devices)-1].ComputeUnits)
+	cases := 0
+	for _, device := range devices {
+		list, err := r.listCases(device)
+		if err != nil {
+			return nil, err
+		}
+		r.lists, cases = append(r.lists, list), cases+len(list.tasks)+len(list.skipped)
+	}
+	if cases == 0 {
+		return nil, errors.New("there is nothing to measure: these workloads do not run on these devices")
+	}
+	return r, nil
+}
+
+// Close removes what was built for the run.
+func (r *Run) Close() error { return os.RemoveAll(r.buildDir) }
+
+// Devices lists what the run measures, with the CPU last.
+func (r *Run) Devices() (devices []gpu.Info) {
+	for _, list := range r.lists {
+		devices = append(devices, list.device)
+	}
+	return devices
+}
+
+// Sinks receive a run's output.
+type Sinks struct {
+	// Write stores rows. Each call holds whole cases; an error ends the run.
+	Write func(sample.Set) error
+	// Notice gets what the user should hear at once: failures, skips, drivers' own words.
+	Notice func(text string)
+	// Progress is called before each case, with the cases done and still expected in all.
+	Progress func(round int, device gpu.Info, done, total int)
+}
+
+// Rounds is how many rounds the run has.
+func (r *Run) Rounds() int { return r.config.Rounds }
+
+// A Summary counts a run's cases.
+type Summary struct {
+	Passed, Unverified, Failed, Skipped int // Unverified have no right answer to pass
+}
+
+// Measure does the run. When ctx ends it first, the rows so far stand, and it returns the cause.
+func (r *Run) Measure(ctx context.Context, sinks Sinks) (Summary, error) {
+	c := &conductor{
+		Run: r, Sinks: sinks, started: time.Now(), monitor: newMonitor(),
+		ladders: map[sample.Case]ladder{}, hung: map[sample.Case]bool{}, said: map[string]bool{}, states: map[sample.Case]state{},
+	}
+	defer c.monitor.stop()
+	err := c.rounds(ctx)
+	name, value := sample.FactFinished, time.Now().UTC().Format(time.RFC3339)
+	if err != nil {
+		name, value = sample.FactStopped, err.Error()
+	}
+	return c.summary(), cmp.Or(err, c.writeFacts(sample.Fact{Case: sample.Case{Run: r.id}, Name: name, Value: value}))
+}

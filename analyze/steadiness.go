@@ -110,7 +110,7 @@ func (m *measurer) roundProfile(points []sample.Point) []float64 {
 
 const (
 	fewestForHumps  = 30
-	mostForHumps    = 1000 // more samples are thinned to this many
+	mostForHumps    = 300 // more samples are thinned to this many
 	leastHumpShare  = 0.2
 	leastHumpsApart = 1.25
 )
@@ -126,7 +126,8 @@ func (m *measurer) twoHumps(s *Series) (apart float64, ok bool) {
 	for i := range min(s.Samples, mostForHumps) {
 		if s.Samples > mostForHumps {
 			// Steps of the golden ratio cannot fall in with a pattern that repeats.
-			i = int(math.Mod(float64(i)*math.Phi, 1) * float64(s.Samples))
+			_, fraction := math.Modf(float64(i) * math.Phi)
+			i = int(fraction * float64(s.Samples))
 		}
 		if ns := HostClock.ns(s.points[i]); ns > 0 {
 			logs = append(logs, math.Log(ns))

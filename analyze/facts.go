@@ -16,8 +16,8 @@ import (
 // Facts finds the facts that hold for a case. An empty column of a fact means
 // any, its params match as a subset, and the narrower of two facts wins.
 type Facts struct {
-	byScope map[sample.Case][]scopedFact // the keys have no params
-	shapes  []shape                      // those in use, so that a lookup tries few keys
+	byScope  map[sample.Case][]scopedFact
+	patterns map[string][]pattern // by the fact's name, and all under "", so that a lookup tries few scopes
 }
 
 type scopedFact struct {
@@ -25,57 +25,21 @@ type scopedFact struct {
 	params sample.Params
 }
 
-// A shape has a bit for each column that a fact fills, params aside.
-type shape uint8
-
-const (
-	hasRun shape = 1 << iota
-	hasBackend
-	hasDevice
-	hasWorkload
-	hasVariant
-	hasSize
-)
-
-func shapeOf(c sample.Case) shape {
-	var s shape
-	for i, filled := range [...]bool{c.Run != "", c.Backend != "", c.Device != "", c.Workload != "", c.Variant != "", c.Size != 0} {
-		if filled {
-			s |= 1 << i
-		}
-	}
-	return s
-}
-
-// project keeps the columns of c that the shape has.
-func (s shape) project(c sample.Case) sample.Case {
-	return sample.Case{
-		Run: keep(s&hasRun, c.Run), Backend: keep(s&hasBackend, c.Backend), Device: keep(s&hasDevice, c.Device),
-		Workload: keep(s&hasWorkload, c.Workload), Variant: keep(s&hasVariant, c.Variant), Size: keep(s&hasSize, c.Size),
-	}
-}
-
-func keep[T string | uint64](bit shape, value T) (kept T) {
-	if bit != 0 {
-		kept = value
-	}
-	return kept
-}
-
 // NewFacts indexes facts. Their order makes no difference.
 func NewFacts(facts []sample.Fact) *Facts {
-	f := &Facts{byScope: map[sample.Case][]scopedFact{}}
+	f := &Facts{byScope: map[sample.Case][]scopedFact{}, patterns: map[string][]pattern{}}
 	parsed := map[string]sample.Params{}
 	for _, fact := range facts {
 		if parsed[fact.Params] == nil {
 			parsed[fact.Params] = sample.ParseParams(fact.Params)
 		}
-		s := shapeOf(fact.Case)
-		if !slices.Contains(f.shapes, s) {
-			f.shapes = append(f.shapes, s)
+		p := pattern{shapeOf(fact.Case), keysOf(fact.Params)}
+		for _, name := range [...]string{fact.Name, ""} {
+			if !slices.Contains(f.patterns[name], p) {
+				f.patterns[name] = append(f.patterns[name], p)
+			}
 		}
-		scope := s.project(fact.Case)
-		f.byScope[scope] = append(f.byScope[scope], scopedFact{fact, parsed[fact.Params]})
+		f.byScope[fact.Case] = append(f.byScope[fact.Case], scopedFact{fact, parsed[fact.Params]})
 	}
 	return f
 }
@@ -84,27 +48,18 @@ func NewFacts(facts []sample.Fact) *Facts {
 // the narrowest first. An empty name asks for all.
 func (f *Facts) matching(c sample.Case, name string) []*scopedFact {
 	var found []*scopedFact
-	var params sample.Params
-	filled := shapeOf(c)
-	for _, s := range f.shapes {
-		if s&^filled != 0 {
+	var tried []sample.Case
+	for _, p := range f.patterns[name] {
+		scope := p.scopeOf(c)
+		if slices.Contains(tried, scope) { // c lacks the columns in which two patterns differ
 			continue
 		}
-		facts := f.byScope[s.project(c)]
+		tried = append(tried, scope)
+		facts := f.byScope[scope]
 		for i := range facts {
-			fact := &facts[i]
-			if name != "" && fact.Name != name {
-				continue
+			if name == "" || facts[i].Name == name {
+				found = append(found, &facts[i])
 			}
-			if fact.Params != "" && fact.Params != c.Params {
-				if params == nil {
-					params = sample.ParseParams(c.Params)
-				}
-				if !fact.params.SubsetOf(params) {
-					continue
-				}
-			}
-			found = append(found, fact)
 		}
 	}
 	slices.SortFunc(found, func(a, b *scopedFact) int {

@@ -31,7 +31,8 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 		}
 	}
 	for _, rivals := range GroupBy(best, taskOf) {
-		headlines = append(headlines, bestDevice(rivals))
+		headline := bestDevice(rivals)
+		headline.Rivals, headlines = rivals, append(headlines, headline)
 	}
 	slices.SortStableFunc(headlines, func(a, b *Kernel) int {
 		return cmp.Or(falseFirst(!a.Headline.Margin.Known(), !b.Headline.Margin.Known()), cmp.Compare(a.Workload, b.Workload))

@@ -24,17 +24,18 @@ func treesOf(series []*Series) []*Tree {
 func treeOf(series []*Series) *Tree {
 	tree := &Tree{Case: series[0].Case}
 	root := newSection("")
+	index := sectionIndex{"": root}
 	for _, s := range slices.SortedFunc(slices.Values(series), inRunningOrder) {
 		switch path, recorded := strings.CutPrefix(s.Name, recordPrefix); {
 		case s.Name == "":
 			tree.Whole, root.HostNs, root.DeviceNs = s, s.Host.Value, s.GPU.Value
 		case s.Name == sample.SideGPU || s.Name == sample.SideCPU:
-		case recorded:
-			root.find(path).RecordNs = s.Host.Value
+		case recorded && path != "":
+			index.find(path).RecordNs = s.Host.Value
 		case strings.HasPrefix(s.Name, sample.HostPrefix):
 			tree.HostWork = append(tree.HostWork, s)
 		default:
-			section := root.find(s.Name)
+			section := index.find(s.Name)
 			section.Series, section.HostNs, section.DeviceNs = s, s.Host.Value, s.GPU.Value
 		}
 	}
@@ -75,18 +76,17 @@ func newSection(path string) *Section {
 	return &Section{Name: path[strings.LastIndexByte(path, '/')+1:], Path: path, HostNs: nan, DeviceNs: nan, RecordNs: nan, Share: nan}
 }
 
-// find returns the section at a path below the root, and makes the levels that are missing.
-func (s *Section) find(path string) *Section {
-	end := -1
-	for name := range strings.SplitSeq(path, "/") {
-		end += len(name) + 1
-		i := slices.IndexFunc(s.Children, func(child *Section) bool { return child.Name == name })
-		if i < 0 {
-			i, s.Children = len(s.Children), append(s.Children, newSection(path[:end]))
-		}
-		s = s.Children[i]
+// A sectionIndex holds a tree's sections by path, and its root under "".
+type sectionIndex map[string]*Section
+
+// find returns the section at a path, and makes the levels that are missing.
+func (index sectionIndex) find(path string) *Section {
+	if index[path] == nil {
+		parent := index.find(path[:max(strings.LastIndexByte(path, '/'), 0)])
+		index[path] = newSection(path)
+		parent.Children = append(parent.Children, index[path])
 	}
-	return s
+	return index[path]
 }
 
 // settle sums the levels that have no samples of their own, and gives each child its share.

@@ -35,6 +35,7 @@ type Kernel struct {
 	BytesPerSecond float64   // of Headline
 	BandwidthShare float64   // of the device's peak bandwidth
 	Best           bool      // no other params in its sweep are faster; true where there is no sweep
+	Rivals         []*Kernel // of a headline: the best params on each device, its own too
 	Warnings       []Warning // its own; its decisions add those of their series
 
 	hasFailures bool // some of its cases, or of its baseline's, failed

@@ -18,7 +18,7 @@ const Unknown = "-"
 func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
 // FormatCount gives a whole number with its thousands set apart: 32,400.
-func FormatCount(n uint64) string { return analyze.FormatCount(float64(n)) }
+func FormatCount(n uint64) string { return analyze.GroupThousands(strconv.FormatUint(n, 10)) }
 
 // FormatBatch gives a computed size to three figures, rounded up: 1,240.
 func FormatBatch(size float64) string {
@@ -50,8 +50,8 @@ func FormatRate(perSecond float64, unit string) string {
 		return Unknown
 	}
 	prefixes := []string{"", "k", "M", "G", "T"}
-	for len(prefixes) > 1 && math.Abs(perSecond) >= 999.5 {
-		perSecond, prefixes = perSecond/1000, prefixes[1:]
+	for len(prefixes) > 1 && perSecond >= 999.5 {
+		perSecond, prefixes = max(perSecond/1000, 1), prefixes[1:]
 	}
 	return FormatNumber(perSecond) + " " + prefixes[0] + unit + "/s"
 }

@@ -12,9 +12,7 @@ import (
 // kernels writes the evidence for each verdict: every device, on its best params.
 func (t *terminal) kernels() {
 	for _, headline := range t.Headlines {
-		rivals := slices.DeleteFunc(slices.Clone(t.Kernels), func(k *analyze.Kernel) bool {
-			return k.Workload != headline.Workload || k.CPUParams != headline.CPUParams || !k.Best
-		})
+		rivals := headline.Rivals
 		t.heading(joinWords(headline.Workload, headline.CPUParams, unverified(headline.Verified)) + " in detail")
 		t.ratios(rivals)
 		sides := t.sidesOf(rivals)

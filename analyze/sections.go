@@ -23,7 +23,7 @@ func treesOf(series []*Series) []*Tree {
 
 func treeOf(series []*Series) *Tree {
 	tree := &Tree{Case: series[0].Case}
-	root := newSection("")
+	root := newSection("", "")
 	index := sectionIndex{"": root}
 	for _, s := range slices.SortedFunc(slices.Values(series), inRunningOrder) {
 		switch path, recorded := strings.CutPrefix(s.Name, recordPrefix); {
@@ -72,9 +72,12 @@ func compareNames(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-func newSection(path string) *Section {
-	return &Section{Name: path[strings.LastIndexByte(path, '/')+1:], Path: path, HostNs: nan, DeviceNs: nan, RecordNs: nan, Share: nan}
+func newSection(name, path string) *Section {
+	return &Section{Name: name, Path: path, HostNs: nan, DeviceNs: nan, RecordNs: nan, Share: nan}
 }
+
+// deepestSection is the level at which the rest of a path becomes one name.
+const deepestSection = 32
 
 // A sectionIndex holds a tree's sections by path, and its root under "".
 type sectionIndex map[string]*Section
@@ -82,8 +85,9 @@ type sectionIndex map[string]*Section
 // find returns the section at a path, and makes the levels that are missing.
 func (index sectionIndex) find(path string) *Section {
 	if index[path] == nil {
-		parent := index.find(path[:max(strings.LastIndexByte(path, '/'), 0)])
-		index[path] = newSection(path)
+		levels := strings.SplitN(path, "/", deepestSection)
+		parent := index.find(strings.Join(levels[:len(levels)-1], "/"))
+		index[path] = newSection(levels[len(levels)-1], path)
 		parent.Children = append(parent.Children, index[path])
 	}
 	return index[path]

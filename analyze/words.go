@@ -71,7 +71,7 @@ func Plural(unit string, count float64) string {
 		return unit
 	case strings.HasSuffix(unit, "ch") || strings.HasSuffix(unit, "sh") || strings.HasSuffix(unit, "x"):
 		return unit + "es"
-	case len(unit) > 1 && strings.HasSuffix(unit, "y") && !strings.Contains("aeou", unit[len(unit)-2:len(unit)-1]):
+	case len(unit) > 1 && strings.HasSuffix(unit, "y") && !strings.ContainsRune("aeou", rune(unit[len(unit)-2])):
 		return unit[:len(unit)-1] + "ies"
 	}
 	return unit + "s"

@@ -37,6 +37,7 @@ func (m *measurement) sampleSections() error {
 		for i, span := range spans {
 			if p := whole; !math.IsNaN(span.DeviceNs) {
 				p.HostNs, p.DeviceNs = math.NaN(), math.Round(span.DeviceNs)
+				p.AtUs += float64(i) // a microsecond apart, so that a reader can put them in the plan's order
 				sections[i] = append(sections[i], p)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"vkperf/analyze"
+	"vkperf/collect"
 )
 
 // analysisFlags are those of every command that analyzes samples.
@@ -29,7 +30,7 @@ func analysisOptions(c *cli.Context) (analyze.Options, error) {
 	err := errors.Join(
 		parseFlag(c, "frame", parseFrame, &o.Frame),
 		parseFlag(c, "fps", parseFPS, &o.FPS),
-		parseFlag(c, "batch", parseBatch, &o.Batch),
+		parseFlag(c, "batch", collect.ParseSize, &o.Batch),
 		parseFlag(c, "unit-cost", parseNanoseconds, &o.UnitCostNs))
 	if err != nil {
 		return o, err
@@ -82,14 +83,6 @@ func parseFPS(text string) (float64, error) {
 		return 0, errors.New("want a rate above 0, such as 60, 29.97 or 30000/1001")
 	}
 	return frames / seconds, nil
-}
-
-func parseBatch(text string) (uint64, error) {
-	size, ok := parseScaled(strings.ToUpper(text), map[string]float64{"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30})
-	if !ok || size > 1<<53 || size != float64(uint64(size)) {
-		return 0, errors.New("want a whole number from 1 to 2^53, such as 32400 or 64K")
-	}
-	return uint64(size), nil
 }
 
 func parseNanoseconds(text string) (float64, error) {

@@ -1,7 +1,6 @@
 package file
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -84,7 +83,11 @@ func syntaxMistake(text []byte, err error) error {
 		line, _ = located.Position()
 	}
 	remedy := `write key = value, once for each key, with text and expressions in "straight quotes"`
-	if lines := bytes.Split(text, []byte("\n")); line <= len(lines) && bytes.ContainsRune(lines[line-1], '\\') {
+	lines := strings.Split(string(text), "\n")
+	switch written := lines[min(line, len(lines))-1]; {
+	case strings.ContainsRune(written, '\u00a0'):
+		remedy = "the line has a no-break space; type a plain one in its place"
+	case strings.ContainsRune(written, '\\'):
 		remedy = "write paths with /"
 	}
 	return mistakeAt(line, "this is not TOML (%s): %s", strings.TrimPrefix(err.Error(), "toml: "), remedy)

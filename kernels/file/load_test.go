@@ -121,6 +121,7 @@ func TestMistakesHaveALineAndARemedy(t *testing.T) {
 		{[]string{`name = "plain"`, "format = 2\nnovelty = 1"}, nil, "1: this file has format 2, and this vkperf reads up to 1"},
 		{[]string{`"plain"`, "plain"}, nil, "1: this is not TOML"},
 		{[]string{`"k.cl"`, `"src\k.cl"`}, nil, "2: this is not TOML|write paths with /"},
+		{[]string{"= 4", "=\u00a04"}, nil, "3: this is not TOML|no-break space"},
 		{[]string{"workgroup = 4", "workgroup = 4\nworkgroup = 8"}, nil, "4: this is not TOML|once for each key"},
 		{[]string{"workgroup", "work_group"}, nil, `3: unknown key "work_group"|workgroup`},
 		{[]string{`role = "in"`, `roll = "in"`}, nil, `8: unknown key "roll": buffer takes name, role`},

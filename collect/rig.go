@@ -143,7 +143,7 @@ func (r *rig) verify(v *verifier, marker byte) error {
 		if r.mirrors[i] != nil {
 			output = r.mirrors[i]
 		}
-		mismatch, err := v.check(identity, declared, output, marker, r.workload.Unit)
+		mismatch, err := v.check(identity, declared, output, marker, r.workload.Unit, r.Fault)
 		if err != nil {
 			return err
 		}

@@ -29,8 +29,8 @@ type verifier struct {
 }
 
 // check returns how a buffer differs from its right answer, or "". identity is
-// all that decides that answer.
-func (v *verifier) check(identity string, declared kernels.Buffer, buffer gpu.Buffer, marker byte, unit string) (string, error) {
+// all that decides that answer, and fault is the batch's Fault.
+func (v *verifier) check(identity string, declared kernels.Buffer, buffer gpu.Buffer, marker byte, unit string, fault func() error) (string, error) {
 	sum, err := digestOf(identity, declared.Name, buffer)
 	if err != nil || v.passed[sum] {
 		return "", err
@@ -38,6 +38,9 @@ func (v *verifier) check(identity string, declared kernels.Buffer, buffer gpu.Bu
 	differences := newDifferences(declared, marker)
 	if err := scanBuffer(buffer, differences.compare); err != nil {
 		return "", err
+	}
+	if fault != nil && fault() != nil {
+		return "", fault()
 	}
 	if differences.bytes > 0 {
 		return differences.describe(unit), nil

@@ -33,6 +33,16 @@ func Open(names ...string) (*Library, error) {
 	return nil, first
 }
 
+// OpenApart loads a library whose own symbols, and those of the libraries that
+// it names, win over the process's: its "step" is then not the C library's.
+func OpenApart(name string) (*Library, error) {
+	handle, err := openApart(name)
+	if err != nil {
+		return nil, err
+	}
+	return &Library{Name: name, handle: handle}, nil
+}
+
 // Func finds a function by name.
 func (l *Library) Func(name string) (Func, error) {
 	address, err := symbol(l.handle, name)

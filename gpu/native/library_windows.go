@@ -14,6 +14,8 @@ func open(name string) (uintptr, error) {
 	return uintptr(handle), nil
 }
 
+func openApart(name string) (uintptr, error) { return open(name) }
+
 func symbol(library uintptr, name string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(library), name)
 }

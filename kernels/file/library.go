@@ -152,7 +152,7 @@ func (l library) function(name string) (native.Func, error) {
 }
 
 func openLibrary(path string) (*native.Library, error) {
-	opened, err := native.Open(path)
+	opened, err := native.OpenApart(path)
 	if err != nil {
 		// The error is recorded with the samples, which hold no paths of this machine.
 		return nil, errors.New(strings.ReplaceAll(err.Error(), path, filepath.Base(path)))

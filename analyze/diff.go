@@ -156,23 +156,22 @@ func isGPUCase(s *Series) bool { return s.Backend != sample.BackendCPU && s.Name
 // judgeChanges gives each change its verdict. Those that gate are corrected
 // for their own number, so that sections cannot dilute the test of the wholes.
 func (d *Diff) judgeChanges() {
-	gating := 0
+	var all, onGPU [][2]Timing
 	for _, c := range d.Changes {
-		if isGPUCase(c.New) {
-			gating++
+		if all = append(all, c.timings()); isGPUCase(c.New) {
+			onGPU = append(onGPU, c.timings())
 		}
 	}
+	gpuTest, otherTest := newChangeTest(d.Options.Threshold, onGPU), newChangeTest(d.Options.Threshold, all)
 	fewest := math.MaxInt
 	for i := range d.Changes {
-		c := &d.Changes[i]
-		c.Gates = gating == 0 || isGPUCase(c.New)
-		test := changeTest{threshold: math.Log1p(d.Options.Threshold), comparisons: len(d.Changes)}
+		c, test := &d.Changes[i], otherTest
 		if isGPUCase(c.New) {
-			test.comparisons = gating
+			test = gpuTest
 		}
-		before, after := c.Old.Timing(c.Clock), c.New.Timing(c.Clock)
-		tickNs := max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock))
-		test.judge(c, before, after, tickNs)
+		c.Gates = len(onGPU) == 0 || isGPUCase(c.New)
+		before, after := all[i][0], all[i][1]
+		test.judge(c, before, after, max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock)))
 		if c.Gates {
 			fewest = min(fewest, len(before.Rounds), len(after.Rounds))
 		}
@@ -191,3 +190,5 @@ func (d *Diff) judgeChanges() {
 }
 
 func (c Change) magnitude() float64 { return math.Abs(math.Log1p(c.Change.Value)) }
+
+func (c Change) timings() [2]Timing { return [2]Timing{c.Old.Timing(c.Clock), c.New.Timing(c.Clock)} }

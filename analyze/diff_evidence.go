@@ -28,6 +28,20 @@ const (
 type changeTest struct {
 	threshold   float64
 	comparisons int
+	noise       float64 // the spread of the noisier comparisons, which three rounds of one cannot show
+}
+
+// newChangeTest prepares to judge a family of comparisons, each an old timing and a new one.
+func newChangeTest(threshold float64, family [][2]Timing) changeTest {
+	t := changeTest{threshold: math.Log1p(threshold), comparisons: len(family)}
+	spreads := make([]float64, len(family))
+	for i, pair := range family {
+		spreads[i] = robustSpread(logRounds(pair[0]), logRounds(pair[1]))
+	}
+	if len(spreads) > 0 {
+		t.noise = selectQuantile(spreads, 0.9)
+	}
+	return t
 }
 
 func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
@@ -42,7 +56,7 @@ func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
 	c.OddRounds = len(allOld) + len(allNew) - len(olds) - len(news)
 
 	w := newWelch(olds, news)
-	gross := farApart(olds, news)
+	gross := t.farApart(olds, news)
 	lo, hi, ranked := hodgesLehmann(olds, news)
 	if !ranked && gross {
 		// One stray round of three widens Welch's interval past what every round shows.
@@ -129,9 +143,10 @@ func withoutOdd(rounds, other []float64) []float64 {
 }
 
 // farApart reports whether a gross gap lies between two sorted sides.
-func farApart(olds, news []float64) bool {
+func (t changeTest) farApart(olds, news []float64) bool {
 	gap := max(news[0]-olds[len(olds)-1], olds[0]-news[len(news)-1])
-	return min(len(olds), len(news)) >= grossRounds && gap >= math.Log(grossFactor) && gap >= oddSpreads*robustSpread(olds, news)
+	return min(len(olds), len(news)) >= grossRounds && gap >= math.Log(grossFactor) &&
+		gap >= oddSpreads*max(robustSpread(olds, news), t.noise)
 }
 
 // A welch is the difference of two means whose variances may differ.

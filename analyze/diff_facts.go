@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"vkperf/collect/sample"
 )
@@ -68,5 +69,15 @@ func (c FactChange) matters() bool {
 	before, after := parseNumber(c.Old), parseNumber(c.New)
 	tolerance, measured := factTolerances[c.Name]
 	near := measured && math.Abs(after-before) <= tolerance*min(before, after)
+	near = near || (c.Name == sample.FactCommand && withoutOutput(c.Old) == withoutOutput(c.New))
 	return c.Old != c.New && !near && !slices.Contains(routineFacts, c.Name)
+}
+
+// withoutOutput drops a command's -o, which differs between any two files.
+func withoutOutput(command string) string {
+	words := strings.Fields(command)
+	if i := slices.IndexFunc(words, func(word string) bool { return word == "-o" || word == "--output" }); i >= 0 {
+		words = slices.Delete(words, i, min(i+2, len(words)))
+	}
+	return strings.Join(words, " ")
 }

@@ -71,11 +71,17 @@ func timingOf(rounds []RoundTime) Timing {
 	return Timing{Estimate: medianOfRounds(medians), Rounds: rounds}
 }
 
-var defaultTest = changeTest{threshold: math.Log1p(DefaultThreshold), comparisons: 2 * simulatedCases}
+func testOf(before, after []Timing) changeTest {
+	family := make([][2]Timing, len(before))
+	for i := range family {
+		family[i] = [2]Timing{before[i], after[i]}
+	}
+	return newChangeTest(DefaultThreshold, family)
+}
 
-func judged(before, after Timing) Change {
+func (t changeTest) judged(before, after Timing) Change {
 	var c Change
-	defaultTest.judge(&c, before, after, 0)
+	t.judge(&c, before, after, 0)
 	return c
 }
 
@@ -84,19 +90,25 @@ func TestUnchangedRunsRarelyFail(t *testing.T) {
 		name                string
 		rounds              int
 		wholeProcess, humps bool
+		busy                float64 // times the usual spread
 	}{
-		{"stray processes", 7, true, false},
-		{"stray cases", 7, false, false},
-		{"two levels", 7, true, true},
-		{"quick", 3, false, false},
+		{"stray processes", 7, true, false, 1},
+		{"stray cases", 7, false, false, 1},
+		{"two levels", 7, true, true, 1},
+		{"quick", 3, false, false, 1},
+		{"quick on a busy machine", 3, false, false, 8},
 	} {
 		const trials = 200
 		m, failed := newMachine(1, tc.rounds), 0
 		m.humps = tc.humps
+		for i := range m.spreads {
+			m.spreads[i] *= tc.busy
+		}
 		for range trials {
 			before, after := m.run(1, tc.wholeProcess), m.run(1, tc.wholeProcess)
+			test := testOf(before, after)
 			for i := range before {
-				if judged(before[i], after[i]).Verdict == Slower {
+				if after[i].Value > before[i].Value && test.judged(before[i], after[i]).Verdict == Slower {
 					failed++
 					break
 				}
@@ -120,11 +132,13 @@ func TestSlowdownsAreCaught(t *testing.T) {
 	} {
 		const trials = 2000
 		m, caught, covered := newMachine(2, tc.rounds), 0, 0
+		// The other cases matter only through the test that they set, so they are drawn once.
+		test := testOf(m.run(1, true), m.run(1, true))
 		m.spreads = m.spreads[:1]
 		for range trials {
 			before, after := m.run(1, true), m.run(tc.slowdown, true)
-			host := judged(before[0], after[0])
-			if host.Verdict == Slower || judged(before[1], after[1]).Verdict == Slower {
+			host := test.judged(before[0], after[0])
+			if host.Verdict == Slower || test.judged(before[1], after[1]).Verdict == Slower {
 				caught++
 			}
 			if host.Change.Lo <= tc.slowdown-1 && tc.slowdown-1 <= host.Change.Hi {

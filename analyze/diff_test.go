@@ -200,7 +200,8 @@ func TestSwappingSidesMirrorsTheVerdict(t *testing.T) {
 			return timingOf(rapid.SliceOfN(rapid.Map(rapid.Float64Range(level, level+spread), func(ns float64) RoundTime { return RoundTime{Ns: ns} }), 1, 25).Draw(t, "rounds"))
 		}
 		a, b := draw(), draw()
-		there, back := judged(a, b), judged(b, a)
+		test := testOf([]Timing{a}, []Timing{b})
+		there, back := test.judged(a, b), test.judged(b, a)
 		if e := there.Change; back.Verdict != mirror[there.Verdict] || e.Lo > e.Value+1e-12 || e.Hi < e.Value-1e-12 ||
 			math.Abs(math.Log1p(e.Lo)+math.Log1p(back.Change.Hi)) > 1e-9 {
 			t.Fatalf("%v one way and %v the other", there, back)
@@ -318,7 +319,8 @@ func TestFactsThatDiffer(t *testing.T) {
 	run, device := sample.Case{Run: "r"}, TargetOf(onGPU).Case()
 	side := func(values ...string) sample.Set {
 		return trial{}.timed(onGPU, 1000).timed(edited(onGPU, func(c *sample.Case) { c.Size++ }), 1000).
-			fact(run, sample.FactVersion, values[0]).fact(run, sample.FactFinished, values[0]).fact(device, sample.FactDriver, values[0]).
+			fact(run, sample.FactVersion, values[0]).fact(run, sample.FactFinished, values[0]).
+			fact(run, sample.FactCommand, "vkperf collect -o "+values[0]).fact(device, sample.FactDriver, values[0]).
 			fact(edited(device, func(c *sample.Case) { c.Workload = "blur" }), sample.FactKernelHash, values[0]).
 			fact(device, sample.FactClock, values[1]).fact(device, sample.FactTemperature, values[2]).Set
 	}

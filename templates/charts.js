@@ -3,7 +3,7 @@
 // goes through functions and textContent, never through a template or markup.
 "use strict";
 (() => {
-  const printSize = { width: 330, height: 220 };
+  const printSize = { width: 300, height: 250 };
   const rootStyle = getComputedStyle(document.documentElement);
   const plots = [...document.querySelectorAll(".plot")];
   const text = { color: "var(--muted)", fontSize: 11, fontFamily: getComputedStyle(document.body).fontFamily };
@@ -30,10 +30,11 @@
     }
   }
 
-  function tooltip(point) {
+  function tooltip(plot, point) {
     const tip = document.createElement("div");
     tip.className = "tip";
-    tip.textContent = point.name;
+    const legend = plot.closest("figure").querySelector(`.legend [value="${point.seriesName}"]`);
+    tip.textContent = `${legend?.textContent ?? ""}\n${point.name}`.trim();
     return tip;
   }
 
@@ -43,7 +44,7 @@
     styleAxis(option.yAxis[0], yTicks);
     option.series.forEach(styleSeries);
     option.tooltip = {
-      formatter: tooltip, confine: true, transitionDuration: 0,
+      formatter: (point) => tooltip(plot, point), confine: true, transitionDuration: 0,
       backgroundColor: "var(--paper)", borderColor: "var(--muted)", textStyle: { color: "var(--ink)" },
     };
     const chart = echarts.init(plot, null, { renderer: "svg", ...size });

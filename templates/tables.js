@@ -3,8 +3,8 @@
 (() => {
   document.documentElement.classList.add("scripted");
 
-  function addSortButtons(root) {
-    for (const title of root.querySelectorAll(".sortable thead th:not(.track) > span")) {
+  function addSortButtons() {
+    for (const title of document.querySelectorAll(".sortable thead th:not(.track) > span")) {
       const button = document.createElement("button");
       button.textContent = title.textContent;
       button.addEventListener("click", () => sortBy(button.parentElement));
@@ -26,15 +26,23 @@
     body.append(...cells.map((cell) => cell.parentElement));
   }
 
-  addSortButtons(document);
+  addSortButtons();
+
+  // The versions are gzipped JSON: each section's markup, and the frames that it is for.
+  async function unpackVersions() {
+    const packed = JSON.parse(document.getElementById("frame-versions").textContent);
+    const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  }
 
   const form = document.getElementById("frame-switch");
-  form?.addEventListener("change", () => {
+  let versions;
+  form?.addEventListener("change", async () => {
+    const all = await (versions ??= unpackVersions());
     const chosen = `${form.elements.size.value}@${form.elements.rate.value}`;
-    for (const version of document.querySelectorAll(`template[data-frames~="${chosen}"]`)) {
-      const section = version.content.firstElementChild.cloneNode(true);
-      addSortButtons(section);
-      document.getElementById(section.id).replaceWith(section);
+    for (const version of all.filter(({ frames }) => frames.includes(chosen))) {
+      document.getElementById(version.id).outerHTML = version.markup;
     }
+    addSortButtons();
   });
 })();

@@ -23,7 +23,7 @@ func (l layout) alerts() []alert {
 	var software []string
 	for _, d := range l.Devices {
 		if d.Software {
-			software = append(software, report.DeviceName(d.Backend, d.Device, false))
+			software = append(software, deviceName(d.Backend, d.Device, false))
 		}
 	}
 	if software = distinct(software); len(software) > 0 {

@@ -9,14 +9,14 @@ import (
 	"vkperf/report"
 )
 
-var byteRate = measure{"Bandwidth", func(s *analyze.Series) analyze.Estimate { return s.BytesPerSecond }, report.FormatBandwidth}
+var byteRate = measure{"Bandwidth", func(s *analyze.Series) analyze.Estimate { return s.BytesPerSecond }, report.FormatBandwidth, true}
 
 func (l layout) bandwidth() section {
 	var plots []*plot
 	for _, same := range l.bandwidthsByWorkload() {
 		var curves []*analyze.Curve
 		for _, b := range same {
-			if len(b.Series) > 1 {
+			if isSwept(b.Curve) {
 				curves = append(curves, b.Curve)
 			}
 		}
@@ -39,26 +39,26 @@ func (l layout) bandwidthsByWorkload() [][]*analyze.Bandwidth {
 
 // bandwidthSummary stands on the first screen where there is no verdict.
 func (l layout) bandwidthSummary() block {
-	b := l.bandwidthTable(sample.PathDevice, slices.DeleteFunc(slices.Clone(l.Bandwidths), func(b *analyze.Bandwidth) bool { return !b.Peak }))
+	b := l.bandwidthTable(sample.PathDevice, only(l.Bandwidths, func(b *analyze.Bandwidth) bool { return b.Peak }))
 	b.Title = "Best bandwidth within the device"
 	return b
 }
 
 func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
-	onPath := slices.DeleteFunc(slices.Clone(all), func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) != (path == sample.PathHost) })
+	onPath := only(all, func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) == (path == sample.PathHost) })
 	values := []float64{0}
 	for _, b := range onPath {
 		values = append(values, b.Largest.BytesPerSecond.Value)
 	}
-	s := linearScale(brief(func(rate float64) string { return report.FormatNumber(rate / 1e9) }), values...)
+	s := across.linear(brief(func(rate float64) string { return report.FormatNumber(rate / 1e9) }), values...)
 	t := laneTable("Workload", s, "GB/s", "longer is faster", nil, column{Title: "Bandwidth"}, column{Title: "Buffer"})
 	t.Class += " dense"
 	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
-		name := l.heading(b.Workload, b.Case)
+		name := l.heading(b.Workload, b.Case).checked(b.Largest.Verified)
 		name.Lines[0].Aside = b.Params
 		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, b.Largest.Warnings...),
-			words(report.FormatSize(b.Largest.Size, b.Largest.Unit)).sortedBy(float64(b.Largest.Size)))
+			size(b.Largest.Size, b.Largest.Unit))
 	}
 	if path == sample.PathHost {
 		return block{Title: "Between host and device", Table: t}
@@ -67,17 +67,17 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 }
 
 func (l layout) bandwidthShares() block {
-	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !isFinite(k.BandwidthShare) })
+	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return isFinite(k.BandwidthShare) })
 	values := []float64{0, 1}
 	for _, k := range kernels {
 		values = append(values, k.BandwidthShare)
 	}
-	s := linearScale(brief(report.FormatShare), values...)
+	s := across.linear(brief(report.FormatShare), values...)
 	t := laneTable("Kernel", s, "Share of the device's best bandwidth", "", nil, column{Title: "Share"}, column{Title: "It moves"}, column{Title: "Batch"})
 	t.Class += " dense"
 	for _, k := range kernels {
-		t.add(l.key(k.Case), l.heading(workloadName(k.Case), k.Case), lane(s.span(bar, 0, k.BandwidthShare)), figure(k.BandwidthShare, report.FormatShare),
-			figure(k.BytesPerSecond, report.FormatBandwidth), words(report.FormatSize(k.Headline.Size, k.Unit)).sortedBy(float64(k.Headline.Size)))
+		t.add(l.key(k.Case), l.kernelHeading(k), lane(s.span(bar, 0, k.BandwidthShare)), figure(k.BandwidthShare, report.FormatShare),
+			figure(k.BytesPerSecond, report.FormatBandwidth), size(k.Headline.Size, k.Unit))
 	}
 	return block{Title: "What the kernels use", Table: t,
 		Lead: "Near 100%, memory is the limit, and only moving fewer bytes will help. A small share means too small a batch, or a kernel bound by its arithmetic."}

@@ -16,16 +16,16 @@ type placement struct {
 }
 
 var placements = []placement{
-	{"All on the CPU", "its fastest variant",
+	{"All on the CPU", "one core or all, whichever is faster",
 		func(b *analyze.Budget) analyze.Placement { return b.AllCPU },
 		func(i analyze.BudgetItem) (float64, bool) { return i.CPUNs, false }},
-	{"All on the GPU", "resident",
+	{"All on the GPU, resident", "no kernel pays for transfers",
 		func(b *analyze.Budget) analyze.Placement { return b.AllGPU },
 		func(i analyze.BudgetItem) (float64, bool) { return i.GPUNs, true }},
-	{"All on the GPU", "with transfers",
+	{"All on the GPU, with transfers", "every kernel pays for its own",
 		func(b *analyze.Budget) analyze.Placement { return b.AllRoundtrip },
 		func(i analyze.BudgetItem) (float64, bool) { return i.RoundtripNs, true }},
-	{"Best placement", "paying for its transfers",
+	{"Best placement", "each where it is faster, transfers paid",
 		func(b *analyze.Budget) analyze.Placement { return b.Best },
 		func(i analyze.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
 }
@@ -64,16 +64,18 @@ func budgetName(b *analyze.Budget) string {
 	if len(b.Items) == 1 {
 		return b.Items[0].Kernel.Workload + " alone"
 	}
-	return join(", ", b.Group, counted(len(b.Items), "kernel")+" together")
+	return join(": ", b.Group, counted(len(b.Items), "kernel"))
 }
 
-// budgetSummary shows the budgets of the devices that the verdicts name.
-func (l layout) budgetSummary() block {
-	budgets := slices.DeleteFunc(slices.Clone(l.Budgets), func(b *analyze.Budget) bool {
-		return !slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool {
-			return hasFrames(k) && k.Backend == b.Backend && k.Device == b.Device && k.Group == b.Group
-		})
+// isHeadline reports whether a verdict on the first screen names the budget's device.
+func (l layout) isHeadline(b *analyze.Budget) bool {
+	return slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool {
+		return hasFrames(k) && k.Backend == b.Backend && k.Device == b.Device && k.Group == b.Group
 	})
+}
+
+func (l layout) budgetSummary() block {
+	budgets := only(l.Budgets, l.isHeadline)
 	t := &table{Class: "cards budgets", Cards: true, Columns: []column{{Title: "Work in a frame"}}}
 	for _, p := range placements {
 		t.Columns = append(t.Columns, column{Title: p.name, Hint: p.hint})
@@ -81,12 +83,13 @@ func (l layout) budgetSummary() block {
 	var s scale
 	s.lo, s.hi = s.extent(budgetTimes(budgets))
 	for _, b := range budgets {
-		cells := []cell{l.heading(budgetName(b), b.Items[0].Kernel.Case)}
+		cells := []cell{l.heading(budgetName(b), b.Items[0].Kernel.Case).checked(
+			!slices.ContainsFunc(b.Items, func(item analyze.BudgetItem) bool { return !item.Kernel.Verified }))}
 		cells[0].Lines[0].Warnings = b.Warnings
 		for _, p := range placements {
 			c := words(report.Unknown)
 			if total := p.total(b); isFinite(total.Ns) {
-				first := margin(total.Margin, "margin"+between+"takes "+report.FormatTime(total.Ns))
+				first := margin(total.Margin, "margin"+between+report.FormatTime(total.Ns))
 				first.Strong = true
 				c = l.stack(b, p, s, false).with(first)
 			}
@@ -101,40 +104,45 @@ func (l layout) deadline() string {
 	return fmt.Sprintf("%s for %s at %s fps", report.FormatTime(l.Options.DeadlineNs()), frameName(l.Options.Frame), formatFPS(l.Options.FPS))
 }
 
+// frame stacks only groups of several kernels: the margin of one says it all.
 func (l layout) frame() section {
-	return section{ID: "frame", Tab: "Frame", Title: "Does it fit in a frame?",
-		Lead:   "The deadline is " + l.deadline() + ". A margin is that deadline divided by the time that a frame's work takes.",
-		Blocks: []block{l.stackedBudgets(), l.margins()}}
-}
-
-// stackedBudgets leaves out a group of one kernel, whose margin says it all.
-func (l layout) stackedBudgets() block {
-	budgets := slices.DeleteFunc(slices.Clone(l.Budgets), func(b *analyze.Budget) bool { return len(b.Items) < 2 })
-	s := linearScale(brief(report.FormatTime), budgetTimes(budgets)...)
-	t := laneTable("Placement", s, "Time for one frame", "", nil, column{Title: "Total"}, column{Title: "Margin"}, column{Title: "In order", Prose: true})
-	for _, b := range budgets {
-		for _, p := range placements {
-			total := p.total(b)
-			if !isFinite(total.Ns) {
-				continue
-			}
-			var parts []string
-			for _, item := range b.Items {
-				ns, onGPU := p.item(item)
-				parts = append(parts, fmt.Sprintf("%s %s (%s)", item.Kernel.Workload, report.FormatTime(ns), map[bool]string{false: "CPU", true: "GPU"}[onGPU]))
-			}
-			name := l.heading(join(": ", b.Group, p.name), b.Items[0].Kernel.Case)
-			name.Lines[0].Aside, name.Lines[0].Warnings = p.hint, b.Warnings
-			t.add("", name, l.stack(b, p, s, true), figure(total.Ns, report.FormatTime),
-				lines(margin(total.Margin, "")).sortedBy(total.Margin), lines(quiet(join("\n", parts...))))
+	var first, rest []block
+	for _, b := range l.Budgets {
+		switch {
+		case len(b.Items) < 2:
+		case l.isHeadline(b):
+			first = append(first, l.stackedBudget(b))
+		default:
+			rest = append(rest, l.stackedBudget(b))
 		}
 	}
-	return block{Title: "The kernels together", Table: t,
-		Lead: "Kernels share a frame, so their times add up. A bar that passes the upright line misses the deadline. Grey parts run on the CPU."}
+	return section{ID: "frame", Tab: "Frame", Title: "Does it fit in a frame?",
+		Lead:   "The deadline is " + l.deadline() + ". A margin is that deadline divided by the time that a frame's work takes.",
+		Blocks: append(foldAfter(len(first), "more budget", append(first, rest...)), l.margins())}
+}
+
+func (l layout) stackedBudget(b *analyze.Budget) block {
+	s := across.linear(brief(report.FormatTime), budgetTimes([]*analyze.Budget{b})...)
+	t := laneTable("Placement", s, "Time for one frame", "", nil, column{Title: "Total"}, column{Title: "Margin"}, column{Title: "Its parts, in order", Prose: true})
+	for _, p := range placements {
+		total := p.total(b)
+		if !isFinite(total.Ns) {
+			continue
+		}
+		var parts []string
+		for _, item := range b.Items {
+			ns, onGPU := p.item(item)
+			parts = append(parts, fmt.Sprintf("%s %s on the %s", item.Kernel.Workload, report.FormatTime(ns), map[bool]string{false: "CPU", true: "GPU"}[onGPU]))
+		}
+		t.add("", lines(line{Text: p.name, Strong: true, Warnings: b.Warnings}, quiet(p.hint)), l.stack(b, p, s, true), figure(total.Ns, report.FormatTime),
+			lines(margin(total.Margin, "")).sortedBy(total.Margin), lines(quiet(join("\n", parts...))))
+	}
+	return block{Title: budgetName(b) + ", on " + l.name(b.Items[0].Kernel.Case), Table: t,
+		Lead: "Kernels share a frame, so their times add up. A bar that passes the upright line misses the deadline."}
 }
 
 func (l layout) margins() block {
-	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !k.Headline.Margin.Known() })
+	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Margin.Known() })
 	values := []float64{0.5, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
@@ -142,7 +150,7 @@ func (l layout) margins() block {
 		}
 		values = append(values, k.Headline.CPUMargin.Value)
 	}
-	s := logScale(brief(times), values...)
+	s := across.logarithmic(brief(times), values...)
 	t := laneTable("Kernel", s, "Margin", "log scale", []zone{{s.lo, 1, red}},
 		column{Title: "Resident"}, column{Title: "With transfers"}, column{Title: "CPU"}, column{Title: "Smallest batch", Hint: "that meets the deadline"})
 	for _, k := range kernels {
@@ -150,10 +158,10 @@ func (l layout) margins() block {
 		marks := []mark{s.point(limit, 1), s.point(dot, k.Headline.CPUMargin.Value).in(cpuKey)}
 		marks = append(marks, s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Margin.Estimate })...)
 		cpu := lines(margin(k.Headline.CPUMargin.Value, ""), quiet(analyze.BaselinePhrase(k.Headline.Baseline))).sortedBy(k.Headline.CPUMargin.Value)
-		t.add(l.key(k.Case), l.heading(workloadName(k.Case), k.Case), lane(marks...), marginCell(resident), marginCell(paid), cpu, smallestBatch(k))
+		t.add(l.key(k.Case), l.kernelHeading(k), lane(marks...), marginCell(resident), marginCell(paid), cpu, smallestBatch(k))
 	}
 	return block{Title: "Each kernel, if it ran alone", Table: t,
-		Lead: "Further right is safer, and the red zone misses the deadline. A solid shape is the resident GPU, a ring the GPU with transfers, and a grey dash the CPU. " +
+		Lead: "Further right is safer, and the red zone misses the deadline. A solid shape is the resident GPU, a ring the GPU with transfers, and a hollow square the CPU. " +
 			"The p99 margin holds for all but the slowest 1% of samples."}
 }
 
@@ -163,7 +171,10 @@ func marginCell(d *analyze.Decision) cell {
 	}
 	first := margin(d.Margin.Value, "")
 	first.Warnings = d.Warnings
-	return lines(first, quiet(report.FormatInterval(d.Margin.Estimate, report.FormatNumber)), quiet("p99 "+times(d.Margin.P99))).sortedBy(d.Margin.Value)
+	if d.Margin.P99 < d.Margin.Value { // they are equal where there is one sample, and so no tail
+		first.Aside = "p99 " + times(d.Margin.P99)
+	}
+	return lines(first, quiet(report.FormatInterval(d.Margin.Estimate, report.FormatNumber))).sortedBy(d.Margin.Value)
 }
 
 func smallestBatch(k *analyze.Kernel) cell {

@@ -35,13 +35,19 @@ func newRoster(runs []*analyze.Run, devices []*analyze.Device) roster {
 			gpus++
 		}
 		for _, d := range same {
-			r.keys[d.Target], r.names[d.Target] = k, report.DeviceName(d.Backend, d.Device, d.Software)
+			r.keys[d.Target], r.names[d.Target] = k, deviceName(d.Backend, d.Device, d.Software)
 			if len(same) > 1 {
 				r.names[d.Target] += ", " + runNames[d.Run]
 			}
 		}
 	}
 	return r
+}
+
+var apiNames = map[string]string{"vulkan": "Vulkan", "opencl": "OpenCL", "cuda": "CUDA", "hip": "HIP", sample.BackendCPU: "CPU"}
+
+func deviceName(backend, device string, software bool) string {
+	return report.DeviceName("", join(": ", cmp.Or(apiNames[backend], backend), device), software)
 }
 
 // nameRuns calls a run by its label, where that is short and its own.
@@ -61,7 +67,7 @@ func nameRuns(runs []*analyze.Run) map[string]string {
 func (r roster) key(c sample.Case) key { return cmp.Or(r.keys[analyze.TargetOf(c)], cpuKey) }
 
 func (r roster) name(c sample.Case) string {
-	return cmp.Or(r.names[analyze.TargetOf(c)], report.DeviceName(c.Backend, c.Device, false))
+	return cmp.Or(r.names[analyze.TargetOf(c)], deviceName(c.Backend, c.Device, false))
 }
 
 // device returns a case's device, with its shape before it.
@@ -72,4 +78,23 @@ func (r roster) heading(title string, c sample.Case) cell {
 	device := r.device(c)
 	device.Quiet = true
 	return lines(line{Text: title, Strong: true}, device)
+}
+
+// checked says so in a heading where nothing checked the output.
+func (c cell) checked(verified bool) cell {
+	if !verified {
+		c.Lines[len(c.Lines)-1].Text += between + "unverified"
+	}
+	return c
+}
+
+func (r roster) kernelHeading(k *analyze.Kernel) cell {
+	return r.heading(workloadName(k.Case), k.Case).checked(k.Verified)
+}
+
+// batchHeading names a kernel at one batch size.
+func (r roster) batchHeading(k *analyze.Kernel, size uint64) cell {
+	name := r.kernelHeading(k)
+	name.Lines[0].Aside = report.FormatSize(size, k.Unit)
+	return name
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"vkperf/analyze"
@@ -55,7 +54,7 @@ func sideName(side *analyze.Side) string {
 
 // textTable shows a table that other formats share.
 func textTable(source *report.Table) *table {
-	t := &table{Class: "sortable wordy"}
+	t := newTable()
 	for _, c := range source.Columns {
 		t.Columns = append(t.Columns, column{Title: capital(cmp.Or(c.Title, "what")), Prose: !c.Figure})
 	}
@@ -89,13 +88,13 @@ func changeLine(change analyze.Change) line {
 const mostChanges = 300
 
 func (c comparison) changes(part report.DiffPart) block {
-	all := slices.DeleteFunc(slices.Clone(c.Changes), func(change analyze.Change) bool { return change.Verdict != part.Verdict })
+	all := only(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
 	shown, threshold := all[:min(len(all), mostChanges)], c.Options.Threshold
 	values := []float64{-2 * threshold, 2 * threshold}
 	for _, change := range shown {
 		values = append(values, change.Change.Value, change.Change.Lo, min(change.Change.Hi, 2*max(change.Change.Value, 0.5)))
 	}
-	s := linearScale(brief(report.FormatChange), values...)
+	s := across.linear(brief(report.FormatChange), values...)
 	t := laneTable("Case", s, "Change in time", "", []zone{{1/(1+threshold) - 1, threshold, plain}},
 		column{Title: "Change"}, column{Title: "Old"}, column{Title: "New"}, column{Title: "To settle it"})
 	for _, change := range shown {
@@ -140,10 +139,10 @@ func (c comparison) distribution(change analyze.Change) *plot {
 	}{{curve{Name: "Old", Key: cpuKey, Dash: dashed}, change.Old, change.OldNs}, {curve{Name: "New", Key: c.key(change.New.Case), Dash: solid}, change.New, change.NewNs}}
 
 	before, after := change.Old.Timing(change.Clock), change.New.Timing(change.Clock)
-	p.x = linearScale(brief(report.FormatTime), before.Min, before.P99, after.Min, after.P99, change.OldNs*0.98, change.NewNs*1.02)
+	p.x = across.linear(brief(report.FormatTime), before.Min, before.P99, after.Min, after.P99, change.OldNs*0.98, change.NewNs*1.02)
 	edges := make([]float64, bins+1)
 	for i := range edges {
-		edges[i] = p.x.at(float64(i) / bins)
+		edges[i] = p.x.at(0.002 + 0.996*float64(i)/bins) // just inside the axis, which clips what touches it
 	}
 	p.Table = &table{Columns: []column{{Title: "Side"}, {Title: "Samples"}, {Title: "Medians of the rounds", Prose: true}}}
 	var tallest float64
@@ -161,6 +160,6 @@ func (c comparison) distribution(change analyze.Change) *plot {
 		}
 		p.Table.add("", words(outline.Name), words(report.FormatCount(uint64(side.Samples))), words(join(", ", medians...)))
 	}
-	p.y = linearScale(brief(report.FormatShare), 0, tallest/(1-2*guideRow))
+	p.y = upright.linear(brief(report.FormatShare), 0, tallest/(1-2*guideRow))
 	return p
 }

@@ -116,6 +116,6 @@ func (l layout) driftPlot(s *analyze.Series) *plot {
 	p.Curves = []curve{samples, medians}
 	_, ys := p.values()
 	p.x = scale{lo: -0.5, hi: float64(len(rounds)) - 0.5}.withTicks(func(place float64) string { return labels[place] }, places)
-	p.y = logScale(brief(report.FormatTime), ys...)
+	p.y = upright.logarithmic(brief(report.FormatTime), ys...)
 	return p
 }

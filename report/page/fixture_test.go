@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"vkperf/analyze"
@@ -66,6 +68,8 @@ func (v *invented) series(c sample.Case, variant string, size uint64, name strin
 			p := sample.Point{Round: int32(round + 1), Reps: 1, AtUs: math.NaN(), HostNs: ns * shift * (1 + 0.02*v.random.ExpFloat64()), DeviceNs: math.NaN()}
 			if name != "" && name != sample.HostCompile {
 				p.HostNs, p.DeviceNs = p.DeviceNs, p.HostNs
+			} else if variant == sample.Roundtrip && name == "" {
+				p.DeviceNs = 0.9 * p.HostNs
 			}
 			s.Points = append(s.Points, p)
 		}
@@ -141,11 +145,43 @@ func tenDevices() *invented {
 	return v
 }
 
-func readSet(t *testing.T, name string) sample.Set {
+func readSet(t testing.TB, name string) sample.Set {
 	t.Helper()
 	set, err := sample.ReadFiles([]string{name}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return set
+}
+
+func pi5(tb testing.TB) sample.Set { return readSet(tb, "../../analyze/testdata/pi5-published.csv") }
+
+// slowed returns the samples with one workload's times multiplied.
+func slowed(set sample.Set, workload string, factor float64) sample.Set {
+	set.Series = slices.Clone(set.Series)
+	for i, s := range set.Series {
+		if s.Workload == workload {
+			set.Series[i].Points = slices.Clone(s.Points)
+			for j := range s.Points {
+				set.Series[i].Points[j].HostNs *= factor
+			}
+		}
+	}
+	return set
+}
+
+// named returns a small run in which every name, label, unit and reason holds the text.
+func named(text string) sample.Set {
+	v := invent("named", 6, 2).gpu("vulkan", text, sample.TypeDiscrete, 45e3, 1)
+	rename := strings.NewReplacer("filter", text, "upload", text+" up", "group=64", "group="+strings.ReplaceAll(text, " ", ""), "block", text, "codec", text, "AVX2", text)
+	v.facts(sample.Case{}, sample.FactLabel, text)
+	v.facts(sample.Case{Backend: text, Device: text}, sample.FactError, text, text, text)
+	v.facts(sample.Case{Workload: "skipped"}, sample.FactSkipped, text)
+	for i, s := range v.Series {
+		v.Series[i].Workload, v.Series[i].Params, v.Series[i].Name = rename.Replace(s.Workload), rename.Replace(s.Params), rename.Replace(s.Name)
+	}
+	for i, f := range v.Facts {
+		v.Facts[i].Workload, v.Facts[i].Value = rename.Replace(f.Workload), rename.Replace(f.Value)
+	}
+	return v.Set
 }

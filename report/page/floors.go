@@ -36,9 +36,9 @@ func (l layout) floorTable() block {
 			values = append(values, f.Noop.Host.Min, f.Noop.Host.P99)
 		}
 	}
-	s := linearScale(brief(report.FormatTime), append(values, 0)...)
-	t := laneTable("Way of waiting", s, "Spread of the floor", "", nil, column{Title: "Floor"}, column{Title: "p99", Hint: "slowest"},
-		column{Title: "Empty submit", Hint: "floor less this"}, column{Title: "One more dispatch"}, column{Title: "Batch to amortise", Hint: "overhead is a half; a tenth"})
+	s := across.linear(brief(report.FormatTime), append(values, 0)...)
+	t := laneTable("Way of waiting", s, "Spread of the floor", "", nil, column{Title: "Floor"}, column{Title: "Tail"},
+		column{Title: "Empty submit"}, column{Title: "One more dispatch"}, column{Title: "Batch to amortise"})
 	for _, f := range l.Floors {
 		name := l.heading(waitName(f), f.Case())
 		if f.Lowest && slices.ContainsFunc(l.Floors, func(other *analyze.Floor) bool { return other.Target == f.Target && other != f }) {
@@ -47,18 +47,24 @@ func (l layout) floorTable() block {
 		var spread, floor, tail, empty cell
 		if f.Noop != nil {
 			host, quartiles := f.Noop.Host, f.Noop.Quantiles(analyze.HostClock, 0.25, 0.75)
-			spread = lane(s.span(whisker, host.Min, host.P99), s.span(box, quartiles[0], quartiles[1]), s.point(dot, host.Value))
+			spread = lane(s.span(whisker, host.Min, host.P99), s.span(box, quartiles[0], quartiles[1]), s.point(notch, host.Value))
 			floor = estimate(f.NoopNs, report.FormatTime, f.Noop.Warnings...)
 			floor.Lines[0].Strong = true
-			tail = figure(host.P99, report.FormatTime).with(quiet(report.FormatTime(host.Max)))
+		}
+		if f.Noop != nil && f.Noop.Samples >= fewestForShape {
+			host := f.Noop.Host
+			tail = lines(line{Text: report.FormatTime(host.P99), Aside: "p99"}, line{Text: report.FormatTime(host.Max), Aside: "slowest"}).sortedBy(host.P99)
 		}
 		if f.Empty != nil {
-			empty = figure(f.EmptyNs.Value, report.FormatTime).with(quiet(report.FormatTime(f.DeltaNs)))
+			empty = figure(f.EmptyNs.Value, report.FormatTime)
+			if isFinite(f.DeltaNs) {
+				empty = empty.with(quiet("a kernel adds " + report.FormatTime(f.DeltaNs)))
+			}
 			empty.Lines[0].Warnings = f.Empty.Warnings
 		}
 		t.add(l.key(f.Case()), name, spread, floor, tail, empty, oneMore(f), amortise(f.Amortise))
 	}
-	return block{Table: t, Lead: "The shape is the median, the box holds the middle half of the samples, and the line runs from the fastest to the 99th percentile (p99). " +
+	return block{Table: t, Lead: "The upright stroke is the median, the box holds the middle half of the samples, and the line runs from the fastest to the 99th percentile (p99). " +
 		"The kernels in this report use the usual wait."}
 }
 
@@ -81,7 +87,7 @@ func (l layout) floorPlots(draw func(floors []*analyze.Floor) *plot) []*plot {
 			plots = append(plots, p)
 		}
 	}
-	return plots
+	return shareTimeAxis(plots)
 }
 
 // fewestForShape is the fewest samples whose distribution is worth a chart.
@@ -115,14 +121,12 @@ func (l layout) tails() block {
 			}
 			c := curve{Name: waitName(f), Key: l.key(f.Case()), Dash: dashes[len(p.Curves)%len(dashes)]}
 			for i, ns := range f.Noop.Quantiles(analyze.HostClock, percentiles...) {
-				c.points = append(c.points, point{x: places[i], y: ns, tip: fmt.Sprintf("%s\npercentile %s: %s", c.Name, percentileName(places[i]), report.FormatTime(ns))})
+				c.points = append(c.points, point{x: places[i], y: ns, tip: fmt.Sprintf("percentile %s: %s", percentileName(places[i]), report.FormatTime(ns))})
 				p.Table.Rows[i].Cells = append(p.Table.Rows[i].Cells, words(report.FormatTime(ns)))
 			}
 			p.Curves, p.Table.Columns = append(p.Curves, c), append(p.Table.Columns, column{Title: c.Name})
 		}
-		_, ys := p.values()
 		p.x = scale{lo: -0.3, hi: float64(len(places)) - 0.7}.withTicks(percentileName, append([]float64{0, 9, 3, 5, 7}, places...))
-		p.y = logScale(brief(report.FormatTime), ys...)
 		return p
 	})
 	return block{Title: "The floor's tail", Lead: "A flat line is a steady floor. A rise at the right is the occasional slow submit that a deadline must allow for."}.withPlots(plots)
@@ -132,7 +136,7 @@ func (l layout) chains() block {
 	plots := l.floorPlots(func(floors []*analyze.Floor) *plot {
 		var traces []trace
 		for i, c := range []*analyze.Curve{floors[0].Chain, floors[0].BarrierChain} {
-			if c != nil && len(c.Series) > 1 {
+			if c != nil && isSwept(c) {
 				traces = append(traces, trace{curve{Name: []string{"No barriers", "With barriers"}[i], Key: l.key(c.Case), Dash: dashes[i]}, c})
 			}
 		}
@@ -141,8 +145,8 @@ func (l layout) chains() block {
 		}
 		caption := l.device(floors[0].Case())
 		caption.Aside = waitName(floors[0])
-		p := againstSize(lines(caption), measure{"Time for the submit", batchTime.of, batchTime.format}, traces)
-		p.XTitle = "Dispatches in one submit (log scale)"
+		p := againstSize(lines(caption), batchTime, traces)
+		p.XTitle, p.YTitle = "Dispatches in one submit (log scale)", "Time for the submit (log scale)"
 		return p
 	})
 	return block{Title: "Many dispatches in one submit",

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
-	"html/template"
+	"compress/gzip"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +17,7 @@ import (
 // sections that depend on them are written out for every choice.
 type frameSwitch struct {
 	Sizes, Rates []option
-	Versions     []version
+	versions     []version
 }
 
 type option struct {
@@ -25,8 +27,9 @@ type option struct {
 
 // A version is a section as it reads for some of the choices.
 type version struct {
-	Frames  string // such as "1280x720@30 1280x720@60"
-	Section template.HTML
+	ID     string   `json:"id"`
+	Frames []string `json:"frames"` // such as "1280x720@30"
+	Markup string   `json:"markup"`
 }
 
 var (
@@ -79,11 +82,22 @@ func (s *frameSwitch) add(choice string, next section) error {
 	if err := templates.Page().ExecuteTemplate(&out, "section", next); err != nil {
 		return err
 	}
-	markup := template.HTML(out.String())
-	if i := slices.IndexFunc(s.Versions, func(v version) bool { return v.Section == markup }); i >= 0 {
-		s.Versions[i].Frames += " " + choice
+	if i := slices.IndexFunc(s.versions, func(v version) bool { return v.Markup == out.String() }); i >= 0 {
+		s.versions[i].Frames = append(s.versions[i].Frames, choice)
 	} else {
-		s.Versions = append(s.Versions, version{choice, markup})
+		s.versions = append(s.versions, version{next.ID, []string{choice}, out.String()})
 	}
 	return nil
+}
+
+// Packed returns the versions as gzipped JSON. Those of one section stand
+// together, since they differ in little but their figures.
+func (s *frameSwitch) Packed() ([]byte, error) {
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	encoder := json.NewEncoder(zipper)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(slices.Concat(analyze.GroupBy(s.versions, func(v version) string { return v.ID })...))
+	err = cmp.Or(err, zipper.Close())
+	return packed.Bytes(), err
 }

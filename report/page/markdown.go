@@ -2,9 +2,7 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"vkperf/analyze"
@@ -41,7 +39,7 @@ func (b block) markdown() []string {
 	if b.Table != nil {
 		var notes []string
 		for _, n := range b.Table.Notes {
-			notes = append(notes, fmt.Sprintf("%d. %s", n.Number, report.EscapeMarkdown(n.Text)))
+			notes = append(notes, "- <sup>"+n.Mark+"</sup> "+report.EscapeMarkdown(n.Text))
 		}
 		parts = append(parts, b.Table.markdown(), join("\n", notes...))
 	}
@@ -81,11 +79,15 @@ func (l line) markdown() string {
 		text = bold(l.Text)
 	}
 	if len(l.Notes) > 0 {
-		var numbers []string
+		var marks []string
 		for _, n := range l.Notes {
-			numbers = append(numbers, strconv.Itoa(n.Number))
+			marks = append(marks, n.Mark)
 		}
-		text += " <sup>(" + strings.Join(numbers, ", ") + ")</sup>"
+		text += " <sup>" + strings.Join(marks, ",") + "</sup>"
 	}
-	return join(" ", l.Badge, text, report.EscapeMarkdown(l.Aside))
+	label := l.Label
+	if label != "" {
+		label += ":"
+	}
+	return join(" ", label, l.Badge, text, report.EscapeMarkdown(l.Aside))
 }

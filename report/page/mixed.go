@@ -1,37 +1,36 @@
 package page
 
 import (
-	"slices"
-
 	"vkperf/analyze"
 	"vkperf/report"
 )
 
 func (l layout) mixed() section {
-	kernels := slices.Concat(l.bestKernels()...)
+	kernels := l.bestKernels()
 	return section{ID: "mixed", Tab: "Together", Title: "Do the CPU and GPU gain by working together?",
-		Lead:   "One thread feeds the GPU while the other cores run the CPU's version. The GPU may add to the total, or take memory bandwidth from the cores.",
+		Lead: "One thread feeds the GPU while the other cores run the CPU's version. The GPU may add to the total, or take memory bandwidth from the cores. " +
+			"Right of the upright line it helps; left of it, the cores do better alone.",
 		Blocks: []block{l.mixedGains(kernels), l.mixedBeside(kernels)}}
 }
 
 func (l layout) mixedGains(kernels []*analyze.Kernel) block {
-	kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *analyze.Kernel) bool { return k.Mixed == nil })
+	kernels = only(kernels, func(k *analyze.Kernel) bool { return k.Mixed != nil })
 	values := []float64{-0.1, 0.1}
 	for _, k := range kernels {
 		values = append(values, k.Mixed.Gain.Value, k.Mixed.Gain.Lo, k.Mixed.Gain.Hi)
 	}
-	s := linearScale(brief(report.FormatChange), values...)
+	s := across.linear(brief(report.FormatChange), values...)
 	t := laneTable("Kernel", s, "Gain over all cores alone", "", nil,
 		column{Title: "Gain"}, column{Title: "Together"}, column{Title: "All cores alone"}, column{Title: "GPU alone"}, column{Title: "GPU's share"})
 	for _, k := range kernels {
 		m, rate := k.Mixed, rateOf(k.Unit)
 		gain := m.Gain.Value
-		t.add(l.key(k.Case), l.heading(workloadName(k.Case), k.Case).with(quiet(report.FormatSize(m.Size, k.Unit))),
+		t.add(l.key(k.Case), l.batchHeading(k, m.Size),
 			lane(s.span(box, min(0, gain), max(0, gain)), s.interval(m.Gain), s.point(limit, 0), s.point(dot, gain)),
 			estimate(m.Gain, report.FormatChange, k.Warnings...), figure(m.Rate.Value, rate), figure(m.AllCoresRate.Value, rate),
 			figure(m.GPUAloneRate.Value, rate), figure(m.GPUShare, report.FormatShare))
 	}
-	return block{Lead: "Right of the upright line, adding the GPU helps. Left of it, the cores do better alone.", Table: t}
+	return block{Table: t}
 }
 
 func (l layout) mixedBeside(kernels []*analyze.Kernel) block {
@@ -39,7 +38,7 @@ func (l layout) mixedBeside(kernels []*analyze.Kernel) block {
 		column{Title: "On the cores", Prose: true}, column{Title: "Their rate"}, column{Title: "Their rate alone"})
 	for _, k := range kernels {
 		for _, m := range k.Beside {
-			t.add("", l.heading(workloadName(k.Case), k.Case), estimate(m.GPURate, rateOf(k.Unit), k.Warnings...), estimate(m.GPUAloneRate, rateOf(k.Unit)),
+			t.add("", l.kernelHeading(k), estimate(m.GPURate, rateOf(k.Unit), k.Warnings...), estimate(m.GPUAloneRate, rateOf(k.Unit)),
 				words(m.With), estimate(m.CPURate, rateOf(m.CPUUnit)), estimate(m.AllCoresRate, rateOf(m.CPUUnit)))
 		}
 	}

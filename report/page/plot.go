@@ -1,11 +1,15 @@
 package page
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/go-echarts/go-echarts/v2/charts"
 	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"vkperf/report"
 )
 
 // A plot is a chart on two axes, which ECharts draws, with its numbers in a table.
@@ -72,6 +76,21 @@ func (p *plot) values() (xs, ys []float64) {
 	return xs, ys
 }
 
+// shareTimeAxis gives plots that stand side by side one upright scale, with room at the top for their guides.
+func shareTimeAxis(plots []*plot) []*plot {
+	var times []float64
+	guides := 0
+	for _, p := range plots {
+		_, ys := p.values()
+		times, guides = append(times, ys...), max(guides, len(p.guides))
+	}
+	top := upright.logSpan(times).at(1 + guideRow*float64(guides)/2)
+	for _, p := range plots {
+		p.y = upright.logarithmic(brief(report.FormatTime), append(times, top)...)
+	}
+	return plots
+}
+
 // chart is what charts.js reads. ECharts can label ticks only through code, so they come beside its option.
 type chart struct {
 	Option map[string]any `json:"option"`
@@ -124,7 +143,7 @@ func (p *plot) addCurve(c *charts.Line, name string, each curve) {
 	stroke := opts.LineStyle{Type: string(each.Dash), Width: 1.75}
 	fill := opts.ItemStyle{Color: each.Key.colour()}
 	if each.Dash == noLine {
-		shape.SymbolSize, stroke, fill.Opacity = 4, opts.LineStyle{Opacity: opts.Float(0)}, opts.Float(0.55)
+		shape, stroke, fill.Opacity = opts.LineChart{Symbol: "circle", SymbolSize: 4}, opts.LineStyle{Opacity: opts.Float(0)}, opts.Float(0.6)
 	}
 	if each.Bare {
 		shape.Symbol = "none"
@@ -159,9 +178,11 @@ func (p *plot) addBand(c *charts.Line, name string, each curve) {
 // guideRow is the share of a plot's height that a guide's label takes.
 const guideRow = 0.09
 
-// addGuides gives each guide's label a row of its own, on the side with more room.
+// addGuides gives each guide's label a row of its own, on the side with more
+// room. The outermost goes highest, so that its label passes above the others.
 func (p *plot) addGuides(c *charts.Line) {
-	slices.SortStableFunc(p.guides, func(a, b guide) int { return int(p.x.percent(b.x)*10 - p.x.percent(a.x)*10) })
+	offCentre := func(g guide) float64 { return math.Abs(p.x.percent(g.x) - 50) }
+	slices.SortStableFunc(p.guides, func(a, b guide) int { return cmp.Compare(offCentre(b), offCentre(a)) })
 	for i, g := range p.guides {
 		side := "left"
 		if p.x.percent(g.x) < 50 {

@@ -37,14 +37,14 @@ func (s scale) pair(resident, roundtrip *analyze.Decision, of func(*analyze.Deci
 }
 
 func (l layout) ratios() section {
-	kernels := slices.DeleteFunc(slices.Concat(l.bestKernels()...), func(k *analyze.Kernel) bool { return !k.Headline.Ratio.Known() })
+	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() })
 	values := []float64{0.04, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
 			values = append(values, d.Ratio.Value, d.Ratio.Lo, d.Ratio.Hi)
 		}
 	}
-	s := logSpan(values)
+	s := across.logSpan(values)
 	s = s.withTicks(brief(report.FormatNumber), append([]float64{1, 0.1, 0.5}, s.powers(10, 1)...))
 
 	var zones []zone
@@ -64,12 +64,15 @@ func (l layout) ratios() section {
 	for _, k := range kernels {
 		d := k.Headline
 		resident, paid := variants(k, d.Baseline)
-		name := l.heading(workloadName(k.Case), k.Case).with(quiet(report.FormatSize(d.Size, k.Unit) + " against " + analyze.BaselinePhrase(d.Baseline)))
+		name := l.batchHeading(k, d.Size)
+		if d.Baseline != sample.OneCore {
+			name = name.with(quiet("against " + analyze.BaselinePhrase(d.Baseline)))
+		}
 		t.add(l.key(k.Case), name, lane(s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Ratio })...),
 			ratio(resident), ratio(paid), againstAllCores(k), advice(k.Recommendation))
 	}
 	return section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
-		Lead: "Every device, at the batch that decides. Right of 1 the GPU is faster. A solid shape is the resident GPU, a ring the GPU with transfers, " +
+		Lead: "Every device against one core, at the batch that decides. Right of 1 the GPU is faster. A solid shape is the resident GPU, a ring the GPU with transfers, " +
 			"and a line through either its interval. A band with a question mark is not certain.",
 		Blocks: []block{{Legend: legend, Table: t}}}
 }
@@ -116,7 +119,7 @@ func (l layout) sweep(sweep *analyze.Sweep) block {
 	for _, k := range sweep.Kernels {
 		values = append(values, k.Headline.TimeNs.Value, k.Headline.TimeNs.Hi)
 	}
-	s := linearScale(brief(report.FormatTime), values...)
+	s := across.linear(brief(report.FormatTime), values...)
 	t := laneTable("Parameters", s, "Time for one batch", "", nil, column{Title: "Time"}, column{Title: "Batch"}, column{Title: "Rate"}, column{Title: "R"})
 	for _, k := range sweep.Kernels {
 		d, name := k.Headline, line{Text: paramsName(k.Params)}

@@ -42,11 +42,11 @@ func (l layout) intro() string {
 	for _, run := range l.Runs {
 		labels, starts = append(labels, run.Label), append(starts, when(run.Started))
 	}
-	for _, d := range l.Devices {
-		if d.Backend == sample.BackendCPU {
-			cpus = append(cpus, d.Device)
+	for _, c := range l.Curves {
+		if c.Backend == sample.BackendCPU {
+			cpus = append(cpus, c.Device)
 		} else {
-			gpus = append(gpus, d.Device)
+			gpus = append(gpus, c.Device)
 		}
 	}
 	list := func(names []string, noun string) string {
@@ -61,25 +61,18 @@ func (l layout) intro() string {
 	return join(between, join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), join(" to ", starts...), list(labels, "labelled run"))
 }
 
-// distinct returns the texts that are not empty, each once, in their order.
-func distinct(texts []string) []string {
-	var kept []string
-	for _, text := range texts {
-		if text != "" && !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
-}
-
-// bestKernels returns each workload's best params on each device, a group for
-// each workload, with its headlines first.
-func (l layout) bestKernels() [][]*analyze.Kernel {
+// bestKernels returns each workload's best params on each device, by workload,
+// with its headlines first.
+func (l layout) bestKernels() []*analyze.Kernel {
 	kernels := slices.Clone(l.Headlines)
 	for _, k := range l.Kernels {
 		if k.Best && !slices.Contains(l.Headlines, k) {
 			kernels = append(kernels, k)
 		}
 	}
+	return slices.Concat(byWorkload(kernels)...)
+}
+
+func byWorkload(kernels []*analyze.Kernel) [][]*analyze.Kernel {
 	return analyze.GroupBy(kernels, func(k *analyze.Kernel) string { return k.Workload })
 }

@@ -8,15 +8,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"vkperf/report"
+	"vkperf/analyze"
 )
 
 // A scale maps figures to places along an axis.
 type scale struct {
-	lo, hi float64
-	log    bool
-	ticks  []tick
+	lo, hi  float64
+	log     bool
+	upright bool
+	ticks   []tick
 }
+
+// A scale begins as one of these.
+var (
+	across  = scale{}
+	upright = scale{upright: true}
+)
 
 type tick struct {
 	Value   float64 `json:"value"`
@@ -24,9 +31,12 @@ type tick struct {
 	Percent float64 `json:"-"`
 }
 
-// charPercent is the share of the narrowest axis, on a phone or on paper, that
-// one character of a label may take.
-const charPercent = 2.9
+// The shares of the shortest axis, on a phone or on paper, that one character
+// and one line of a label may take.
+const (
+	charPercent = 2.9
+	linePercent = 10
+)
 
 func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
@@ -53,31 +63,29 @@ func (s scale) at(share float64) float64 {
 
 // extent returns the least and the greatest of the values that the scale holds, or 1 and 1.
 func (s scale) extent(values []float64) (lo, hi float64) {
-	held := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !s.holds(v) })
+	held := only(values, s.holds)
 	if len(held) == 0 {
 		return 1, 1
 	}
 	return slices.Min(held), slices.Max(held)
 }
 
-// withTicks labels the first of the choices whose labels all have room. Of the
-// last choice it takes those that have, the earlier ones first.
+// withTicks labels the first of the choices, from fine to coarse, whose labels
+// all have room. Failing that it thins one, and keeps its earlier values.
 func (s scale) withTicks(label func(float64) string, choices ...[]float64) scale {
 	for _, values := range choices {
-		crowded := false
-		s.ticks = nil
-		for _, value := range values {
-			if value < s.lo || value > s.hi {
-				continue
-			}
+		var ticks []tick
+		inside := only(values, func(value float64) bool { return value >= s.lo && value <= s.hi })
+		for _, value := range inside {
 			t := tick{value, label(value), s.percent(value)}
-			if slices.ContainsFunc(s.ticks, t.collides) {
-				crowded = true
-			} else {
-				s.ticks = append(s.ticks, t)
+			if !slices.ContainsFunc(ticks, func(other tick) bool { return s.collide(t, other) }) {
+				ticks = append(ticks, t)
 			}
 		}
-		if !crowded {
+		if len(ticks) < min(2, len(s.ticks)) {
+			break
+		}
+		if s.ticks = ticks; len(ticks) == len(inside) {
 			break
 		}
 	}
@@ -93,49 +101,58 @@ func (t tick) width() (longest int) {
 	return longest
 }
 
-func (t tick) collides(other tick) bool {
-	width := float64(t.width()+other.width())/2 + 1
-	return t.Label == other.Label || math.Abs(t.Percent-other.Percent) < width*charPercent
-}
-
-// linearScale spans the values, and ends on round numbers.
-func linearScale(label func(float64) string, values ...float64) scale {
-	var s scale
-	lo, hi := s.extent(values)
-	if lo == hi {
-		hi = lo + max(1, math.Abs(lo))
+func (s scale) collide(a, b tick) bool {
+	room := (float64(a.width()+b.width())/2 + 1) * charPercent
+	if s.upright {
+		room = linePercent
 	}
-	step := roundStep((hi - lo) / 5)
-	s.lo, s.hi = tidy(math.Floor(lo/step)*step), tidy(math.Ceil(hi/step)*step)
-	return s.withTicks(label, s.multiples(step), s.multiples(2*step))
+	return a.Label == b.Label || math.Abs(a.Percent-b.Percent) < room
 }
 
-// logScale spans the positive values, with a little room at each end.
-func logScale(label func(float64) string, values ...float64) scale {
-	s := logSpan(values)
-	if s.hi/s.lo < 6 {
-		step := roundStep((s.hi - s.lo) / 6)
-		return s.withTicks(label, s.multiples(step), s.multiples(2*step))
+// linear spans the values, with a little room at each end that is not 0.
+func (s scale) linear(label func(float64) string, values ...float64) scale {
+	s.lo, s.hi = s.extent(values)
+	if s.lo == s.hi {
+		s.hi += max(1, math.Abs(s.lo))
+	}
+	room := (s.hi - s.lo) * 0.03
+	if s.hi += room; s.lo != 0 {
+		s.lo -= room
+	}
+	return s.withEvenTicks(label)
+}
+
+// logarithmic spans the positive values, with a little room at each end.
+func (s scale) logarithmic(label func(float64) string, values ...float64) scale {
+	if s = s.logSpan(values); s.hi/s.lo < 6 {
+		return s.withEvenTicks(label)
 	}
 	return s.withTicks(label, s.powers(10, 1, 2, 5), s.powers(10, 1, 3), s.powers(10, 1), s.powers(100, 1), s.powers(1e3, 1), s.powers(1e6, 1))
 }
 
-// sizeScale is a logScale for batch sizes, which are mostly powers of two.
-func sizeScale(unit string, sizes ...float64) scale {
-	s := logSpan(sizes)
-	if lo, hi := s.extent(sizes); hi/lo < 4 {
-		return s.withTicks(func(size float64) string { return report.FormatCount(uint64(size)) }, sizes)
+// sizes is logarithmic for batch sizes, which are mostly powers of two.
+func (s scale) sizes(unit string, sizes ...float64) scale {
+	if s = s.logSpan(sizes); s.hi/s.lo < 4 {
+		return s.withTicks(analyze.FormatCount, sizes)
 	}
 	label := func(size float64) string { return shortSize(size, unit) }
-	return s.withTicks(label, s.powers(2, 1), s.powers(4, 1), s.powers(16, 1), s.powers(32, 1), s.powers(1<<10, 1))
+	whole := s
+	whole.lo = max(s.lo, 1)
+	return s.withTicks(label, whole.powers(2, 1), whole.powers(4, 1), whole.powers(16, 1), whole.powers(32, 1), whole.powers(1<<10, 1))
 }
 
-func logSpan(values []float64) scale {
-	s := scale{log: true}
+func (s scale) logSpan(values []float64) scale {
+	s.log = true
 	lo, hi := s.extent(values)
 	room := max(math.Pow(hi/lo, 0.04), 1.04)
 	s.lo, s.hi = lo/room, hi*room
 	return s
+}
+
+func (s scale) withEvenTicks(label func(float64) string) scale {
+	fine := roundStep((s.hi - s.lo) / 7)
+	coarse := roundStep(fine * 1.5)
+	return s.withTicks(label, s.multiples(fine), s.multiples(coarse), s.multiples(roundStep(coarse*1.5)))
 }
 
 func (s scale) multiples(step float64) []float64 {

@@ -36,7 +36,7 @@ func kernelOf(c sample.Case) sample.Case {
 // chosenTrees picks one tree for each workload, params and device: the round
 // trip's, which holds the others, nearest to the deciding size or else the largest.
 func (l layout) chosenTrees() []*analyze.Tree {
-	trees := slices.DeleteFunc(slices.Clone(l.Trees), func(t *analyze.Tree) bool { return len(t.Sections) == 0 })
+	trees := only(l.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
 	var chosen []*analyze.Tree
 	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
 		wanted := float64(math.MaxUint64)
@@ -93,7 +93,7 @@ func (l layout) tree(tree *analyze.Tree) block {
 	for _, r := range rows {
 		ends = append(ends, r.to)
 	}
-	s := linearScale(brief(report.FormatTime), ends...)
+	s := across.linear(brief(report.FormatTime), ends...)
 	t := laneTable("Section", s, "Time", "", nil, column{Title: "Device"}, column{Title: "Host"}, column{Title: "Of parent"}, column{Title: "Recording"})
 	t.Class = "cards tree"
 	for _, r := range rows {
@@ -104,8 +104,8 @@ func (l layout) tree(tree *analyze.Tree) block {
 		if len(r.Children) > 0 || r.depth == 0 {
 			shape = box
 		}
-		t.add(l.key(tree.Case), name, lane(s.span(shape, r.from, r.to)), figure(r.DeviceNs, report.FormatTime), figure(r.HostNs, report.FormatTime),
-			figure(r.Share, report.FormatShare), figure(r.RecordNs, report.FormatTime))
+		t.add(l.key(tree.Case), name, lane(s.span(shape, r.from, r.to)), ifKnown(r.DeviceNs, report.FormatTime), ifKnown(r.HostNs, report.FormatTime),
+			ifKnown(r.Share, report.FormatShare), ifKnown(r.RecordNs, report.FormatTime))
 	}
 	return block{Title: l.caseTitle(tree.Case) + ", on " + l.name(tree.Case), Table: t}
 }

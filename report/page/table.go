@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"html/template"
 	"math"
 	"slices"
@@ -41,21 +40,22 @@ type cell struct {
 
 // A line is one line of a cell or a caption.
 type line struct {
-	Key           key // shown before the text
+	Label         string // what the figure is, in a column of its own
+	Nested        bool   // the label belongs to the line above
+	Key           key    // shown before the text
 	Badge         string
 	Tone          tone // of the badge
 	Text          string
 	Aside         string // in small print, after the text
-	Link          string // the id that the text leads to
 	Strong, Quiet bool
 	Warnings      []analyze.Warning
 	Notes         []note // the warnings' footnotes; set by finish
 }
 
 type note struct {
-	ID     string
-	Number int
-	Text   string
+	ID   string
+	Mark string // a letter, since a raised number after a figure reads as a power
+	Text string
 }
 
 // newTable returns a table whose rows stand alone, so that the reader may sort them.
@@ -76,6 +76,16 @@ func quiet(text string) line { return line{Text: text, Quiet: true} }
 func figure(value float64, format func(float64) string) cell {
 	return words(format(value)).sortedBy(value)
 }
+
+// ifKnown leaves a cell blank where a dash in most rows would be clutter.
+func ifKnown(value float64, format func(float64) string) cell {
+	if !isFinite(value) {
+		return cell{}
+	}
+	return figure(value, format)
+}
+
+func size(n uint64, unit string) cell { return words(report.FormatSize(n, unit)).sortedBy(float64(n)) }
 
 // estimate shows a figure with its footnotes, and its interval below.
 func estimate(e analyze.Estimate, format func(float64) string, warnings ...analyze.Warning) cell {
@@ -126,17 +136,23 @@ func (t *table) finish(id string) *table {
 	return t
 }
 
+// footnotes returns the warnings' footnotes, in the table's order.
 func (t *table) footnotes(id string, warnings []analyze.Warning) []note {
-	var notes []note
+	var texts []string
 	for _, warning := range warnings {
-		text := sentence(warning.String())
-		i := slices.IndexFunc(t.Notes, func(n note) bool { return n.Text == text })
-		if i < 0 {
-			i = len(t.Notes)
-			t.Notes = append(t.Notes, note{fmt.Sprintf("%s-note-%d", id, i+1), i + 1, text})
+		text := capital(sentence(warning.String()))
+		if texts = append(texts, text); !slices.ContainsFunc(t.Notes, func(n note) bool { return n.Text == text }) {
+			mark := letters(len(t.Notes))
+			t.Notes = append(t.Notes, note{id + "-note-" + mark, mark, text})
 		}
-		notes = append(notes, t.Notes[i])
 	}
-	slices.SortFunc(notes, func(a, b note) int { return a.Number - b.Number })
-	return slices.Compact(notes)
+	return only(t.Notes, func(n note) bool { return slices.Contains(texts, n.Text) })
+}
+
+// letters counts from 0 as a list does in CSS: a to z, then aa.
+func letters(n int) string {
+	if n < 26 {
+		return string(rune('a' + n))
+	}
+	return letters(n/26-1) + letters(n%26)
 }

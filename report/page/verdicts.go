@@ -13,17 +13,17 @@ import (
 
 func (l layout) verdicts() block {
 	t := newTable(column{Title: "Kernel", Hint: "on its best device"}, column{Title: "Recommendation", Prose: true},
-		column{Title: "Speed ratio R", Hint: "GPU ÷ CPU"}, column{Title: "Break-even", Hint: "batch from which the GPU wins"},
-		column{Title: "Frame margin", Hint: "if it ran alone"})
+		column{Title: "Resident", Hint: "the data is already on the GPU"}, column{Title: "With transfers", Hint: "it is sent there and read back"})
 	t.Class += " verdicts"
 	for _, k := range l.Headlines {
 		name := l.heading(k.Workload, k.Case)
 		name.Lines = slices.Insert(name.Lines, 1, lines(quiet(k.Params)).Lines...)
-		t.add(l.key(k.Case), name, recommendation(k), ratioSummary(k), breakEvenSummary(k), marginSummary(k))
+		resident, roundtrip := variants(k, k.Headline.Baseline)
+		t.add("", name, recommendation(k), figures(k, resident), figures(k, roundtrip))
 	}
 	return block{Title: "Verdicts", Table: t, Download: l.summaryLink(),
-		After: "R above 1 means that the GPU is faster. Resident: the data is already on the GPU. With transfers: it is sent there and read back. " +
-			"A margin of 2× fits a frame's work twice into its time. Ranges are 95% intervals."}
+		After: "R is the GPU's speed divided by the CPU's: GREEN from 1, YELLOW from 0.5, ORANGE from 0.1, else RED, with a question mark where that is not certain. " +
+			"Break-even is the batch from which the GPU wins. A margin of 2× fits a frame's work twice into its time, if the kernel runs alone. Ranges are 95% intervals."}
 }
 
 // recommendation sets the advice that opens the sentence apart from its evidence.
@@ -41,6 +41,9 @@ func audit(k *analyze.Kernel) string {
 		baseline = "given as " + report.FormatRate(d.CPURate.Value, k.Unit)
 	case "":
 		baseline = "none"
+	}
+	if d.CPUMargin.Known() {
+		baseline = join(", ", baseline, "frame margin "+times(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
 	}
 	source := string(d.SizeFrom)
 	if d.Interpolated {
@@ -76,23 +79,46 @@ func handling(d *analyze.Decision) string {
 	return "resident"
 }
 
-func ratioSummary(k *analyze.Kernel) cell {
-	d := k.Headline
+// inline puts a cell's small print beside its figure, after a label.
+func (c cell) inline(label string) line {
+	first := c.Lines[0]
+	first.Label = label
+	for _, rest := range c.Lines[1:] {
+		first.Aside = join(", ", first.Aside, rest.Text)
+	}
+	if first.Aside != "" {
+		first.Aside = "(" + first.Aside + ")"
+	}
+	return first
+}
+
+// figures are those of one GPU variant, from its decision against the headline's baseline.
+func figures(k *analyze.Kernel, d *analyze.Decision) cell {
+	if d == nil {
+		return lines(quiet("not measured"))
+	}
+	var c cell
 	if !d.Ratio.Known() {
-		return lines(line{Text: "no baseline", Warnings: d.Warnings})
+		c = lines(estimate(d.Rate, rateOf(k.Unit), d.Warnings...).inline("Rate"))
 	}
-	c := ratio(d)
-	c.Lines[0].Strong = true
-	c = c.with(quiet(handling(d) + ", against " + analyze.BaselinePhrase(d.Baseline)))
-	switch k.WithTransfers {
-	case nil:
-		return c.with(quiet("transfers not measured"))
-	case d:
-		return c
+	for _, each := range k.Decisions {
+		if each.Variant != d.Variant || !each.Ratio.Known() {
+			continue
+		}
+		r := ratio(each).inline("R vs " + strings.TrimPrefix(analyze.BaselinePhrase(each.Baseline), "the "))
+		if r.Strong = each == d; !r.Strong {
+			r.Badge = ""
+		}
+		if c = c.with(r); each == d || each.BreakEven.Kind != analyze.BreakEvenUnknown {
+			even := breakEven(each.BreakEven, k.Unit).inline("break-even")
+			even.Nested = true
+			c = c.with(even)
+		}
 	}
-	paid := ratio(k.WithTransfers)
-	paid.Lines[0].Aside = handling(k.WithTransfers)
-	return c.with(paid.Lines...)
+	if d.Margin.Known() {
+		c = c.with(lines(margin(d.Margin.Value, load(d.Margin))).inline("Frame margin"))
+	}
+	return c.sortedBy(d.Ratio.Value)
 }
 
 // breakEven shows a break-even, and below it its interval or how it was found.
@@ -107,23 +133,11 @@ func breakEven(b analyze.BreakEven, unit string) cell {
 		return c
 	case analyze.BreakEvenAlways:
 		return lines(line{Text: "always"}, quiet("from "+report.FormatSize(uint64(b.Value), unit))).sortedBy(b.Value)
+	case analyze.BreakEvenUnknown:
+		return lines(line{Text: "unknown"}, quiet("needs two sizes"))
 	}
 	verdict, detail, _ := strings.Cut(report.FormatBreakEven(b), "; ")
 	return lines(line{Text: verdict}, quiet(detail))
-}
-
-func breakEvenSummary(k *analyze.Kernel) cell {
-	c := breakEven(k.Headline.BreakEven, k.Unit)
-	if k.Headline.BreakEven.Kind == analyze.BreakEvenUnknown && k.Headline.Ratio.Known() {
-		return c.with(quiet("needs two batch sizes"))
-	}
-	c.Lines[0].Strong, c.Lines[0].Aside = true, handling(k.Headline)
-	if k.WithTransfers == nil || k.WithTransfers == k.Headline {
-		return c
-	}
-	paid := breakEven(k.WithTransfers.BreakEven, k.Unit)
-	paid.Lines[0].Aside = handling(k.WithTransfers)
-	return c.with(paid.Lines...)
 }
 
 // margin flags a margin that misses the deadline.
@@ -139,21 +153,5 @@ func load(m analyze.Margin) string {
 	if m.SustainedS > 0 {
 		return "sustained for " + brief(report.FormatNumber)(m.SustainedS) + " s"
 	}
-	return "from a burst"
-}
-
-func marginSummary(k *analyze.Kernel) cell {
-	d := k.Headline
-	if !d.Margin.Known() {
-		return words(report.Unknown)
-	}
-	c := lines(margin(d.Margin.Value, handling(d))).sortedBy(d.Margin.Value)
-	c.Lines[0].Strong = true
-	if paid := k.WithTransfers; paid != nil && paid != d {
-		c = c.with(margin(paid.Margin.Value, handling(paid)))
-	}
-	if d.CPUMargin.Known() {
-		c = c.with(margin(d.CPUMargin.Value, analyze.BaselinePhrase(d.Baseline)))
-	}
-	return c.with(quiet(load(d.Margin)))
+	return "burst"
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,7 +18,7 @@ const between = " · "
 
 // join leaves out the parts that are empty.
 func join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+	return strings.Join(only(parts, func(part string) bool { return part != "" }), separator)
 }
 
 // counted gives "1 round" or "7 rounds".

@@ -1,0 +1,166 @@
+package page
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/performance"
+	"github.com/chromedp/chromedp"
+
+	"vkperf/analyze"
+	"vkperf/gpu/testenv"
+)
+
+// paperWidth is an A4 page within its margins, in CSS pixels.
+const paperWidth = 703
+
+func TestChartsDrawAndLabelsFit(t *testing.T) {
+	h100 := readSet(t, "../../analyze/testdata/h100-a.csv.gz")
+	for _, c := range []struct {
+		name   string
+		page   []byte
+		unfold bool
+	}{
+		{"typical", reportOf(t, typicalRun(12).Set, analyze.Options{}), false},
+		{"failed", reportOf(t, failedRun().Set, analyze.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
+		{"ten devices", reportOf(t, tenDevices().Set, analyze.Options{}), false},
+		{"one sample a case", reportOf(t, pi5(t), analyze.Options{}), true},
+		{"no kernel", reportOf(t, h100, analyze.Options{}), true},
+		{"diff", diffOf(t, h100, slowed(readSet(t, "../../analyze/testdata/h100-b.csv.gz"), "copy", 1.25)), true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			tab := newTab(t, c.page).load()
+			if c.unfold {
+				tab.run("audit.unfold()")
+			}
+			tab.emulate("print", paperWidth, "light")
+			tab.run(`audit.drawAll(["beforeprint"])`)
+			tab.audit("on paper", "labels")
+			for _, width := range []int64{390, 1440} {
+				tab.screen(width, "light")
+				tab.run(`audit.drawAll(["afterprint"])`)
+				tab.audit(fmt.Sprint(width, " pixels"), "labels")
+			}
+			tab.audit("1440 pixels", "charts")
+		})
+	}
+}
+
+func TestAuditsFindFaults(t *testing.T) {
+	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{})).load()
+	wantText(t, strings.Join(eval[[]string](tab, "audit.charts()"), "\n"), "not drawn")
+	tab.run(`for (const label of document.querySelectorAll("#floor .axis span")) label.style.left = 0;
+		document.querySelector("#ratio .axis span").style.left = "150%"`)
+	wantText(t, strings.Join(eval[[]string](tab, "audit.labels()"), "\n"), "in #floor-1 overlaps", "in #ratio-1 is clipped")
+}
+
+func TestAccessible(t *testing.T) {
+	axe, err := os.ReadFile("../../build/node_modules/axe-core/axe.min.js")
+	if err != nil {
+		testenv.Missing(t, "axe-core: npm install --no-save --prefix build axe-core@4.14.1")
+	}
+	h100 := readSet(t, "../../analyze/testdata/h100-a.csv.gz")
+	for name, page := range map[string][]byte{
+		"failed": reportOf(t, failedRun().Set, analyze.Options{}),
+		"bands":  reportOf(t, pi5(t), analyze.Options{FPS: 60}),
+		"diff":   diffOf(t, slowed(h100, "dispatch", 2), slowed(h100, "copy", 2)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tab := newTab(t, page).load()
+			tab.run(string(axe))
+			tab.run(`document.querySelector("details")?.toggleAttribute("open")`)
+			tab.audit("light", "accessibility")
+			tab.screen(390, "dark")
+			tab.audit("dark", "accessibility")
+		})
+	}
+}
+
+func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
+	tab := newTab(t, reportOf(t, tenDevices().Set, analyze.Options{})).load()
+	for _, scheme := range []string{"light", "dark"} {
+		tab.screen(1440, scheme)
+		// Every mention of a device on the page, with the look of the key before it.
+		keys := eval[[][3]string](tab, `[...document.querySelectorAll("div > .key, .legend .key")].flatMap((key) => {
+			const device = key.closest("div:not(.legend), button").textContent.match(/Accelerator \d+|Example CPU/);
+			return device ? [[device[0], getComputedStyle(key).backgroundColor, getComputedStyle(key).clipPath]] : [];
+		})`)
+		looks := distinct(keys)
+		for i, part := range []string{"names", "colours", "shapes"} {
+			if got := len(analyze.GroupBy(looks, func(look [3]string) string { return look[i] })); got != 11 || len(looks) != 11 {
+				t.Errorf("%s: ten GPUs and a CPU have %d looks and %d %s", scheme, len(looks), got, part)
+			}
+		}
+	}
+}
+
+func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
+	pdftotext := testenv.Tool(t, "pdftotext")
+	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{}))
+	tab.emulate("", 1440, "dark")
+	pdf, err := chromedp.Run(tab.load().ctx, chromedp.PrintToPDF(chromedp.PDFPaper(chromedp.PaperA4)))
+	must(t, err)
+	extract := exec.Command(pdftotext, "-layout", "-", "-")
+	extract.Stdin = bytes.NewReader(pdf)
+	text, err := extract.Output()
+	must(t, err)
+	wantText(t, string(text), "2 cases failed", "Unsure, leaning to", "64K", "32 MiB", "45°", "The method in brief")
+
+	dark := eval[string](tab, "getComputedStyle(document.body).backgroundColor")
+	tab.emulate("print", paperWidth, "dark")
+	if paper := eval[string](tab, "getComputedStyle(document.body).backgroundColor"); paper != "rgb(255, 255, 255)" || dark == paper {
+		t.Errorf("the background is %s on a dark screen and %s on paper", dark, paper)
+	}
+}
+
+func TestWithoutScriptsEveryTableIsThere(t *testing.T) {
+	page := reportOf(t, failedRun().Set, analyze.Options{})
+	const tables = `audit.unfold(); [...document.querySelectorAll(".alert, table, .notes")].map((part) => part.innerText)`
+	scripted := eval[[]string](newTab(t, page).load(), tables)
+
+	tab := newTab(t, page)
+	call(tab, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	if eval[bool](tab.load(), `"echarts" in window`) {
+		t.Fatal("scripts ran")
+	}
+	if plain := eval[[]string](tab, tables); len(plain) < 30 || !slices.Equal(plain, scripted) {
+		t.Errorf("%d tables without scripts differ from the %d with them", len(plain), len(scripted))
+	}
+	wantText(t, tab.text("#answer"), "2 cases failed", "CL_OUT_OF_HOST_MEMORY", "expected 4294967295, got 0", "Software device", "Frame budget", "Unsure, leaning to")
+	if eval[bool](tab, `[...document.querySelectorAll(".plot, form")].some((part) => part.checkVisibility())`) {
+		t.Error("an empty chart or a dead control shows")
+	}
+}
+
+// The limit is on the page's CPU time, which other load on the machine does not change.
+func TestFirstScreenTakesUnderASecond(t *testing.T) {
+	tab := newTab(t, reportOf(t, typicalRun(20).Set, analyze.Options{}))
+	call(tab, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
+	tab.load().run("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+	metrics := call(tab, performance.GetMetrics, cdp.Empty{}).Metrics
+	seconds := metrics[slices.IndexFunc(metrics, func(m *performance.Metric) bool { return m.Name == "TaskDuration" })].Value
+	if t.Logf("loading took %.3f s of CPU time", seconds); !(seconds > 0 && seconds < 1) {
+		t.Fail()
+	}
+	if bottom := eval[float64](tab, `document.querySelector(".verdicts").getBoundingClientRect().bottom`); bottom > 900 {
+		t.Errorf("the verdicts end at %g pixels, below the first screen", bottom)
+	}
+}
+
+func BenchmarkFirstPaint(b *testing.B) {
+	tab := newTab(b, reportOf(b, typicalRun(20).Set, analyze.Options{}))
+	var total float64
+	for b.Loop() {
+		total += eval[float64](tab.load(), `new Promise((done) => new PerformanceObserver((list) => done(list.getEntries().at(-1).startTime)).observe({ type: "paint", buffered: true }))`)
+	}
+	b.ReportMetric(total/float64(b.N), "ms/paint")
+}

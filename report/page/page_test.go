@@ -1,0 +1,130 @@
+package page
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+	"vkperf/report"
+)
+
+func TestSizeDoesNotGrowWithSamples(t *testing.T) {
+	few, many := reportOf(t, typicalRun(20).Set, analyze.Options{}), reportOf(t, typicalRun(200).Set, analyze.Options{})
+	if len(many) > 2e6 || len(many) > len(few)*101/100 {
+		t.Errorf("%d bytes with 20 samples a round, and %d with 200", len(few), len(many))
+	}
+	if bytes.Contains(many, []byte("WebAssembly")) {
+		t.Error("the page mentions WebAssembly")
+	}
+}
+
+func TestSameSamplesGiveSameBytes(t *testing.T) {
+	set := failedRun().Set
+	first, firstDiff := reportOf(t, set, analyze.Options{}), diffOf(t, set, slowed(set, "fill", 2))
+	random := rand.New(rand.NewPCG(1, 2))
+	random.Shuffle(len(set.Facts), func(i, j int) { set.Facts[i], set.Facts[j] = set.Facts[j], set.Facts[i] })
+	if !bytes.Equal(first, reportOf(t, set, analyze.Options{})) || !bytes.Equal(firstDiff, diffOf(t, set, slowed(set, "fill", 2))) {
+		t.Error("a second page differs from the first")
+	}
+}
+
+func markdownOf(t *testing.T, set sample.Set, title string) string {
+	return string(written(t, func(w io.Writer) error { return Markdown(w, analyze.Analyze(set, analyze.Options{}), title) }))
+}
+
+func TestMarkdownIsTheFirstScreen(t *testing.T) {
+	wantText(t, markdownOf(t, pi5(t), ""), "# "+DefaultTitle, "33.3 ms for 1920×1080 at 30 fps", "**1.09×** margin · 30.5 ms",
+		"vp9-idct8", "Unverified", "YELLOW? **0.918**", "7.72×", "not measured", "ORANGE? **0.407**", "10.1×", "RED? **0.0673**", "1.45×", "13% slower than one core")
+	wantText(t, markdownOf(t, failedRun().Set, ""), "> **2 cases failed.**", "> **Software device.**", "## Frame budget", "## Verdicts")
+}
+
+func TestMarkdownKeepsNamesAsText(t *testing.T) {
+	const name = "<img src=x> a|b\n# [c](d) `e`"
+	text := markdownOf(t, named(name), name)
+	for _, markup := range []string{"<img", "a|b", "\n# ", "[c]", " `e"} {
+		if strings.Contains(text, markup) {
+			t.Errorf("%q is not escaped in:\n%s", markup, text)
+		}
+	}
+	wantText(t, text, "# "+report.EscapeMarkdown(name), "| **"+report.EscapeMarkdown(name))
+}
+
+func TestDiffLeadsWithWhatMatters(t *testing.T) {
+	before := invent("before", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
+	after := invent("after", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
+	after.facts(sample.Case{Backend: "vulkan", Workload: "copy", Variant: sample.Resident, Size: 4096}, sample.FactError, "device lost")
+	wantText(t, string(diffOf(t, before.Set, slowed(after.Set, "fill", 1.5))),
+		"Failed: 1 new failure", "now fails", "device lost", "SLOWER", "fill resident", "Old and new samples", ">Old</button>", ">New</button>")
+}
+
+var download = regexp.MustCompile(`base64,[^"]*`)
+
+// Files from other benchmarks hold any mix of variants, clocks, facts and times.
+func TestAnySamplesGiveAPage(t *testing.T) {
+	times := rapid.SampledFrom([]float64{math.NaN(), 0, 0.001, 1000, 1000, 1001, 5e4, 3e6, 1e15})
+	cases := rapid.Custom(func(t *rapid.T) sample.Series {
+		s := sample.Series{Name: rapid.SampledFrom([]string{"", "", "", "", "a/b", sample.SideGPU, sample.HostCompile}).Draw(t, "name"), Case: sample.Case{
+			Run: "r", Backend: "vulkan", Device: "d", Workload: rapid.SampledFrom([]string{"k", "k", "k", "copy", analyze.Dispatch}).Draw(t, "workload"),
+			Params:  rapid.SampledFrom([]string{"", "", "group=2"}).Draw(t, "params"),
+			Variant: rapid.SampledFrom([]string{sample.Resident, sample.Roundtrip, sample.OneCore, sample.AllCores, sample.Mixed, sample.Noop, sample.Chain}).Draw(t, "variant"),
+			Size:    rapid.SampledFrom([]uint64{1, 3, 4096, 1 << 62}).Draw(t, "size"),
+		}}
+		if s.Variant == sample.OneCore || s.Variant == sample.AllCores {
+			s.Backend = sample.BackendCPU
+		}
+		hostNs, deviceNs, spread := times.Draw(t, "host"), times.Draw(t, "device"), rapid.Float64Range(0, 2).Draw(t, "spread")
+		for i := range rapid.SampledFrom([]int32{1, 2, 14}).Draw(t, "samples") {
+			s.Points = append(s.Points, sample.Point{Round: 1 + i/2, Reps: 1, HostNs: hostNs * (1 + spread*float64(i)), DeviceNs: deviceNs})
+		}
+		return s
+	})
+	facts := []sample.Fact{
+		{Case: sample.Case{Workload: "k"}, Name: sample.FactUnitsPerFrame, Value: "100"},
+		{Case: sample.Case{Workload: "copy"}, Name: sample.FactKind, Value: sample.KindBandwidth}, {Name: sample.FactBytesPerUnit, Value: "2"},
+	}
+	for seed := range 25 {
+		set := sample.Set{Series: rapid.SliceOfN(cases, seed, 3*seed).Example(seed), Facts: facts}
+		for _, page := range [][]byte{reportOf(t, set, analyze.Options{}), diffOf(t, set, slowed(set, "k", 3))} {
+			own, _, _ := strings.Cut(string(page), "<footer>")
+			for _, broken := range []string{"NaN", "Inf ", "Inf<", "Inf%", "ZgotmplZ", "%!"} {
+				if before, _, found := strings.Cut(download.ReplaceAllString(own, ""), broken); found {
+					t.Errorf("seed %d: %s%s", seed, before[len(before)-80:], broken)
+				}
+			}
+		}
+	}
+}
+
+func TestTicksLieWithinTheirScaleAndApart(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lo := math.Pow(10, rapid.Float64Range(-1, 11).Draw(t, "least"))
+		hi := lo * math.Pow(10, rapid.Float64Range(0, 9).Draw(t, "decades"))
+		label := brief(report.FormatTime)
+		for _, s := range []scale{across.linear(label, 0, hi), across.logarithmic(label, lo, hi), upright.logarithmic(label, lo, hi)} {
+			if len(s.ticks) < 2 || s.lo > lo || s.hi < hi {
+				t.Fatalf("%+v does not show %g to %g", s, lo, hi)
+			}
+			for i, each := range s.ticks {
+				if each.Value < s.lo || each.Value > s.hi || slices.ContainsFunc(s.ticks[:i], func(other tick) bool { return s.collide(each, other) }) {
+					t.Fatalf("tick %d of %+v is misplaced", i, s)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkHTML(b *testing.B) {
+	result := analyze.Analyze(typicalRun(100).Set, analyze.Options{})
+	for b.Loop() {
+		must(b, HTML(io.Discard, result, ""))
+	}
+}

@@ -1,0 +1,113 @@
+// What the tests ask of a page in the browser. Each audit returns its faults as text.
+window.audit = {
+  // Draws every chart that is not folded away, as printing and then returning to the screen does.
+  drawAll(events = ["beforeprint", "afterprint"]) {
+    for (const name of events) dispatchEvent(new Event(name));
+  },
+
+  unfold() {
+    for (const details of document.querySelectorAll("details")) details.open = true;
+  },
+
+  // Each line of visible text, cut to the height of its small letters.
+  textBoxes() {
+    const boxes = [];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const range = document.createRange();
+    while (walker.nextNode()) {
+      const node = walker.currentNode, owner = node.parentElement;
+      if (!node.data.trim() || !owner.checkVisibility() || owner.closest("select, #answer > h2")) continue;
+      range.selectNode(node);
+      const rects = [...range.getClientRects()].filter((r) => r.width > 0);
+      const lines = new Set(rects.map((r) => Math.round(r.top))).size;
+      for (const { left, right, top, bottom, height } of rects) {
+        boxes.push({ node, owner, lines, left, right, top: top + height / 5, bottom: bottom - height / 5 });
+      }
+    }
+    return boxes.sort((a, b) => a.top - b.top);
+  },
+
+  labels() {
+    const faults = new Set();
+    const name = (box) => `"${box.node.data.slice(0, 40)}" in #${box.owner.closest("[id]:not(svg *)")?.id}`;
+    const root = document.documentElement;
+    if (root.scrollWidth > root.clientWidth) faults.add("the page scrolls sideways");
+    for (const table of document.querySelectorAll(".scroll:not(figure *)")) {
+      if (table.checkVisibility() && table.scrollWidth > table.clientWidth + 1) faults.add(`a table in #${table.closest("[id]").id} is too wide`);
+    }
+    const boxes = this.textBoxes();
+    boxes.forEach((box, i) => {
+      const frame = box.owner.closest("svg, .part, td, th, figure, body").getBoundingClientRect();
+      if (box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1) {
+        faults.add(`${name(box)} is clipped`);
+      }
+      if (box.lines > box.node.data.split(/[\s-]/).length + box.node.data.length / 12) faults.add(`${name(box)} breaks within a word`);
+      for (let j = i + 1; j < boxes.length && boxes[j].top < box.bottom; j++) {
+        const other = boxes[j];
+        if (other.node !== box.node && Math.min(box.right, other.right) - Math.max(box.left, other.left) > 1) {
+          faults.add(`${name(box)} overlaps ${name(other)}`);
+        }
+      }
+    });
+    return [...faults];
+  },
+
+  // Every point of every chart lies within its drawing, and every curve and tick is there.
+  charts() {
+    const faults = [];
+    for (const plot of document.querySelectorAll(".plot")) {
+      if (!plot.checkVisibility()) continue;
+      const figure = plot.closest("figure"), chart = echarts.getInstanceByDom(plot);
+      const fault = (text) => faults.push(`${figure.querySelector("figcaption").textContent}: ${text}`);
+      if (!chart) { fault("not drawn"); continue; }
+      const { option, xTicks, yTicks } = JSON.parse(figure.querySelector("script").textContent);
+      const texts = [...plot.querySelectorAll("text")].map((text) => text.textContent);
+      if (xTicks.length < 1 || yTicks.length < 2) fault("too few ticks");
+      for (const tick of [...xTicks, ...yTicks]) if (!texts.includes(tick.label.split("\n")[0])) fault(`no tick ${tick.label}`);
+      if (/NaN|undefined/.test(plot.innerHTML)) fault("NaN in the drawing");
+      for (const series of option.series) {
+        const points = series.data.filter((point) => point.value);
+        const colour = series.itemStyle?.color ?? series.areaStyle.color;
+        const shapes = plot.querySelectorAll(`path[fill="${colour}"], path[stroke="${colour}"]`).length;
+        if (points.length === 0 || shapes < (series.symbol === "none" || series.label ? 1 : points.length)) fault(`${series.name} is missing`);
+        if (points.some((point) => !chart.containPixel("grid", chart.convertToPixel("grid", point.value)))) fault(`${series.name} leaves the axes`);
+      }
+    }
+    for (const lane of document.querySelectorAll(".lane")) {
+      const marks = [...lane.children];
+      if (lane.checkVisibility() && !marks.every((mark) => parseFloat(mark.style.left) >= 0 && mark.offsetHeight > 0)) faults.push(`a mark is missing in #${lane.closest("[id]").id}`);
+    }
+    for (const link of document.querySelectorAll('a[href^="#"]')) {
+      if (document.querySelectorAll(link.hash).length !== 1) faults.push(`${link.hash} does not name one thing`);
+    }
+    return faults;
+  },
+
+  async accessibility() {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => `${v.id}: ${v.nodes[0].html} ${v.nodes[0].failureSummary}`);
+  },
+
+  // Shows the tooltip of one point of each curve that has them, and returns their texts.
+  tooltips() {
+    const texts = [];
+    for (const plot of document.querySelectorAll(".plot")) {
+      const chart = echarts.getInstanceByDom(plot);
+      chart?.getOption().series.forEach((series, seriesIndex) => {
+        if (!series.data[0]?.name) return;
+        chart.dispatchAction({ type: "showTip", seriesIndex, dataIndex: 0 });
+        texts.push(plot.querySelector(".tip").textContent);
+      });
+    }
+    return texts;
+  },
+
+  async chooseFrame(size, rate) {
+    const form = document.getElementById("frame-switch");
+    const switched = new Promise((resolve) => new MutationObserver(resolve).observe(document.querySelector("main"), { childList: true }));
+    form.elements.size.value = size;
+    form.elements.rate.value = rate;
+    form.dispatchEvent(new Event("change"));
+    await switched;
+  },
+};

@@ -35,7 +35,7 @@ func (s *Series) judgeTimer(facts *Facts) bool {
 	switch {
 	case s.GPU.Max == 0:
 		s.warn(WarnNoTimer, "every device time is 0, so only host time is shown", remedy)
-	case s.GPU.Max > longestPlausibleNs || slices.ContainsFunc(s.points, ranBackwards):
+	case s.GPU.Max > longestPlausibleNs || slices.ContainsFunc(s.points, ranBackwards) || s.Host.Value == 0 && s.GPU.Value > slackNs:
 		s.warn(WarnNoTimer, "the device's timer gave an impossible time, so only host time is shown", remedy)
 	case s.GPU.Value > clockSlack*overlap*s.Host.Value+slackNs:
 		s.warn(WarnTimerUnits, fmt.Sprintf("the device's timer reads %.1f times the host's, so only host time is shown", s.GPU.Value/s.Host.Value), remedy)

@@ -64,6 +64,7 @@ func TestWarningsOnASeries(t *testing.T) {
 		"samples slide":         {ns: 1e5, want: WarnDrift, bend: func(i int, p *sample.Point) { p.HostNs *= 1.3 - 0.3*float64(i%samples)/samples }},
 		"two humps":             {ns: 1e5, want: WarnTwoHumps, bend: func(i int, p *sample.Point) { p.HostNs *= 1 + 0.5*float64(i%3/2) }},
 		"one stray process":     {ns: 16000, bend: func(_ int, p *sample.Point) { p.HostNs *= 1 + 2*float64(p.Round/7) }},
+		"two busy rounds":       {ns: 16000, bend: func(_ int, p *sample.Point) { p.HostNs *= 1 + 9*float64(p.Round/6) }},
 		"rare slow samples":     {ns: 1e5, bend: func(i int, p *sample.Point) { p.HostNs *= 1 + 50*float64(i%20/19) }},
 	} {
 		lab := analyzetest.NewLab(1)
@@ -103,6 +104,18 @@ func TestNoiseAloneSeldomWarns(t *testing.T) {
 		if t.Logf("%d samples a round: %d of 500 series warn", samples, len(warned)); len(warned) > 5 {
 			t.Errorf("too many; the first: %v", warned[0].Warnings)
 		}
+	}
+}
+
+func TestDriftShowsThroughNoise(t *testing.T) {
+	lab := analyzetest.NewLab(1)
+	lab.RoundNoise, lab.SampleNoise = 0.02, 0.02
+	for size := range uint64(200) {
+		lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
+	}
+	scaleTimes(lab.Series, func(_ int, p sample.Point) float64 { return 1 + 0.05*float64(p.Round-1) })
+	if found := filter(Measure(lab.Set).Series, func(s *Series) bool { return hasKind(s.Warnings, WarnDrift) }); len(found) < 180 {
+		t.Errorf("a slide of 30%% was found in %d of 200 series", len(found))
 	}
 }
 

@@ -48,13 +48,14 @@ func upOrDown(change float64) string {
 	return fmt.Sprintf("up %.0f%%", 100*change)
 }
 
-// A slide is large, is not one stray value at an end, and seldom turns back.
+// A slide is large, is not a few stray values at an end, and seldom turns back.
 // Noise, however wide, rarely does all three.
 const (
-	slideSteps      = 5    // the fewest values in which to look for one
-	leastSlide      = 1.18 // between the ends
-	leastInnerSlide = 1.07 // between their neighbours
-	leastDirectness = 0.8  // the distance between the ends over the distance travelled
+	slideSteps       = 5    // the fewest values in which to look for one
+	leastSlide       = 1.18 // between the ends
+	leastInnerSlide  = 1.07 // between their neighbours
+	leastMiddleShare = 0.05 // the part of it that passes through the middle, where the median is
+	leastDirectness  = 0.8  // the distance between the ends over the distance travelled
 )
 
 // slide returns the change from the first time to the last, and whether it is a drift.
@@ -71,7 +72,8 @@ func slide(times []float64) (change float64, ok bool) {
 	for i := range last {
 		travelled += math.Abs(math.Log(times[i+1] / times[i]))
 	}
-	ok = math.Abs(net) >= math.Log(leastSlide) && math.Copysign(1, net)*inner >= math.Log(leastInnerSlide) &&
+	middle := math.Log(times[last/2+1] / times[(last-1)/2])
+	ok = middle/net >= leastMiddleShare && math.Abs(net) >= math.Log(leastSlide) && math.Copysign(1, net)*inner >= math.Log(leastInnerSlide) &&
 		math.Abs(net) >= leastDirectness*travelled
 	return math.Expm1(net), ok
 }

@@ -62,7 +62,8 @@ func (s *Series) doubtResolution(facts *Facts) {
 			shortOnDevice++
 		}
 	}
-	if 2*shortOnHost > len(s.points) {
+	// An empty submit may be no call at all, and has no larger batch.
+	if 2*shortOnHost > len(s.points) && s.Variant != sample.Empty {
 		s.warn(WarnResolution, "samples are near the resolution of the host's clock", remedy)
 	}
 	if 2*shortOnDevice > len(s.points) && s.GPU.Max > 0 {

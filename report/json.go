@@ -12,6 +12,7 @@ const JSONFormat = 1
 
 // JSON writes a result for scripts. docs/analyze.md lists the keys.
 func JSON(w io.Writer, r *analyze.Result) error {
+	labels := labelsOf(r)
 	var decisions []*analyze.Decision
 	for _, k := range r.Kernels {
 		decisions = append(decisions, k.Decisions...)
@@ -34,11 +35,11 @@ func JSON(w io.Writer, r *analyze.Result) error {
 		Warnings        []string             `json:"warnings"`
 	}{
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
-		each(r.Runs, runJSON), each(r.Devices, deviceJSON), each(r.Series, seriesJSON), each(r.Floors, floorJSON),
+		each(r.Runs, runJSON), each(r.Devices, labels.deviceJSON), each(r.Series, seriesJSON), each(r.Floors, floorJSON),
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(r.Kernels, func(k *analyze.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
-		each(notesOf(r, labelsOf(r)), note.text),
+		each(notesOf(r, labels), note.text),
 	})
 }
 
@@ -88,12 +89,13 @@ func runJSON(r *analyze.Run) jsonRun {
 
 type jsonDevice struct {
 	jsonTarget
-	Software bool              `json:"software"`
-	Facts    map[string]string `json:"facts"`
+	ShortName string            `json:"short_name"`
+	Software  bool              `json:"software"`
+	Facts     map[string]string `json:"facts"`
 }
 
-func deviceJSON(d *analyze.Device) jsonDevice {
-	return jsonDevice{jsonTarget(d.Target), d.Software, byName(d.Facts)}
+func (l labels) deviceJSON(d *analyze.Device) jsonDevice {
+	return jsonDevice{jsonTarget(d.Target), l[d.Target], d.Software, byName(d.Facts)}
 }
 
 func byName(facts []analyze.NamedValue) map[string]string {

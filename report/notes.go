@@ -104,7 +104,9 @@ func Warnings(w io.Writer, r *analyze.Result) error {
 // number where several devices or runs have the same one.
 type labels map[analyze.Target]string
 
-func labelsOf(r *analyze.Result) labels {
+func labelsOf(r *analyze.Result) labels { return labelsSaying(r, true) }
+
+func labelsSaying(r *analyze.Result, software bool) labels {
 	l := labels{}
 	for _, same := range analyze.GroupBy(r.Devices, func(d *analyze.Device) string { return d.Backend }) {
 		for i, d := range same {
@@ -112,7 +114,7 @@ func labelsOf(r *analyze.Result) labels {
 			if len(same) > 1 {
 				name += fmt.Sprintf(":%d", i+1)
 			}
-			l[d.Target] = DeviceName(name, "", d.Software)
+			l[d.Target] = DeviceName(name, "", software && d.Software)
 		}
 	}
 	return l

@@ -13,7 +13,7 @@ import (
 func (t *terminal) kernels() {
 	for _, headline := range t.Headlines {
 		rivals := headline.Rivals
-		t.heading(joinWords(headline.Workload, headline.CPUParams, unverified(headline.Verified)) + " in detail")
+		t.figuresHeading(joinWords(headline.Workload, headline.CPUParams, unverified(headline.Verified)) + " in detail")
 		t.ratios(rivals)
 		sides := t.sidesOf(rivals)
 		t.speeds(sides)
@@ -32,7 +32,7 @@ func (t *terminal) ratios(kernels []*analyze.Kernel) {
 		for _, d := range k.Decisions {
 			if d.Ratio.Known() {
 				table.Add(label, d.Variant, d.Baseline, FormatNumber(d.Ratio.Value), FormatInterval(d.Ratio, FormatNumber),
-					bandText(d), FormatBreakEven(d.BreakEven), t.marks(d.Warnings))
+					bandText(d), breakEvenText(d.BreakEven), t.marks(d.Warnings))
 				label = ""
 			}
 		}
@@ -83,7 +83,7 @@ func (t *terminal) sidesOf(kernels []*analyze.Kernel) []side {
 
 func (t *terminal) speeds(sides []side) {
 	table := NewTable(TextColumn("device"), TextColumn("variant"), FigureColumn("batch"), FigureColumn("time"), FigureColumn("rate"),
-		FigureColumn("a "+sides[0].unit), FigureColumn("of bandwidth"), TextColumn("overhead 50% / 10% at"))
+		FigureColumn("a "+sides[0].unit), FigureColumn("of bandwidth"), TextColumn("overhead 50%/10% at"))
 	for _, s := range sides {
 		table.Add(s.label, s.variant, FormatCount(s.size), FormatTime(s.timeNs.Value), FormatRate(s.rate.Value, ""),
 			FormatTime(1e9/s.rate.Value), s.bandwidthShare, s.amortised)

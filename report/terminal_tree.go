@@ -2,32 +2,42 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
 )
 
-// fewTrees is how many section trees are shown without choosing among them.
-const fewTrees = 4
+const (
+	fewTrees    = 4  // so many section trees are shown whole, without choosing among them
+	fewSections = 12 // a chosen tree loses its deepest levels until it has no more than this
+)
 
 func (t *terminal) trees() {
 	trees := slices.DeleteFunc(slices.Clone(t.Trees), func(tree *analyze.Tree) bool { return len(tree.Sections) == 0 })
-	if t.detail == Everything || len(t.Trees) <= fewTrees {
-		trees = t.Trees
-	} else if len(trees) > fewTrees {
+	choose := t.detail != Everything && len(trees) > fewTrees
+	if choose {
 		trees = each(analyze.GroupBy(trees, func(tree *analyze.Tree) string { return tree.Workload }), t.tellingTree)
+		if ofKernels := slices.DeleteFunc(slices.Clone(trees), func(tree *analyze.Tree) bool { return t.headlineOf(tree.Workload) == nil }); len(ofKernels) > 0 {
+			trees = ofKernels
+		}
+	} else if t.detail == Everything || len(t.Trees) <= fewTrees {
+		trees = t.Trees
 	}
 	for _, tree := range trees {
-		t.heading("Sections of " + CaseName(tree.Case) + " on " + t.labels.of(tree.Case))
+		t.figuresHeading("Sections of " + CaseName(tree.Case) + " on " + t.labels.of(tree.Case))
 		table := NewTable(TextColumn("section"), FigureColumn("host"), FigureColumn("device"), FigureColumn("of parent"), FigureColumn("recording"))
-		depth := 0
+		margin, levels := "", math.MaxInt
+		if choose {
+			levels = levelsWithin(tree.Sections, fewSections)
+		}
 		if whole := tree.Whole; whole != nil {
 			table.Add("whole", FormatTime(whole.Host.Value), FormatTime(whole.GPU.Value))
-			depth++
+			margin = indent
 		}
-		addSections(table, tree.Sections, depth)
+		addSections(table, tree.Sections, margin, levels)
 		for _, s := range tree.HostWork {
 			table.Add(s.Name, FormatTime(s.Host.Value))
 		}
@@ -39,8 +49,7 @@ func (t *terminal) trees() {
 // transfers, or else the largest.
 func (t *terminal) tellingTree(trees []*analyze.Tree) *analyze.Tree {
 	score := func(*analyze.Tree) int { return 0 }
-	if i := slices.IndexFunc(t.Headlines, func(k *analyze.Kernel) bool { return k.Workload == trees[0].Workload }); i >= 0 {
-		k := t.Headlines[i]
+	if k := t.headlineOf(trees[0].Workload); k != nil {
 		score = func(tree *analyze.Tree) (points int) {
 			for _, fits := range []bool{analyze.TargetOf(tree.Case) == analyze.TargetOf(k.Case), tree.Params == k.Params, tree.Size <= k.Headline.Size, tree.Variant == sample.Roundtrip} {
 				if points *= 2; fits {
@@ -53,9 +62,33 @@ func (t *terminal) tellingTree(trees []*analyze.Tree) *analyze.Tree {
 	return slices.MaxFunc(trees, func(a, b *analyze.Tree) int { return cmp.Or(score(a)-score(b), cmp.Compare(a.Size, b.Size)) })
 }
 
-func addSections(table *Table, sections []*analyze.Section, depth int) {
+func (t *terminal) headlineOf(workload string) *analyze.Kernel {
+	for _, k := range t.Headlines {
+		if k.Workload == workload {
+			return k
+		}
+	}
+	return nil
+}
+
+// levelsWithin returns how many levels of a tree fit in so many rows, and at least one.
+func levelsWithin(level []*analyze.Section, rows int) (levels int) {
+	for len(level) > 0 && len(level) <= rows {
+		levels, rows = levels+1, rows-len(level)
+		level = slices.Concat(each(level, func(s *analyze.Section) []*analyze.Section { return s.Children })...)
+	}
+	return max(levels, 1)
+}
+
+func addSections(table *Table, sections []*analyze.Section, margin string, levels int) {
 	for _, s := range sections {
-		table.Add(strings.Repeat(indent, depth)+s.Name, FormatTime(s.HostNs), FormatTime(s.DeviceNs), FormatShare(s.Share), FormatTime(s.RecordNs))
-		addSections(table, s.Children, depth+1)
+		name := s.Name
+		if levels == 1 && len(s.Children) > 0 {
+			name += fmt.Sprintf(" (%d within)", len(s.Children))
+		}
+		table.Add(margin+name, FormatTime(s.HostNs), FormatTime(s.DeviceNs), FormatShare(s.Share), FormatTime(s.RecordNs))
+		if levels > 1 {
+			addSections(table, s.Children, margin+indent, levels-1)
+		}
 	}
 }

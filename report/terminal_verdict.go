@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -77,9 +78,9 @@ func (t *terminal) verdicts() {
 
 func legend() string {
 	bands := each(analyze.Bands[:len(analyze.Bands)-1], func(b analyze.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
-	return "R is the GPU's rate over the baseline's: " + strings.Join(bands, ", ") + ", else RED; ? marks a band that is not certain. " +
+	return "R is the GPU's rate over the baseline's: " + strings.Join(bands, ", ") + ", else RED. " +
 		"Break-even is the batch from which the GPU stays ahead. " +
-		"A margin of 1 just meets the frame's deadline, if the kernel runs alone. Ranges are 95% intervals."
+		"A margin of 1 just meets the frame's deadline, if the kernel runs alone. Ranges are 95% intervals, and ? marks what they leave open."
 }
 
 func batchText(k *analyze.Kernel, d *analyze.Decision) string {
@@ -97,11 +98,19 @@ func bandText(d *analyze.Decision) string {
 	return string(d.Band)
 }
 
+func breakEvenText(b analyze.BreakEven) string {
+	if b.Kind != analyze.BreakEvenNever || !isKnown(b.Lo) {
+		return FormatBreakEven(b)
+	}
+	b.Lo = math.NaN()
+	return strings.Replace(FormatBreakEven(b), "never", "never?", 1)
+}
+
 func (t *terminal) outcome(k *analyze.Kernel, d *analyze.Decision) string {
 	if !d.Ratio.Known() {
 		return joinWords(FormatRate(d.Rate.Value, k.Unit), t.marks(d.Warnings))
 	}
-	return joinWords("R", FormatEstimate(d.Ratio, FormatNumber), bandText(d)+",", "break-even", FormatBreakEven(d.BreakEven), t.marks(d.Warnings))
+	return joinWords("R", FormatEstimate(d.Ratio, FormatNumber), bandText(d)+",", "break-even", breakEvenText(d.BreakEven), t.marks(d.Warnings))
 }
 
 func (t *terminal) marginText(k *analyze.Kernel) string {

@@ -2,6 +2,8 @@
 "use strict";
 (() => {
   document.documentElement.classList.add("scripted");
+  // A chart's numbers stand in for it only where it cannot be drawn.
+  for (const numbers of document.querySelectorAll("figure details")) numbers.open = false;
 
   function addSortButtons() {
     for (const title of document.querySelectorAll(".sortable thead th:not(.track) > span")) {

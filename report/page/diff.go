@@ -84,8 +84,10 @@ func changeLine(change analyze.Change) line {
 	return line{Badge: strings.ToUpper(string(change.Verdict)), Tone: verdictTones[change.Verdict], Text: report.FormatChange(change.Change.Value)}
 }
 
-// mostChanges bounds a table, and so the page.
-const mostChanges = 300
+const (
+	fewChanges  = 12  // are not worth folding
+	mostChanges = 300 // bound a table, and so the page
+)
 
 func (c comparison) changes(part report.DiffPart) block {
 	all := only(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
@@ -106,8 +108,8 @@ func (c comparison) changes(part report.DiffPart) block {
 	if len(all) > len(shown) {
 		b.After = fmt.Sprintf("These are the first %d; --format csv lists them all.", len(shown))
 	}
-	if part.Minor {
-		return block{Title: part.Title, FoldTitle: counted(len(all), "time"), Folded: []block{b}}
+	if part.Minor && len(all) > fewChanges {
+		return block{Title: part.Title, FoldTitle: "Show " + counted(len(shown), "row"), Folded: []block{b}}
 	}
 	b.Title = part.Title
 	return b
@@ -124,7 +126,7 @@ func (c comparison) distributions() section {
 		plots = append(plots, c.distribution(change))
 	}
 	return section{ID: "distributions", Tab: "Distributions", Title: "Old and new samples, overlaid",
-		Lead: "The gravest changes first, each up to its 99th percentile. Two humps that stand apart show a shift, but samples cannot prove one: " +
+		Lead: "The gravest changes first, each from its 1st percentile to its 99th. Two humps that stand apart show a shift, but samples cannot prove one: " +
 			"the verdict rests on the medians of the rounds, which are under Numbers.",
 		Blocks: []block{block{}.withPlots(plots)}}
 }
@@ -138,8 +140,11 @@ func (c comparison) distribution(change analyze.Change) *plot {
 		ns float64
 	}{{curve{Name: "Old", Key: cpuKey, Dash: dashed}, change.Old, change.OldNs}, {curve{Name: "New", Key: c.key(change.New.Case), Dash: solid}, change.New, change.NewNs}}
 
-	before, after := change.Old.Timing(change.Clock), change.New.Timing(change.Clock)
-	p.x = across.linear(brief(report.FormatTime), before.Min, before.P99, after.Min, after.P99, change.OldNs*0.98, change.NewNs*1.02)
+	ends := []float64{change.OldNs * 0.98, change.NewNs * 1.02}
+	for _, side := range sides {
+		ends = append(append(ends, side.ns), side.Quantiles(change.Clock, 0.01, 0.99)...)
+	}
+	p.x = across.linear(brief(report.FormatTime), ends...)
 	edges := make([]float64, bins+1)
 	for i := range edges {
 		edges[i] = p.x.at(0.002 + 0.996*float64(i)/bins) // just inside the axis, which clips what touches it

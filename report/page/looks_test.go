@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -163,4 +164,19 @@ func BenchmarkFirstPaint(b *testing.B) {
 		total += eval[float64](tab.load(), `new Promise((done) => new PerformanceObserver((list) => done(list.getEntries().at(-1).startTime)).observe({ type: "paint", buffered: true }))`)
 	}
 	b.ReportMetric(total/float64(b.N), "ms/paint")
+}
+
+var screenshot = flag.String("screenshot", "", "save the first screen of the manual's H100 report as this PNG `file`")
+
+func TestScreenshot(t *testing.T) {
+	if *screenshot == "" {
+		t.Skip("name a file with -screenshot")
+	}
+	tab := newTab(t, reportOf(t, readSet(t, "../../docs/h100.csv.gz"), analyze.Options{}))
+	tab.screen(1280, "light")
+	height := eval[float64](tab.load(), `document.getElementById("answer").getBoundingClientRect().bottom + 24`)
+	must(t, chromedp.Do(tab.ctx, chromedp.EmulateViewport(1280, int64(height))))
+	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
+	must(t, err)
+	must(t, os.WriteFile(*screenshot, picture, 0o600))
 }

@@ -181,11 +181,15 @@ const guideRow = 0.09
 // addGuides gives each guide's label a row of its own, on the side with more
 // room. The outermost goes highest, so that its label passes above the others.
 func (p *plot) addGuides(c *charts.Line) {
-	offCentre := func(g guide) float64 { return math.Abs(p.x.percent(g.x) - 50) }
+	middle := 50.0
+	if !slices.ContainsFunc(p.guides, func(g guide) bool { return p.x.percent(g.x) < 44 }) {
+		middle = 44 // all fit on the left, where rising curves leave room
+	}
+	offCentre := func(g guide) float64 { return math.Abs(p.x.percent(g.x) - middle) }
 	slices.SortStableFunc(p.guides, func(a, b guide) int { return cmp.Compare(offCentre(b), offCentre(a)) })
 	for i, g := range p.guides {
 		side := "left"
-		if p.x.percent(g.x) < 50 {
+		if p.x.percent(g.x) < middle {
 			side = "right"
 		}
 		top := p.y.at(1 - guideRow*(float64(i)+0.3))

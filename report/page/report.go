@@ -62,15 +62,13 @@ func (l layout) intro() string {
 }
 
 // bestKernels returns each workload's best params on each device, by workload,
-// with its headlines first.
+// with its headlines first and then the fastest.
 func (l layout) bestKernels() []*analyze.Kernel {
-	kernels := slices.Clone(l.Headlines)
-	for _, k := range l.Kernels {
-		if k.Best && !slices.Contains(l.Headlines, k) {
-			kernels = append(kernels, k)
-		}
-	}
-	return slices.Concat(byWorkload(kernels)...)
+	others := only(l.Kernels, func(k *analyze.Kernel) bool { return k.Best && !slices.Contains(l.Headlines, k) })
+	slices.SortStableFunc(others, func(a, b *analyze.Kernel) int {
+		return cmp.Or(cmp.Compare(a.CPUParams, b.CPUParams), cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value))
+	})
+	return slices.Concat(byWorkload(slices.Concat(l.Headlines, others))...)
 }
 
 func byWorkload(kernels []*analyze.Kernel) [][]*analyze.Kernel {

@@ -13,10 +13,9 @@ import (
 // A key picks a colour and a shape from palette.css.
 type key string
 
-const (
-	cpuKey      key = "cpu"
-	paletteSize     = 10
-)
+const cpuKey key = "cpu"
+
+const paletteSize = 10
 
 // A roster gives each device one name, colour and shape for the whole page.
 type roster struct {

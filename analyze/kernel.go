@@ -186,7 +186,7 @@ func (r *Result) wantedSize(k *Kernel, curves []*Curve, baselines []baseline) (u
 // doubtCores warns where all cores lose to one by more than the noise.
 func (k *Kernel) doubtCores(size uint64) {
 	ratio := k.AllCores.rateAt(size).over(k.OneCore.rateAt(size))
-	if ratio.Value < 0.98 && orElse(ratio.Hi, ratio.Value) < 1 {
+	if ratio.Hi < 0.98 || !ratio.HasInterval() && ratio.Value < 0.9 {
 		problem := fmt.Sprintf("all cores are %.0f%% slower than one core", 100*(1-ratio.Value))
 		k.Warnings = append(k.Warnings, Warning{WarnCoresLose, problem, "look for a memory limit, other load or too small a batch, and go by one core"})
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -218,5 +219,31 @@ func TestAFootnoteNumberLeadsToItsWarning(t *testing.T) {
 	}
 	if out := written(t, r, Warnings); !strings.Contains(out, "warning 2: times drift up 29%") {
 		t.Errorf("no such warning:\n%s", out)
+	}
+}
+
+func TestManyDevicesAndASweepStayWithinTheTerminal(t *testing.T) {
+	lab := analyzetest.NewLab(1)
+	lab.RoundNoise = 0.05
+	lab.Fact(sample.Case{}, sample.FactUnitsPerFrame, "32400")
+	sizes := analyzetest.Sizes(1, 1<<22)
+	for i := range 10 {
+		lab.Run = "r" + strconv.Itoa(i)
+		lab.Line(lab.CPU("k", sample.OneCore), 0, 7, sizes...)
+		gpu := lab.GPU("k", sample.Resident)
+		if i > 0 {
+			lab.Fact(analyze.TargetOf(gpu).Case(), sample.FactType, sample.TypeSoftware)
+		}
+		for j, params := range []string{"group=256", "group=64"} {
+			gpu.Params = params
+			lab.Line(gpu, 50000, float64(1+j), sizes...)
+		}
+	}
+	out := written(t, analyze.Analyze(lab.Set, analyze.Options{}), terminalAt(Everything))
+	checkWidth(t, out)
+	for _, want := range []string{"group=256, the best of 2", "vulkan:10 (software)", "interpolated"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("no %q in:\n%s", want, out)
+		}
 	}
 }

@@ -49,6 +49,11 @@ func (t *terminal) verdicts() {
 		d := k.Headline
 		table := NewTable(TextColumn(""), TextColumn(""))
 		table.Add("device", DeviceName(k.Backend, k.Device, k.Software))
+		for _, sweep := range t.Sweeps {
+			if sweep.Kernels[0] == k {
+				table.Add("params", fmt.Sprintf("%s, the best of %d", k.Params, len(sweep.Kernels)))
+			}
+		}
 		table.Add("batch", batchText(k, d))
 		if d.Ratio.Known() {
 			table.Add("baseline", joinNonEmpty(", ", analyze.BaselinePhrase(d.Baseline), k.BaselineName, FormatRate(d.CPURate.Value, k.Unit)))

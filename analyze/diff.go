@@ -151,7 +151,10 @@ func (d *Diff) Count(verdict ChangeVerdict) (all, gating int) {
 	return all, gating
 }
 
-func isGPUCase(s *Series) bool { return s.Backend != sample.BackendCPU && s.Name == "" }
+// isGPUCase leaves out mixed windows, whose time follows the CPU baseline's too.
+func isGPUCase(s *Series) bool {
+	return s.Backend != sample.BackendCPU && s.Name == "" && s.Variant != sample.Mixed
+}
 
 // judgeChanges gives each change its verdict. Those that gate are corrected
 // for their own number, so that sections cannot dilute the test of the wholes.

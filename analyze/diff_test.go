@@ -99,6 +99,7 @@ func TestDiffOutcomes(t *testing.T) {
 		second   = edited(onGPU, func(c *sample.Case) { c.Device = "V3D #2" })
 		software = edited(onGPU, func(c *sample.Case) { c.Device = "llvmpipe" })
 		larger   = edited(onGPU, func(c *sample.Case) { c.Size = 2000 })
+		mixed    = edited(onGPU, func(c *sample.Case) { c.Variant = sample.Mixed })
 		openCL   = edited(onGPU, func(c *sample.Case) { c.Backend = "opencl" })
 		fallback = trial{}.timed(software, 1000).timed(onCPU, 1000).fact(TargetOf(software).Case(), sample.FactType, sample.TypeSoftware)
 		failing  = trial{}.timed(onCPU, 1000).fact(onGPU, sample.FactVerified, sample.VerifiedFailed)
@@ -116,6 +117,7 @@ func TestDiffOutcomes(t *testing.T) {
 		{"within a threshold", base, trial{}.timed(onGPU, 1100).timed(onCPU, 1000), DiffOptions{Threshold: 0.2}, "Passed"},
 		{"faster GPU", base, trial{}.timed(onGPU, 500).timed(onCPU, 1000), DiffOptions{Strict: true}, "Passed"},
 		{"slower baseline", base, trial{}.timed(onGPU, 1000).timed(onCPU, 2000), DiffOptions{}, "Passed"},
+		{"slower mixed window", base.timed(mixed, 500), base.timed(mixed, 900), DiffOptions{}, "Passed"},
 		{"slower CPU alone", trial{}.timed(onCPU, 1000), trial{}.timed(onCPU, 2000), DiffOptions{}, "Failed: 1 time is slower."},
 		{"slower section", base.named(onGPU, "scan", steadily(100)...), base.named(onGPU, "scan", steadily(200)...), DiffOptions{}, "Passed"},
 		{"slower section alone", trial{}.named(onGPU, "scan", steadily(100)...), trial{}.named(onGPU, "scan", steadily(200)...), DiffOptions{}, "Failed"},

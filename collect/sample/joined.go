@@ -56,9 +56,7 @@ func (f *file) endTable() error {
 		}
 	}
 	for _, r := range f.table.runs {
-		before := len(f.runs)
-		f.place(r)
-		if err := f.quotas.runs.take(len(f.runs) - before); err != nil {
+		if err := f.place(r); err != nil {
 			return f.errorAt(f.line, err)
 		}
 	}
@@ -66,13 +64,14 @@ func (f *file) endTable() error {
 }
 
 // place decides whether the rows of r continue, repeat or follow those under an earlier header.
-func (f *file) place(r *run) {
+func (f *file) place(r *run) error {
 	earlier := f.byID[r.id]
 	restarts := earlier != nil && earlier.restartedBy(r)
 	switch {
 	case restarts && samePoint(earlier.first, r.first) && r.distinctive() && earlier.absorbCopy(r):
 	case earlier == nil, restarts && r.id == "" && earlier.movedOn():
 		f.runs, f.byID[r.id] = append(f.runs, r), r
+		return f.quotas.runs.take(1)
 	default:
 		if restarts && r.id == "" && !earlier.doubted {
 			earlier.doubted = true
@@ -80,4 +79,5 @@ func (f *file) place(r *run) {
 		}
 		earlier.extend(r)
 	}
+	return nil
 }

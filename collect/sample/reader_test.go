@@ -375,6 +375,31 @@ func TestReadsRealFiles(t *testing.T) {
 	}
 }
 
+// The file is one that collect wrote, and must never be made again: users keep
+// such files. The figures are those of Python's csv module.
+func TestReadsFormat1AsCollectWroteIt(t *testing.T) {
+	set, err := ReadFiles([]string{"testdata/format1.csv.gz"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reps, hostNs, deviceNs float64
+	for _, s := range set.Series {
+		for _, p := range s.Points {
+			reps += float64(p.Reps)
+			if p.HostNs > 0 {
+				hostNs += p.HostNs
+			}
+			if p.DeviceNs > 0 {
+				deviceNs += p.DeviceNs
+			}
+		}
+	}
+	got := fmt.Sprintf("%s, %d series, %d facts, %.0f reps, %.0f and %.0f ns, %q", samplesByRun(set), len(set.Series), len(set.Facts), reps, hostNs, deviceNs, set.Warnings)
+	if want := "reaac130e:85, 17 series, 46 facts, 26583 reps, 534310310 and 11093798 ns, []"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func BenchmarkRead(b *testing.B) {
 	const samples, perRound = 100_000, 100
 	text := []byte(fullHeader)

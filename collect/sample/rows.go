@@ -46,8 +46,9 @@ func (r *rowReader) next() (fields []string, line int, err error) {
 			fields, start = append(fields, row[start:i]), i+1
 		}
 	}
-	r.fields = append(fields, row[start:])
-	return r.fields, r.lines + r.quotedLines, nil
+	fields = append(fields, row[start:])
+	r.fields = fields
+	return fields, r.lines + r.quotedLines, nil
 }
 
 // takePlain takes the buffered lines before the first that holds a quote.

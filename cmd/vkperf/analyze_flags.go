@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"vkperf/analyze"
-	"vkperf/collect"
+	"vkperf/kernels"
 )
 
 // analysisFlags are those of every command that analyzes samples.
@@ -30,7 +30,7 @@ func analysisOptions(c *cli.Context) (analyze.Options, error) {
 	err := errors.Join(
 		parseFlag(c, "frame", parseFrame, &o.Frame),
 		parseFlag(c, "fps", parseFPS, &o.FPS),
-		parseFlag(c, "batch", collect.ParseSize, &o.Batch),
+		parseFlag(c, "batch", kernels.ParseSize, &o.Batch),
 		parseFlag(c, "unit-cost", parseNanoseconds, &o.UnitCostNs))
 	if err != nil {
 		return o, err

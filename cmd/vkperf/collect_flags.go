@@ -88,12 +88,12 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 		parseFlag(c, "seed", parseSeed, &config.Seed),
 		parseFlag(c, "sustain", parseDuration, &config.Sustain),
 		parseFlag(c, "max-dispatch", parseDuration, &config.MaxDispatch),
-		parseFlag(c, "max-memory", collect.ParseSize, &config.MaxMemory))
+		parseFlag(c, "max-memory", kernels.ParseSize, &config.MaxMemory))
 	if err != nil {
 		return config, err
 	}
 	if c.IsSet("sizes") {
-		if config.Sizes, err = collect.ParseSizes(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
+		if config.Sizes, err = kernels.ParseSizes(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
 			return config, fmt.Errorf("--sizes: %w", err)
 		}
 	}

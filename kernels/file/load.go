@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,12 +30,18 @@ type kernel struct {
 	onlySize uint64 // of a file in which nothing depends on the size
 }
 
-// Load reads a kernel file, and builds its GLSL and C into buildDir. A later
-// call with the same arguments, in any process, builds nothing and gives the
-// same workload. Errors give the file, the line and a remedy.
+// usualName is that of the kernel file in a folder.
+const usualName = "kernel.toml"
+
+// Load reads a kernel file, or a folder's kernel.toml, and builds its GLSL and C
+// into buildDir. A later call with the same arguments, in any process, builds
+// nothing and gives the same workload. Errors give the file, the line and a remedy.
 //
 // Load never loads or runs the user's code: a Batch's Prepare and CPU do.
 func Load(path, buildDir string) (*kernels.Workload, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, usualName)
+	}
 	workload, err := load(path, buildDir)
 	if m, ok := errors.AsType[*mistake](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", path, m.line, m.text)
@@ -82,7 +89,7 @@ func onLine(line int, err error) error {
 // chooseName falls back on the file's name, or for kernel.toml its folder's.
 func (k *kernel) chooseName() error {
 	name := strings.TrimSuffix(filepath.Base(k.kernelFile), filepath.Ext(k.kernelFile))
-	if name == "kernel" {
+	if filepath.Base(k.kernelFile) == usualName {
 		name = filepath.Base(k.dir())
 	}
 	words := regexp.MustCompile(`[\pL\pN_][\pL\pM\pN_.+-]*`).FindAllString(name, -1)

@@ -129,7 +129,8 @@ func TestMistakesHaveALineAndARemedy(t *testing.T) {
 		{[]string{`"plain"`, `"a\u001b[2J"`}, nil, `1: name "a\x1b[2J" must be`},
 		{[]string{`name = "plain"`, `group = "vp9"`}, nil, "1: a group shares one frame"},
 		{[]string{`name = "plain"`, "sizes = [\n4,\n0]"}, nil, "3: sizes is 0"},
-		{[]string{`name = "plain"`, "granule = 4\nsizes = [6]"}, nil, "2: size 6 is not a multiple"},
+		{[]string{`name = "plain"`, "granule = 4\nsizes = [6]"}, nil, "2: size 6 must be a multiple"},
+		{[]string{`name = "plain"`, "sizes = '4K..1K'"}, nil, "1: sizes: the range"},
 		{[]string{`name = "plain"`, "sizes = [4294967297]"}, nil, `5: at n = 4294967297, push "n" is 4294967297, over the limit`},
 		{[]string{`"out"`, `"output"`}, nil, `12: role is "output": choose from in, out`},
 		{[]string{`role = "out"`, ""}, nil, "10: role is missing"},
@@ -201,7 +202,7 @@ func TestWorkloadOfTheStarter(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := mustLoad(t, path)
+	w := mustLoad(t, filepath.Dir(path))
 	for _, api := range apis {
 		if w.Hash(api) == "" {
 			t.Errorf("no source for %s", api)

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"vkperf/collect/sample"
+	"vkperf/kernels"
 )
 
 // format is the newest version of the kernel file. Every older one stays readable.
@@ -20,6 +21,7 @@ const (
 	maxFileBytes    = 64 << 10
 	maxCombinations = 256 // of the params' values
 	maxBuffers      = 32
+	maxSizes        = 4096
 	maxSize         = 1 << 40 // in units, and a buffer's in bytes
 )
 
@@ -102,14 +104,31 @@ func (r *reader) sizes(s *spec, v *value) {
 		return
 	}
 	for _, item := range v.list() {
-		size := r.whole(item, 1, maxSize)
-		if size%s.granule != 0 {
-			r.fail(item, "size %d is not a multiple of the granule, %d", size, s.granule)
+		for _, size := range r.sizeRange(item) {
+			if size > maxSize || size%s.granule != 0 {
+				r.fail(item, "size %d must be a multiple of the granule, %d, and at most 2^40", size, s.granule)
+			}
+			s.sizes = append(s.sizes, size)
 		}
-		s.sizes = append(s.sizes, size)
+		if len(s.sizes) > maxSizes {
+			r.fail(item, "a kernel file has at most %d sizes", maxSizes)
+			return
+		}
 	}
 	slices.Sort(s.sizes)
 	s.sizes, s.sizesLine = slices.Compact(s.sizes), v.line
+}
+
+// sizeRange reads a number, or text as --sizes takes it.
+func (r *reader) sizeRange(v *value) []uint64 {
+	if v.kind != unstable.String {
+		return []uint64{r.whole(v, 1, maxSize)}
+	}
+	sizes, err := kernels.ParseSizes(v.text)
+	if err != nil {
+		r.fail(v, "sizes: %v", err)
+	}
+	return sizes
 }
 
 var reservedParams = []string{sizeVariable, sample.ParamWait, sample.ParamBarrier, sample.ParamWith, sample.ParamCache, sample.ParamInflight, sample.ParamQueue}

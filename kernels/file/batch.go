@@ -45,8 +45,10 @@ func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 		if b.checked() && j.answered() {
 			declared.Expect = j.expect(i)
 		}
-		if b.tolerance != nil {
-			declared.Near = func(want, got []byte) bool { return b.tolerance.near(b.element.number(want), b.element.number(got)) }
+		if b.element.float { // even with no tolerance, so that they are shown as floats
+			declared.Near = func(want, got []byte) bool {
+				return b.tolerance != nil && b.tolerance.near(b.element.number(want), b.element.number(got))
+			}
 		}
 		if each := uint64(growth[i]); each*j.Size == j.bytes[i] {
 			declared.UnitBytes = each

@@ -60,7 +60,7 @@ var errNothingToBuild = errors.New("nothing to build")
 func (k *kernel) runCCompiler(output string, inputs []word) error {
 	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
 	wrappers := output + ".c"
-	args := append(command[1:], "-O3", "-fPIC", "-shared", "-o", output, wrappers)
+	args := slices.Concat(command[1:], []string{"-O3", "-fPIC", "-shared", "-o", output, wrappers})
 	for _, input := range inputs {
 		if isSystemLibrary(input) {
 			args = append(args, input.text)

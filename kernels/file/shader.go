@@ -127,7 +127,7 @@ func (k *kernel) constants(api gpu.API, params variables) (list []gpu.Constant) 
 
 // checkShaders holds every shader against the file, for every combination of the params.
 func (k *kernel) checkShaders() error {
-	if k.sources[gpu.Vulkan] == nil || k.noVulkan != nil {
+	if sources := k.sources[gpu.Vulkan]; sources == nil || slices.ContainsFunc(sources, func(src *source) bool { return src.shaders == nil }) {
 		return nil
 	}
 	var ids []uint32

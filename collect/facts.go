@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,10 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	for _, w := range r.measured {
 		s.about = sample.Case{Run: r.id, Workload: w.Name}
 		s.workload(w)
+	}
+	if r.with != nil && !slices.Contains(r.measured, r.with) {
+		s.about = sample.Case{Run: r.id, Workload: r.with.Name}
+		s.workload(r.with)
 	}
 	for _, list := range r.lists {
 		s.about = list.locate(sample.Case{})

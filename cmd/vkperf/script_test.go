@@ -2,12 +2,17 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"vkperf/gpu/drivers"
 )
 
 func TestMain(m *testing.M) {
@@ -27,8 +32,34 @@ func TestScripts(t *testing.T) {
 			env.Setenv("DOCS", filepath.Join(data, "../../docs"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Condition: missing,
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
+}
+
+// missing is the condition [missing:NAME,...], of programs and of APIs that have
+// no device. In CI it fails the script, so that nothing goes unchecked there.
+func missing(condition string) (bool, error) {
+	names, ok := strings.CutPrefix(condition, "missing:")
+	if !ok {
+		return false, fmt.Errorf("unknown condition %q", condition)
+	}
+	for name := range strings.SplitSeq(names, ",") {
+		_, err := exec.LookPath(name)
+		found := err == nil
+		for _, driver := range drivers.All {
+			if string(driver.API) == name {
+				devices, _ := driver.List() // it lists none when it fails
+				found = len(devices) > 0
+			}
+		}
+		if !found && os.Getenv("CI") != "" {
+			return true, fmt.Errorf("missing: %s", name)
+		} else if !found {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // exits runs "exits CODE PROGRAM ARG..." and checks the exact exit code.

@@ -75,6 +75,7 @@ type caseList struct {
 	tasks   []*task
 	skipped []sample.Fact
 	seen    map[sample.Case]bool
+	pace    pace
 }
 
 func (r *Run) listCases(device gpu.Info) (*caseList, error) {
@@ -203,7 +204,7 @@ func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params
 	for _, size := range sizes {
 		t := &task{Case: sample.Case{Workload: w.Name, Params: params.String(), Variant: variant.Name, Size: size}}
 		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || l.config.Sustain > 0)
-		t.Optional = l.config.Sizes == nil && size > max(w.Essential, w.UnitsPerFrame) && !t.Deciding
+		t.Optional = l.config.Sizes == nil && size > max(w.Essential, w.UnitsPerFrame, sizes[0]) && !t.Deciding
 		if l.seen[t.Case] {
 			continue
 		}

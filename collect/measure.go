@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
-	"strconv"
 	"time"
 
 	"vkperf/collect/sample"
@@ -23,7 +22,8 @@ type measurement struct {
 	workload *kernels.Workload
 	sides    []*side
 	result   sample.Set
-	fastest  time.Duration // one execution of the first side
+	fastest  time.Duration  // one execution of the first side
+	twins    []sample.Point // executions with the device's timers, where the samples have none
 }
 
 // measure sorts a case's end into skipped, wrong, measured, or an error. Only a
@@ -31,7 +31,7 @@ type measurement struct {
 func (w *worker) measure(t *task) (outcome, error) {
 	m := &measurement{worker: w, task: t, workload: w.named(t.Workload)}
 	err := m.run()
-	o := outcome{Ladder: t.Ladder, Passed: w.fresh}
+	o := outcome{Ladder: t.Ladder, Pace: t.Pace, Passed: w.fresh}
 	w.fresh = nil
 	if m.fastest > 0 {
 		o.Ladder = o.Ladder.with(t.Size, m.fastest)
@@ -74,11 +74,15 @@ func (m *measurement) run() error {
 	if err := m.checked(firstMarker, m.firstExecution); err != nil {
 		return err
 	}
-	work := m.sampleCase
-	if m.VerifyOnly {
-		work = m.executeSides
-	} else if err := m.sampleSections(); err != nil {
-		return err
+	work := m.executeSides
+	if !m.VerifyOnly {
+		work = m.sampleCase
+		if err := m.wake(&m.Pace); err != nil {
+			return err
+		}
+		if err := m.sampleOnDevice(); err != nil {
+			return err
+		}
 	}
 	if err := m.checked(secondMarker, work); err != nil {
 		return err
@@ -190,19 +194,22 @@ func (m *measurement) sampleCase() error {
 		if err != nil {
 			return err
 		}
-		points, err := repeat(m.samplingRule(), take)
+		points, err := repeat(m.roundRule(), take)
 		if err != nil {
 			return err
 		}
 		after, err := cpuTime()
 		var executions float64
-		for _, p := range points {
+		for i, p := range points {
+			if i < len(m.twins) {
+				points[i].DeviceNs = math.Round(m.twins[i].DeviceNs / float64(m.twins[i].Reps) * float64(p.Reps))
+			}
 			executions += float64(p.Reps)
 			m.sawExecution(p.HostNs / float64(p.Reps))
 		}
 		m.addSeries("", points)
 		if !s.preparesEach() { // or the time would include work that a caller does not do
-			m.addFact(m.round, sample.FactCPUTime, strconv.FormatFloat(math.Ceil(float64(after-before)/executions), 'f', 0, 64))
+			m.addFact(m.round, sample.FactCPUTime, decimal(math.Ceil(float64(after-before)/executions)))
 		}
 		return err
 	})
@@ -234,12 +241,18 @@ func (m *measurement) warmUpRule() rule {
 	return r
 }
 
-func (m *measurement) samplingRule() rule {
+// roundRule ends the samples of the case itself.
+func (m *measurement) roundRule() rule {
+	if !m.sustained() {
+		return m.burstRule()
+	}
+	m.addFact(m.round, sample.FactSustained, decimal(m.Sustain.Seconds()))
+	return lasting(m.Sustain)
+}
+
+func (m *measurement) burstRule() rule {
 	budget := m.effort().sampling
 	switch {
-	case m.sustained():
-		m.addFact(m.round, sample.FactSustained, strconv.FormatFloat(m.Sustain.Seconds(), 'f', -1, 64))
-		return lasting(m.Sustain)
 	case m.Iters > 0:
 		return exactly(m.Iters)
 	case m.Deciding, m.Variant == sample.Noop: // their tails are reported too

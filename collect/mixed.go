@@ -81,7 +81,7 @@ func (m *measurement) sampleMixed() error {
 	var both []sample.Point
 	_, err := repeat(m.warmUpRule(), take)
 	if onGPU, onCPU = nil, nil; err == nil {
-		both, err = repeat(m.samplingRule(), take)
+		both, err = repeat(m.roundRule(), take)
 	}
 	close(races)
 	if m.with == nil { // batches of two workloads do not add up

@@ -44,6 +44,7 @@ type task struct {
 	Optional bool // only a default sweep asked for it
 	Admitted bool // an earlier round found that it fits
 	Ladder   ladder
+	Pace     pace
 
 	hostBytes uint64 // that its reference works on
 }
@@ -55,4 +56,5 @@ type outcome struct {
 	Set      sample.Set
 	Passed   []digest
 	Ladder   ladder
+	Pace     pace
 }

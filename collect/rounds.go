@@ -99,7 +99,7 @@ func (c *conductor) round(ctx context.Context, list *caseList, round int) (err e
 				return c.loseDevice(ctx, list, i, round, err)
 			}
 		}
-		t.Ladder = c.ladders[seriesOf(t)]
+		t.Ladder, t.Pace = c.ladders[seriesOf(t)], list.pace
 		// A reference may sort all its bytes in one step.
 		answer, err := worker.ask(ctx, request{Measure: t}, c.config.Timeout+50*time.Duration(t.hostBytes))
 		if ctx.Err() != nil {
@@ -107,6 +107,8 @@ func (c *conductor) round(ctx context.Context, list *caseList, round int) (err e
 		}
 		if err != nil {
 			dismiss()
+		} else {
+			list.pace = answer.Outcome.Pace
 		}
 		if err := c.settle(t, round, answer.Outcome, err); err != nil {
 			return err

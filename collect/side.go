@@ -79,12 +79,17 @@ func (w *worker) gpuSide(workload *kernels.Workload, request kernels.Request) (_
 			return nil, err
 		}
 	}
-	timers := gpu.WholeTimer
-	if s.Untimed || request.Variant == sample.Mixed {
-		timers = gpu.NoTimers
-	}
-	s.executor, err = s.gpuExecutor(s.steps, timers, inflightOf(request.Params), s.evict)
+	s.executor, err = s.withTimers(gpu.NoTimers)
 	return s, err
+}
+
+// withTimers records a GPU side's plan once more.
+func (s *side) withTimers(timers gpu.Timers) (*gpuExecutor, error) {
+	inflight := inflightOf(s.request.Params)
+	if timers == gpu.SectionTimers {
+		inflight = 1
+	}
+	return s.gpuExecutor(s.steps, timers, inflight, s.evict)
 }
 
 // executeOnce runs a side outside any series, and returns the time of one execution.

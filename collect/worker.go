@@ -87,6 +87,7 @@ type worker struct {
 	device   gpu.Device // nil on the CPU
 	compiled map[kernelKey]*compiledKernel
 	evictor  *gpu.Recording
+	spinner  *spinner
 	warm     bool // a case has been timed in this process
 	sensors  sensors.Reader
 }

@@ -11,7 +11,7 @@ import (
 const (
 	sortGroupSize = 256 // of every sort kernel but the scatter
 	digitValues   = 256
-	maxChunks     = 2048
+	maxChunks     = 1024
 	maxChunkKeys  = 1 << 18 // what a table entry can count
 )
 
@@ -44,11 +44,16 @@ func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (*gpuSo
 	// for as long as the device has cores to spare.
 	mergeUpTo, mergeBits := uint64(1<<14), 2
 	if device.Type == gpu.Discrete {
-		mergeUpTo, mergeBits = uint64(keyWords)<<19, 3
+		mergeUpTo = uint64(1+keyWords) << 17
+		if count <= 16*slabKeys {
+			mergeBits = 4
+		} else if count <= 64*slabKeys && keyWords == 1 {
+			mergeBits = 3
+		}
 	}
 	if count > mergeUpTo {
 		s.radix = s.shapeRadix()
-		s.tileKeys = uint64(s.radix.teams * s.radix.lanes * s.radix.keys)
+		s.tileKeys = uint64(s.radix.tile())
 		return s, nil
 	}
 	left := bits.Len64(s.tiles() - 1)
@@ -59,29 +64,25 @@ func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (*gpuSo
 	return s, nil
 }
 
-// shapeRadix takes the largest tile that the device's limits allow.
-func (s *gpuSort) shapeRadix() *radixShape {
-	r := &radixShape{teams: 16, lanes: 32, keys: 16}
-	if width := s.device.BallotWidth; width >= 8 { // narrower teams would make a tile smaller than a slab
-		r.lanes, r.ballots = width, true
-	}
-	for r.teams*r.lanes > s.device.MaxGroupSize || 4*(s.poolWords(r)+digitValues) > min(s.device.SharedBytes, 48<<10) {
-		if r.teams > 4 {
-			r.teams /= 2
-		} else {
-			r.keys /= 2
+// shapeRadix takes the largest tile that fits in shared memory, since the longer
+// a digit's run of keys, the better its writes combine. The last shape fits 16 KiB.
+func (s *gpuSort) shapeRadix() (r *radixShape) {
+	for _, ballots := range []bool{true, false} {
+		for _, teams := range []uint32{8, 4, 2} {
+			r = &radixShape{teams: teams, lanes: 32, keys: 32 / s.keyWords, ballots: ballots}
+			counterWords := 2 * teams * digitValues
+			if ballots {
+				r.lanes, counterWords = s.device.BallotWidth, teams*digitValues
+			}
+			if r.tile() >= slabKeys && 4*(r.tile()*s.keyWords+counterWords+digitValues) <= min(s.device.SharedBytes, 48<<10) {
+				return r
+			}
 		}
 	}
 	return r
 }
 
-func (s *gpuSort) poolWords(r *radixShape) uint32 {
-	counters := r.teams * digitValues
-	if !r.ballots {
-		counters *= 2
-	}
-	return max(counters, r.teams*r.lanes*r.keys*s.keyWords)
-}
+func (r *radixShape) tile() uint32 { return r.teams * r.lanes * r.keys }
 
 func (s *gpuSort) algorithm() string {
 	if s.radix != nil {
@@ -186,7 +187,7 @@ func (s *gpuSort) radixPass(p *planner, pass sortPass, table, totals, starts gpu
 	count := sourceOf(s.programs.Count, api, 3, sortGroupSize, constants{"TILE": uint32(s.tileKeys)})
 	scan := sourceOf(s.programs.Scan, api, 2, sortGroupSize, nil)
 	scatter := sourceOf(program, api, 4, r.teams*r.lanes,
-		constants{"KEYS": r.keys, "LANES": r.lanes, "POOL_WORDS": s.poolWords(r), "STABLE": uint32(min(pass.index, 1))})
+		constants{"KEYS": r.keys, "LANES": r.lanes, "STABLE": uint32(min(pass.index, 1))})
 	return section(fmt.Sprint("pass", pass.index),
 		section("count", p.dispatch(count, chunks, [4]uint32{pass.count, shift, uint32(chunkTiles), uint32(chunks)}, pass.src, table, totals)),
 		gpu.Barrier{},

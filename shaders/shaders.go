@@ -38,6 +38,7 @@ type Program struct {
 var (
 	Noop  = Program{File: "noop"}
 	Fill  = Program{File: "fill"}
+	Spin  = Program{File: "spin"}
 	Copy  = Program{File: "copy"}
 	Read  = Program{File: "read"}
 	VP9MC = Program{File: "vp9_mc"}
@@ -63,7 +64,7 @@ func (s Sort) Programs() []Program {
 
 // All lists every program; one may appear twice.
 func All() []Program {
-	return append(append([]Program{Noop, Fill, Copy, Read, VP9MC}, SortOf(1).Programs()...), SortOf(2).Programs()...)
+	return append(append([]Program{Noop, Spin, Fill, Copy, Read, VP9MC}, SortOf(1).Programs()...), SortOf(2).Programs()...)
 }
 
 // Name is unique, and names the program's SPIR-V file.
@@ -90,6 +91,9 @@ func (p Program) Text(language Language) string {
 		ballots = 1
 	}
 	fmt.Fprintf(&text, "#define BALLOTS %d\n#define KEY_WORDS %d\n%s", ballots, p.KeyWords, read("src/prelude."+string(language)))
+	if p.Ballots && language != GLSL {
+		text.WriteString(read("src/prelude.ptx"))
+	}
 	if p.KeyWords > 0 {
 		text.WriteString(read("src/sort.header"))
 	}

@@ -1,16 +1,4 @@
 // The kernels' vocabulary in OpenCL C. docs/architecture.md says what each word means.
-#if BALLOTS
-// Only NVIDIA's driver is given a ballot. It has no subgroup extension, but takes PTX.
-static inline uint BALLOT(bool condition) {
-  uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }" : "=r"(lanes) : "r"((uint)condition));
-  return lanes;
-}
-#define LANE (LOCAL_INDEX % 32u)
-#define SUBGROUP (LOCAL_INDEX / 32u)
-#define SUBGROUP_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
-#endif
-
 #define LOCAL_INDEX ((uint)get_local_id(0))
 #define GROUP_INDEX ((uint)get_group_id(1) * (uint)get_num_groups(0) + (uint)get_group_id(0))
 

@@ -1,11 +1,4 @@
 // The kernels' vocabulary in CUDA and HIP C. docs/architecture.md says what each word means.
-#if BALLOTS
-#define BALLOT(condition) __ballot_sync(0xffffffffu, condition)
-#define LANE (LOCAL_INDEX % 32u)
-#define SUBGROUP (LOCAL_INDEX / 32u)
-#define SUBGROUP_BARRIER() __syncwarp()
-#endif
-
 #define LOCAL_INDEX ((uint)threadIdx.x)
 #define GROUP_INDEX ((uint)blockIdx.y * (uint)gridDim.x + (uint)blockIdx.x)
 

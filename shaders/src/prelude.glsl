@@ -2,7 +2,11 @@
 #extension GL_EXT_control_flow_attributes : require
 #if BALLOTS
 #extension GL_KHR_shader_subgroup_ballot : require
-#define BALLOT(condition) subgroupBallot(condition).x
+uint LANES_AGREEING(uint value, uint bit) {
+  bool set = (value & bit) != 0u;
+  uint lanes = subgroupBallot(set).x;
+  return set ? lanes : ~lanes;
+}
 #define LANE gl_SubgroupInvocationID
 #define SUBGROUP gl_SubgroupID
 #define SUBGROUP_BARRIER() subgroupBarrier()

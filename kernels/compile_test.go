@@ -1,0 +1,76 @@
+package kernels
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+	"vkperf/gpu/cuda"
+	"vkperf/gpu/cuda/cu"
+	"vkperf/gpu/testenv"
+)
+
+// sourcesFor gathers the kernels that the built-in workloads would compile on a device.
+func sourcesFor(t *testing.T, device gpu.Info) (sources []gpu.Source) {
+	seen := map[string]bool{}
+	for _, w := range Builtins() {
+		for _, size := range []uint64{256, 8192, 1 << 24} {
+			batch, err := w.Batch(Request{Variant: sample.Resident, Size: size, Device: &device})
+			if err != nil {
+				continue
+			}
+			var buffers []gpu.Buffer
+			for range batch.Buffers {
+				buffers = append(buffers, gpu.NewHostBuffer(vectorBytes))
+			}
+			if _, err := batch.Plan(buffers, func(source gpu.Source) (gpu.Kernel, error) {
+				if key := fmt.Sprint(source.Name, source.Constants); !seen[key] {
+					seen[key], sources = true, append(sources, source)
+				}
+				return nil, nil
+			}); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return sources
+}
+
+// No GPU is needed to compile for one, so this holds the CUDA/HIP prelude to both compilers.
+func TestEveryKernelCompilesForNVIDIAAndAMD(t *testing.T) {
+	for _, target := range []struct {
+		api             gpu.API
+		dialect         *cu.Dialect
+		option, install string
+		ballotWidth     uint32
+	}{
+		{gpu.CUDA, cu.CUDA, "--gpu-architecture=sm_90", "NVRTC (set CUDA_PATH)", 32},
+		{gpu.HIP, cu.HIP, "--gpu-architecture=gfx90a", "libamdhip64-dev", 0},
+	} {
+		t.Run(string(target.api), func(t *testing.T) {
+			t.Parallel()
+			compiler, err := target.dialect.LoadCompiler()
+			if err != nil {
+				testenv.Missing(t, target.install)
+			}
+			sources := sourcesFor(t, gpu.Info{API: target.api, Type: gpu.Discrete, Limits: gpu.Limits{
+				MaxBufferBytes: 1 << 32, MaxGroupSize: 1024, MaxGroups: [3]uint32{1 << 30, 65535, 65535},
+				SharedBytes: 48 << 10, BallotWidth: target.ballotWidth,
+			}})
+			if len(sources) < 16 {
+				t.Fatalf("only %d kernels were found", len(sources))
+			}
+			for _, source := range sources {
+				code, err := cuda.Compile(compiler, source, target.option)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if !strings.Contains(string(code), "\x7fELF") {
+					t.Errorf("%s: the compiler made no machine code", source.Name)
+				}
+			}
+		})
+	}
+}

@@ -25,7 +25,7 @@ func (l layout) bandwidth() section {
 	s := section{ID: "bandwidth", Tab: "Bandwidth", Title: "How fast does data move?",
 		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes. The figures come from the largest buffer, since a small one may sit in a cache."}
 	s.Blocks = []block{l.bandwidthTable(sample.PathDevice, l.Bandwidths), l.bandwidthTable(sample.PathHost, l.Bandwidths),
-		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor; where a line levels off, memory or the bus is the limit."}.withPlots(plots),
+		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor, and a hump is a cache. Where a line levels off, memory or the bus is the limit."}.withPlots(plots),
 		l.bandwidthShares()}
 	return s
 }
@@ -55,8 +55,7 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 	t.Class += " dense"
 	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
-		name := l.heading(b.Workload, b.Case).checked(b.Largest.Verified)
-		name.Lines[0].Aside = b.Params
+		name := l.caseHeading(b.Case, "").checked(b.Largest.Verified)
 		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, b.Largest.Warnings...),
 			size(b.Largest.Size, b.Largest.Unit))
 	}

@@ -148,8 +148,7 @@ func (l layout) loneSizes(curves []*analyze.Curve) block {
 	t.Class += " dense"
 	for _, c := range distinct(curves) {
 		series := c.Largest()
-		name := l.heading(workloadName(c.Case), c.Case).checked(series.Verified)
-		name.Lines[0].Aside = variantName(c.Variant)
+		name := l.caseHeading(c.Case, variantName(c.Variant)).checked(series.Verified)
 		t.add(l.key(c.Case), name, lane(s.span(bar, 0, series.Host.Value)), estimate(series.Host.Estimate, report.FormatTime, series.Warnings...),
 			size(series.Size, series.Unit), figure(series.Rate.Value, rateOf(series.Unit)))
 	}

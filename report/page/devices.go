@@ -79,6 +79,13 @@ func (r roster) heading(title string, c sample.Case) cell {
 	return lines(line{Text: title, Strong: true}, device)
 }
 
+// caseHeading names a workload, with its params and a detail in small print.
+func (r roster) caseHeading(c sample.Case, detail string) cell {
+	name := r.heading(c.Workload, c)
+	name.Lines[0].Aside = join(between, c.Params, detail)
+	return name
+}
+
 // checked says so in a heading where nothing checked the output.
 func (c cell) checked(verified bool) cell {
 	if !verified {
@@ -88,12 +95,10 @@ func (c cell) checked(verified bool) cell {
 }
 
 func (r roster) kernelHeading(k *analyze.Kernel) cell {
-	return r.heading(workloadName(k.Case), k.Case).checked(k.Verified)
+	return r.caseHeading(k.Case, "").checked(k.Verified)
 }
 
 // batchHeading names a kernel at one batch size.
 func (r roster) batchHeading(k *analyze.Kernel, size uint64) cell {
-	name := r.kernelHeading(k)
-	name.Lines[0].Aside = report.FormatSize(size, k.Unit)
-	return name
+	return r.caseHeading(k.Case, report.FormatSize(size, k.Unit)).checked(k.Verified)
 }

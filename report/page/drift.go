@@ -89,7 +89,7 @@ func withUnit(unit string) func(float64) string {
 // driftPlot gives each round the same width, whatever its number of samples.
 func (l layout) driftPlot(s *analyze.Series) *plot {
 	k, rounds := l.key(s.Case), s.Host.Rounds
-	p := &plot{Caption: l.heading(l.caseTitle(s.Case), s.Case).Lines, XTitle: "Round", YTitle: "Time for one execution (log scale)"}
+	p := &plot{Caption: l.caseHeading(s.Case, join(between, s.Variant, report.FormatSize(s.Size, s.Unit), s.Name)).Lines, XTitle: "Round", YTitle: "Time for one execution (log scale)"}
 	p.Table = &table{Columns: []column{{Title: "Round"}, {Title: "Median"}, {Title: "Samples"}, {Title: "Temperature"}, {Title: "Clock"}, {Title: "Throttled", Prose: true}}}
 	samples, medians := curve{Name: "Samples", Key: k, Dash: noLine}, curve{Name: "Round's median", Key: k, Dash: solid, Bare: true}
 

@@ -36,8 +36,8 @@ func (l layout) floorTable() block {
 			values = append(values, f.Noop.Host.Min, f.Noop.Host.P99)
 		}
 	}
-	s := across.linear(brief(report.FormatTime), append(values, 0)...)
-	t := laneTable("Way of waiting", s, "Spread of the floor", "", nil, column{Title: "Floor"}, column{Title: "Tail"},
+	s := across.logarithmic(brief(report.FormatTime), values...)
+	t := laneTable("Way of waiting", s, "Spread of the floor", "log scale", nil, column{Title: "Floor"}, column{Title: "Tail"},
 		column{Title: "Empty submit"}, column{Title: "One more dispatch"}, column{Title: "Batch to amortise"})
 	for _, f := range l.Floors {
 		name := l.heading(waitName(f), f.Case())

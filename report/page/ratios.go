@@ -101,37 +101,3 @@ func advice(r analyze.Recommendation) cell {
 	}
 	return c
 }
-
-func (l layout) sweeps() section {
-	s := section{ID: "sweep", Tab: "Parameters", Title: "Which parameters are fastest?",
-		Lead: "Each bar is the time for one batch, so shorter is better. The line at its end is the interval."}
-	var blocks []block
-	for _, sweep := range l.Sweeps {
-		blocks = append(blocks, l.sweep(sweep))
-	}
-	s.Blocks = foldAfter(3, "more sweep", blocks)
-	return s
-}
-
-func (l layout) sweep(sweep *analyze.Sweep) block {
-	best := sweep.Kernels[0]
-	values := []float64{0}
-	for _, k := range sweep.Kernels {
-		values = append(values, k.Headline.TimeNs.Value, k.Headline.TimeNs.Hi)
-	}
-	s := across.linear(brief(report.FormatTime), values...)
-	t := laneTable("Parameters", s, "Time for one batch", "", nil, column{Title: "Time"}, column{Title: "Batch"}, column{Title: "Rate"}, column{Title: "R"})
-	for _, k := range sweep.Kernels {
-		d, name := k.Headline, line{Text: paramsName(k.Params)}
-		if k.Best {
-			name.Badge, name.Tone = "BEST", plain
-		}
-		t.add(l.key(k.Case), lines(name), lane(s.span(box, 0, d.TimeNs.Value), s.interval(d.TimeNs), s.point(notch, d.TimeNs.Value)),
-			estimate(d.TimeNs, report.FormatTime, d.Warnings...), figure(float64(d.Size), analyze.FormatCount), estimate(d.Rate, rateOf(k.Unit)), ratio(d))
-	}
-	lead := "The best is " + paramsName(best.Params) + ", by more than the noise."
-	if !sweep.Clear {
-		lead = "The best is " + paramsName(best.Params) + ", but the rounds do not prove its lead over the next."
-	}
-	return block{Title: sweep.Workload + " on " + l.name(best.Case), Lead: lead, Table: t}
-}

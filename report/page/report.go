@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/report"
 )
 
 // DefaultTitle heads a report that was given no title.
@@ -46,7 +47,7 @@ func (l layout) intro() string {
 		if c.Backend == sample.BackendCPU {
 			cpus = append(cpus, c.Device)
 		} else {
-			gpus = append(gpus, c.Device)
+			gpus = append(gpus, report.DeviceName("", c.Device, c.Largest().Software))
 		}
 	}
 	list := func(names []string, noun string) string {

@@ -13,18 +13,19 @@ import (
 
 func (l layout) sections() section {
 	var shown, folded []block
-	for _, tree := range l.chosenTrees() {
-		headline := slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool { return k.Case == kernelOf(tree.Case) })
-		if headline || len(l.Headlines) == 0 {
-			shown = append(shown, l.tree(tree))
-		} else {
-			folded = append(folded, l.tree(tree))
+	trees := l.chosenTrees()
+	for _, k := range l.Headlines {
+		if i := slices.IndexFunc(trees, func(t *analyze.Tree) bool { return kernelOf(t.Case) == k.Case }); i >= 0 {
+			shown, trees = append(shown, l.tree(trees[i])), slices.Delete(trees, i, i+1)
 		}
+	}
+	for _, tree := range trees {
+		folded = append(folded, l.tree(tree))
 	}
 	const treesShown = 3
 	return section{ID: "sections", Tab: "Sections", Title: "Where does the time go?",
 		Lead: "Each bar is a part of the one above it, in the order in which they ran. Parts are timed in separate executions, so they may not add up to the whole; " +
-			"the rest is submitting and waiting.",
+			"the rest is spent on the host, submitting, copying and waiting.",
 		Blocks: append(foldAfter(max(1, min(len(shown), treesShown)), "more case", append(shown, folded...)), l.hostWork())}
 }
 
@@ -37,6 +38,7 @@ func kernelOf(c sample.Case) sample.Case {
 // trip's, which holds the others, nearest to the deciding size or else the largest.
 func (l layout) chosenTrees() []*analyze.Tree {
 	trees := only(l.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
+	preferred := []string{sample.Resident, sample.Roundtrip} // the later the better
 	var chosen []*analyze.Tree
 	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
 		wanted := float64(math.MaxUint64)
@@ -48,7 +50,7 @@ func (l layout) chosenTrees() []*analyze.Tree {
 		}
 		distance := func(t *analyze.Tree) float64 { return math.Abs(math.Log(float64(t.Size) / wanted)) }
 		chosen = append(chosen, slices.MinFunc(same, func(a, b *analyze.Tree) int {
-			return cmp.Or(cmp.Compare(distance(a), distance(b)), len(b.Sections)-len(a.Sections), strings.Compare(b.Variant, a.Variant))
+			return cmp.Or(cmp.Compare(distance(a), distance(b)), slices.Index(preferred, b.Variant)-slices.Index(preferred, a.Variant))
 		}))
 	}
 	return chosen
@@ -107,11 +109,8 @@ func (l layout) tree(tree *analyze.Tree) block {
 		t.add(l.key(tree.Case), name, lane(s.span(shape, r.from, r.to)), ifKnown(r.DeviceNs, report.FormatTime), ifKnown(r.HostNs, report.FormatTime),
 			ifKnown(r.Share, report.FormatShare), ifKnown(r.RecordNs, report.FormatTime))
 	}
-	return block{Title: l.caseTitle(tree.Case) + ", on " + l.name(tree.Case), Table: t}
-}
-
-func (l layout) caseTitle(c sample.Case) string {
-	return join(", ", workloadName(c), cmp.Or(map[string]string{sample.Roundtrip: "with transfers"}[c.Variant], c.Variant), "size "+report.FormatCount(c.Size))
+	return block{Title: workloadName(tree.Case), Table: t,
+		Lead: join(between, l.name(tree.Case), variantName(tree.Variant), "size "+report.FormatCount(tree.Size))}
 }
 
 // hostWork shows each cost on the host alone at the largest size that has it.
@@ -136,7 +135,7 @@ func (l layout) hostWork() block {
 		for _, s := range same {
 			cells[slices.Index(names, s.Name)] = lines(line{Text: report.FormatTime(s.Host.Value), Aside: "at size " + report.FormatCount(s.Size)}).sortedBy(s.Host.Value)
 		}
-		t.add("", append([]cell{l.heading(workloadName(same[0].Case), same[0].Case)}, cells...)...)
+		t.add("", append([]cell{l.caseHeading(same[0].Case, "")}, cells...)...)
 	}
 	return block{FoldTitle: "Costs that are paid once, such as compiling", Folded: []block{{Table: t}}}
 }

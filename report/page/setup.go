@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"vkperf/analyze"
@@ -20,12 +21,20 @@ func (l layout) deviceTable() block {
 		var facts []string
 		for _, fact := range d.Facts {
 			if fact.Name != sample.FactType && fact.Name != sample.FactDriver {
-				facts = append(facts, strings.ReplaceAll(fact.Name, "_", " ")+": "+fact.Value)
+				facts = append(facts, factText(fact))
 			}
 		}
 		t.add("", lines(l.device(d.Case())), words(d.Type), words(d.Driver), lines(quiet(join(between, facts...))))
 	}
 	return block{Title: "Devices", Table: t}
+}
+
+func factText(fact analyze.NamedValue) string {
+	name, inBytes := strings.CutSuffix(fact.Name, "_bytes")
+	if n, err := strconv.ParseUint(fact.Value, 10, 64); inBytes && err == nil {
+		fact = analyze.NamedValue{Name: name, Value: report.FormatSize(n, "byte")}
+	}
+	return strings.ReplaceAll(fact.Name, "_", " ") + ": " + fact.Value
 }
 
 // skips gives one row for the sizes of a case that were skipped for one reason.

@@ -28,7 +28,7 @@ type trace struct {
 func againstSize(caption cell, m measure, traces []trace) *plot {
 	unit := traces[0].source.Largest().Unit
 	p := &plot{Caption: caption.Lines, XTitle: "Size in " + plural(unit) + " (log scale)", YTitle: m.title + " (log scale)"}
-	p.Table = &table{Class: "sortable", Columns: []column{{Title: capital(plural(unit))}}}
+	p.Table = &table{Class: "sortable", Columns: []column{{Title: "Size"}}}
 	rows := map[uint64][]cell{}
 	var ends []float64
 	for i, t := range traces {

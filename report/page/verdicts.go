@@ -13,13 +13,14 @@ import (
 
 func (l layout) verdicts() block {
 	t := newTable(column{Title: "Kernel", Hint: "on its best device"}, column{Title: "Recommendation", Prose: true},
-		column{Title: "Resident", Hint: "the data is already on the GPU"}, column{Title: "With transfers", Hint: "it is sent there and read back"})
+		column{Title: "Resident", Hint: "the data is already on the GPU"}, column{Title: "With transfers", Hint: "it is sent there and read back"},
+		column{Title: "Rests on", Prose: true})
 	t.Class += " verdicts"
 	for _, k := range l.Headlines {
 		name := l.heading(k.Workload, k.Case)
 		name.Lines = slices.Insert(name.Lines, 1, lines(quiet(k.Params)).Lines...)
 		resident, roundtrip := variants(k, k.Headline.Baseline)
-		t.add("", name, recommendation(k), figures(k, resident), figures(k, roundtrip))
+		t.add("", name, recommendation(k), figures(k, resident), figures(k, roundtrip), lines(quiet(audit(k))))
 	}
 	return block{Title: "Verdicts", Table: t, Download: l.summaryLink(),
 		After: "R is the GPU's speed divided by the CPU's: GREEN from 1, YELLOW from 0.5, ORANGE from 0.1, else RED, with a question mark where that is not certain. " +
@@ -29,7 +30,7 @@ func (l layout) verdicts() block {
 // recommendation sets the advice that opens the sentence apart from its evidence.
 func recommendation(k *analyze.Kernel) cell {
 	advice, evidence, _ := strings.Cut(k.Recommendation.Reason, ": ")
-	return lines(line{Text: advice, Strong: true}, line{Text: capital(evidence)}, quiet(audit(k)))
+	return lines(line{Text: advice, Strong: true}, line{Text: capital(evidence)})
 }
 
 // audit says what a verdict rests on.

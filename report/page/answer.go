@@ -1,7 +1,10 @@
 package page
 
 import (
+	"slices"
+
 	"vkperf/analyze"
+	"vkperf/collect/sample"
 	"vkperf/report"
 )
 
@@ -31,10 +34,26 @@ func (l layout) alerts() []alert {
 			Text: "A CPU stood in for the GPU, so these figures say nothing about a real one: " + join("; ", software...) + "."})
 	}
 	alerts = append(alerts, doubts(l.Warnings)...)
+	if skipped := l.skippedWorkloads(); len(skipped) > 0 {
+		alerts = append(alerts, alert{Tone: yellow, Title: "Not measured.", Text: "Every case of these was skipped:", Items: skipped})
+	}
 	if len(l.Headlines) == 0 {
 		alerts = append(alerts, alert{Tone: plain, Title: "No verdict.", Text: "These samples hold no kernel with a GPU time to set against a CPU."})
 	}
 	return alerts
+}
+
+// skippedWorkloads are those that a reader would otherwise miss, each with its first reason.
+func (l layout) skippedWorkloads() []term {
+	var items []term
+	for _, same := range analyze.GroupBy(l.Skips, func(s analyze.Skip) string { return s.Workload }) {
+		name := same[0].Workload
+		if name != "" && !slices.ContainsFunc(l.Series, func(s *analyze.Series) bool { return s.Workload == name && s.Backend != sample.BackendCPU }) &&
+			!slices.ContainsFunc(l.Failures, func(f analyze.Failure) bool { return f.Workload == name }) {
+			items = append(items, term{name, same[0].Reason})
+		}
+	}
+	return items
 }
 
 func doubts(warnings []analyze.Warning) []alert {

@@ -101,7 +101,7 @@ func TestSummaryDownloads(t *testing.T) {
 
 func TestNamesStayText(t *testing.T) {
 	const name = `</script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c}`
-	set := named(name)
+	set := named(name, name)
 	tab := newTab(t, written(t, func(w io.Writer) error { return HTML(w, analyze.Analyze(set, analyze.Options{}), name) })).load()
 	tab.run(`audit.chooseFrame("1280x720", "60")`)
 	tab.run("audit.unfold(); audit.drawAll()")

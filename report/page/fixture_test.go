@@ -134,6 +134,7 @@ func failedRun() *invented {
 		sample.FactVerified, sample.VerifiedFailed, sample.FactMismatch, "1 of 65,536 keys differs\nkey 65,535: expected 4294967295, got 0")
 	v.facts(sample.Case{Backend: "opencl", Device: "Broken GPU"}, sample.FactError, "clCreateContext: CL_OUT_OF_HOST_MEMORY")
 	v.facts(sample.Case{Backend: "vulkan", Device: device, Workload: "fill", Variant: sample.Resident, Size: 1 << 32}, sample.FactSkipped, "it needs 4 GiB, and 2 GiB are free")
+	v.facts(sample.Case{Backend: "vulkan", Workload: "deblock"}, sample.FactSkipped, "it has no source for Vulkan")
 	return v
 }
 
@@ -170,10 +171,10 @@ func slowed(set sample.Set, workload string, factor float64) sample.Set {
 	return set
 }
 
-// named returns a small run in which every name, label, unit and reason holds the text.
-func named(text string) sample.Set {
+// named returns a small run in which every name, label and reason holds the text.
+func named(text, unit string) sample.Set {
 	v := invent("named", 6, 2).gpu("vulkan", text, sample.TypeDiscrete, 45e3, 1)
-	rename := strings.NewReplacer("filter", text, "upload", text+" up", "group=64", "group="+strings.ReplaceAll(text, " ", ""), "block", text, "codec", text, "AVX2", text)
+	rename := strings.NewReplacer("filter", text, "upload", text+" up", "group=64", "group="+strings.ReplaceAll(text, " ", ""), "block", unit, "codec", text, "AVX2", text)
 	v.facts(sample.Case{}, sample.FactLabel, text)
 	v.facts(sample.Case{Backend: text, Device: text}, sample.FactError, text, text, text)
 	v.facts(sample.Case{Workload: "skipped"}, sample.FactSkipped, text)

@@ -58,7 +58,7 @@ func (l layout) floorTable() block {
 		if f.Empty != nil {
 			empty = figure(f.EmptyNs.Value, report.FormatTime)
 			if isFinite(f.DeltaNs) {
-				empty = empty.with(quiet("a kernel adds " + report.FormatTime(f.DeltaNs)))
+				empty = empty.with(quiet("difference " + report.FormatTime(f.DeltaNs)))
 			}
 			empty.Lines[0].Warnings = f.Empty.Warnings
 		}

@@ -33,6 +33,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		{"failed", reportOf(t, failedRun().Set, analyze.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
 		{"ten devices", reportOf(t, tenDevices().Set, analyze.Options{}), false},
 		{"one sample a case", reportOf(t, pi5(t), analyze.Options{}), true},
+		{"long names", reportOf(t, named(strings.Repeat("Wide", 18), "macroblock"), analyze.Options{}), true},
 		{"no kernel", reportOf(t, h100, analyze.Options{}), true},
 		{"diff", diffOf(t, h100, slowed(readSet(t, "../../analyze/testdata/h100-b.csv.gz"), "copy", 1.25)), true},
 	} {

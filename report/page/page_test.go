@@ -44,12 +44,12 @@ func markdownOf(t *testing.T, set sample.Set, title string) string {
 func TestMarkdownIsTheFirstScreen(t *testing.T) {
 	wantText(t, markdownOf(t, pi5(t), ""), "# "+DefaultTitle, "33.3 ms for 1920×1080 at 30 fps", "**1.09×** margin · 30.5 ms",
 		"vp9-idct8", "YELLOW? **0.918**", "7.72×", "not measured", "Unverified", "ORANGE? **0.407**", "10.1×", "RED? **0.0673**", "1.45×", "13% slower than one core")
-	wantText(t, markdownOf(t, failedRun().Set, ""), "> **2 cases failed.**", "> **Software device.**", "## Frame budget", "## Verdicts")
+	wantText(t, markdownOf(t, failedRun().Set, ""), "> **2 cases failed.**", "> **Software device.**", "> - **deblock**: it has no source", "## Frame budget", "## Verdicts")
 }
 
 func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	const name = "<img src=x> a|b\n# [c](d) `e`"
-	text := markdownOf(t, named(name), name)
+	text := markdownOf(t, named(name, name), name)
 	for _, markup := range []string{"<img", "a|b", "\n# ", "[c]", " `e"} {
 		if strings.Contains(text, markup) {
 			t.Errorf("%q is not escaped in:\n%s", markup, text)

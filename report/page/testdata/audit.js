@@ -20,7 +20,10 @@ window.audit = {
       range.selectNode(node);
       const rects = [...range.getClientRects()].filter((r) => r.width > 0);
       const lines = new Set(rects.map((r) => Math.round(r.top))).size;
+      // A chart's table of numbers may scroll sideways on a screen.
+      const scroller = matchMedia("screen").matches && owner.closest("figure .scroll");
       for (const { left, right, top, bottom, height } of rects) {
+        if (scroller && right > scroller.getBoundingClientRect().right) continue;
         boxes.push({ node, owner, lines, left, right, top: top + height / 5, bottom: bottom - height / 5 });
       }
     }

@@ -31,7 +31,7 @@ func (l layout) alerts() []alert {
 	}
 	if software = distinct(software); len(software) > 0 {
 		alerts = append(alerts, alert{Tone: orange, Title: "Software device.",
-			Text: "A CPU stood in for the GPU, so these figures say nothing about a real one: " + join("; ", software...) + "."})
+			Text: "Figures from " + join(" and ", software...) + " say nothing about a real GPU: a CPU stood in for it."})
 	}
 	alerts = append(alerts, doubts(l.Warnings)...)
 	if skipped := l.skippedWorkloads(); len(skipped) > 0 {

@@ -23,9 +23,9 @@ func (l layout) bandwidth() section {
 		plots = append(plots, l.overlay(same[0].Workload, byteRate, curves, func(c *analyze.Curve) string { return c.Params })...)
 	}
 	s := section{ID: "bandwidth", Tab: "Bandwidth", Title: "How fast does data move?",
-		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes. The figures come from the largest buffer, since a small one may sit in a cache."}
+		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes by the host's clock. The figures come from the largest buffer, since a small one may sit in a cache."}
 	s.Blocks = []block{l.bandwidthTable(sample.PathDevice, l.Bandwidths), l.bandwidthTable(sample.PathHost, l.Bandwidths),
-		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor, and a hump is a cache. Where a line levels off, memory or the bus is the limit."}.withPlots(plots),
+		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor, and a hump is usually a cache. Where a line levels off, memory or the bus is the limit."}.withPlots(plots),
 		l.bandwidthShares()}
 	return s
 }
@@ -56,7 +56,7 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
 		name := l.caseHeading(b.Case, "").checked(b.Largest.Verified)
-		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, b.Largest.Warnings...),
+		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, hostWarnings(b.Largest)...),
 			size(b.Largest.Size, b.Largest.Unit))
 	}
 	if path == sample.PathHost {

@@ -11,7 +11,7 @@ import (
 func (l layout) batches() section {
 	s := section{ID: "batch", Tab: "Batch size", Title: "From what batch size does the GPU win?",
 		Lead: "Lower is faster. A GPU's line is flat while its fixed cost dominates, and the break-even is where it passes below the CPU's for good. " +
-			"The upright lines mark it against the headline's baseline, which is one core unless the verdict names another. Shaded bands are 95% intervals."}
+			"Upright lines mark it without and with transfers, against one core unless the verdict names another baseline. Shaded bands are 95% intervals."}
 	var lone []*analyze.Curve
 	for _, kernels := range byWorkload(l.bestKernels()) {
 		var plots []*plot
@@ -59,7 +59,7 @@ func (l layout) batchPlot(k *analyze.Kernel) *plot {
 		if d.Baseline == k.Headline.Baseline && d.BreakEven.Kind == analyze.BreakEvenMeasured {
 			label := "break-even "
 			if d != k.Headline {
-				label = "with transfers "
+				label = "transfers "
 			}
 			p.guides = append(p.guides, guide{d.BreakEven.Value, label + report.FormatBatch(d.BreakEven.Value)})
 		}
@@ -149,7 +149,7 @@ func (l layout) loneSizes(curves []*analyze.Curve) block {
 	for _, c := range distinct(curves) {
 		series := c.Largest()
 		name := l.caseHeading(c.Case, variantName(c.Variant)).checked(series.Verified)
-		t.add(l.key(c.Case), name, lane(s.span(bar, 0, series.Host.Value)), estimate(series.Host.Estimate, report.FormatTime, series.Warnings...),
+		t.add(l.key(c.Case), name, lane(s.span(bar, 0, series.Host.Value)), estimate(series.Host.Estimate, report.FormatTime, hostWarnings(series)...),
 			size(series.Size, series.Unit), figure(series.Rate.Value, rateOf(series.Unit)))
 	}
 	return block{Title: "Measured at one size", Lead: "One size cannot show where the GPU overtakes the CPU. Collect with --sizes to see that.", Table: t}

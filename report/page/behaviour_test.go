@@ -16,6 +16,7 @@ import (
 )
 
 func TestPolicyForbidsRequestsAndOtherScripts(t *testing.T) {
+	t.Parallel()
 	tab := newTab(t, reportOf(t, pi5(t), analyze.Options{})).load()
 	refused := eval[[]string](tab, `new Promise((done) => {
 		const refused = [];
@@ -33,6 +34,7 @@ func TestPolicyForbidsRequestsAndOtherScripts(t *testing.T) {
 }
 
 func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
+	t.Parallel()
 	set := failedRun().Set
 	const sections = `["answer", "ratio", "frame", "mixed", "sweep"].map((id) => document.getElementById(id).outerHTML)`
 	want := eval[[]string](newTab(t, reportOf(t, set, analyze.Options{Frame: analyze.Frame{Width: 3840, Height: 2160}, FPS: 60})).load(), sections)
@@ -51,6 +53,7 @@ func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
 }
 
 func TestTablesSortByFigure(t *testing.T) {
+	t.Parallel()
 	tab := newTab(t, reportOf(t, pi5(t), analyze.Options{})).load()
 	for _, step := range []struct{ column, want string }{
 		{"3", "vp9-mc vp9-lpf4 vp9-idct8"}, {"3", "vp9-idct8 vp9-lpf4 vp9-mc"},
@@ -100,6 +103,7 @@ func TestSummaryDownloads(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	t.Parallel()
 	const name = `</script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c}`
 	set := named(name, name)
 	tab := newTab(t, written(t, func(w io.Writer) error { return HTML(w, analyze.Analyze(set, analyze.Options{}), name) })).load()

@@ -39,17 +39,18 @@ func Diff(w io.Writer, diff *analyze.Diff) error {
 	}
 	setup.Blocks = append(setup.Blocks, runTable("Old runs", diff.Old.Pooled), runTable("New runs", diff.New.Pooled))
 
-	d := document{Title: "Did it get slower?", Intro: "Old: " + sideName(diff.Old) + between + "New: " + sideName(diff.New)}
+	d := document{Title: "Did it get slower?", Intro: "Old: " + sideName(diff.Old, diff.Options.Old) + between + "New: " + sideName(diff.New, diff.Options.New)}
 	d.add(answer, changes, c.distributions(), setup)
 	return d.write(w)
 }
 
-func sideName(side *analyze.Side) string {
-	if len(side.Pooled) != 1 {
-		return counted(len(side.Pooled), "run")
+func sideName(side *analyze.Side, picks []string) string {
+	runs := counted(len(side.Pooled), "run")
+	if len(side.Pooled) == 1 {
+		run := side.Pooled[0]
+		runs = join(", ", nameRuns(side.Pooled)[run.ID], when(run.Started))
 	}
-	run := side.Pooled[0]
-	return join(", ", nameRuns(side.Pooled)[run.ID], when(run.Started))
+	return join(" of ", join(", ", picks...), runs)
 }
 
 // textTable shows a table that other formats share.
@@ -85,38 +86,52 @@ func changeLine(change analyze.Change) line {
 }
 
 const (
-	fewChanges  = 12  // are not worth folding
+	fewChanges  = 12  // are shown unfolded
 	mostChanges = 300 // bound a table, and so the page
 )
 
 func (c comparison) changes(part report.DiffPart) block {
 	all := only(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
-	shown, threshold := all[:min(len(all), mostChanges)], c.Options.Threshold
-	values := []float64{-2 * threshold, 2 * threshold}
-	for _, change := range shown {
-		values = append(values, change.Change.Value, change.Change.Lo, min(change.Change.Hi, 2*max(change.Change.Value, 0.5)))
-	}
-	s := across.linear(brief(report.FormatChange), values...)
-	t := laneTable("Case", s, "Change in time", "", []zone{{1/(1+threshold) - 1, threshold, plain}},
-		column{Title: "Change"}, column{Title: "Old"}, column{Title: "New"}, column{Title: "To settle it"})
-	for _, change := range shown {
-		t.add(c.key(change.New.Case), c.heading(change), lane(s.point(limit, 0), s.interval(change.Change), s.point(dot, change.Change.Value)),
-			lines(changeLine(change), quiet(report.FormatInterval(change.Change, report.FormatChange))).sortedBy(change.Change.Value),
-			sideTime(change.OldNs, change.Old), sideTime(change.NewNs, change.New), words(report.RoundsToSettle(change)))
-	}
-	b := block{Table: t}
-	if len(all) > len(shown) {
-		b.After = fmt.Sprintf("These are the first %d; --format csv lists them all.", len(shown))
-	}
+	shown := all[:min(len(all), fewChanges)]
 	if part.Minor && len(all) > fewChanges {
-		return block{Title: part.Title, FoldTitle: "Show " + counted(len(shown), "row"), Folded: []block{b}}
+		shown = nil
 	}
-	b.Title = part.Title
-	return b
+	folded := all[len(shown):min(len(all), mostChanges)]
+	rest := block{Table: c.changeTable(folded)}
+	if len(all) > mostChanges {
+		rest.After = fmt.Sprintf("The table ends after %d of %d; --format csv lists them all.", mostChanges, len(all))
+	}
+	return block{Title: part.Title, Table: c.changeTable(shown), FoldTitle: "Show " + counted(len(folded), "folded row"), Folded: []block{rest}}
 }
 
-func sideTime(ns float64, s *analyze.Series) cell {
-	return lines(line{Text: report.FormatTime(ns), Warnings: s.Warnings}).sortedBy(ns)
+// changeTable draws new over old on a log scale, so that a halving is as far from no change as a doubling.
+func (c comparison) changeTable(changes []analyze.Change) *table {
+	threshold := 1 + c.Options.Threshold
+	factors := []float64{1 / threshold / threshold, threshold * threshold}
+	for _, change := range changes {
+		e := change.Change
+		factors = append(factors, 1+e.Value, max(1+e.Lo, (1+e.Value)/2), min(1+e.Hi, (1+e.Value)*2))
+	}
+	s := across.logarithmic(func(factor float64) string { return brief(report.FormatChange)(tidy(factor) - 1) }, factors...)
+	t := laneTable("Case", s, "Change in time", "log scale", []zone{{1 / threshold, threshold, plain}},
+		column{Title: "Change"}, column{Title: "Old"}, column{Title: "New"}, column{Title: "To settle it"})
+	for _, change := range changes {
+		e := change.Change
+		t.add(c.key(change.New.Case), c.heading(change), lane(s.point(limit, 1), s.span(whisker, 1+e.Lo, 1+e.Hi), s.point(dot, 1+e.Value)),
+			lines(changeLine(change), quiet(report.FormatInterval(e, report.FormatChange))).sortedBy(e.Value),
+			sideTime(change.OldNs, change.Old, change.Clock), sideTime(change.NewNs, change.New, change.Clock), words(report.RoundsToSettle(change)))
+	}
+	return t
+}
+
+func sideTime(ns float64, s *analyze.Series, clock analyze.Clock) cell {
+	warnings := s.Warnings
+	if clock == analyze.HostClock {
+		warnings = hostWarnings(s)
+	}
+	// A change has an interval from fewer rounds than a time does, and the diff has its own warning.
+	warnings = only(warnings, func(w analyze.Warning) bool { return w.Kind != analyze.WarnFewRounds })
+	return lines(line{Text: report.FormatTime(ns), Warnings: warnings}).sortedBy(ns)
 }
 
 func (c comparison) distributions() section {

@@ -36,8 +36,8 @@ type block struct {
 	Download  template.URL
 	Lead      string // how to read it
 	Alerts    []alert
-	Legend    []line
 	Table     *table
+	Legend    []line
 	Plots     []*plot
 	Terms     []term
 	Commands  []string

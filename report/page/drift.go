@@ -112,7 +112,7 @@ func (l layout) driftPlot(s *analyze.Series) *plot {
 			p.XTitle, labels[place] = "Round, and temperature in °C", fmt.Sprintf("%d\n%s", r.Round, withUnit("°")(reading.TemperatureC))
 		}
 	}
-	p.Table.add("", words("All"), estimate(s.Host.Estimate, report.FormatTime, s.Warnings...), words(strconv.Itoa(s.Samples)), cell{}, cell{}, cell{})
+	p.Table.add("", words("All"), estimate(s.Host.Estimate, report.FormatTime, hostWarnings(s)...), words(strconv.Itoa(s.Samples)), cell{}, cell{}, cell{})
 	p.Curves = []curve{samples, medians}
 	_, ys := p.values()
 	p.x = scale{lo: -0.5, hi: float64(len(rounds)) - 0.5}.withTicks(func(place float64) string { return labels[place] }, places)

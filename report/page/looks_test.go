@@ -23,6 +23,7 @@ import (
 const paperWidth = 703
 
 func TestChartsDrawAndLabelsFit(t *testing.T) {
+	t.Parallel()
 	h100 := readSet(t, "../../analyze/testdata/h100-a.csv.gz")
 	for _, c := range []struct {
 		name   string
@@ -57,6 +58,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 }
 
 func TestAuditsFindFaults(t *testing.T) {
+	t.Parallel()
 	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{})).load()
 	wantText(t, strings.Join(eval[[]string](tab, "audit.charts()"), "\n"), "not drawn")
 	tab.run(`for (const label of document.querySelectorAll("#floor .axis span")) label.style.left = 0;
@@ -65,6 +67,7 @@ func TestAuditsFindFaults(t *testing.T) {
 }
 
 func TestAccessible(t *testing.T) {
+	t.Parallel()
 	axe, err := os.ReadFile("../../build/node_modules/axe-core/axe.min.js")
 	if err != nil {
 		testenv.Missing(t, "axe-core: npm install --no-save --prefix build axe-core@4.14.1")
@@ -88,6 +91,7 @@ func TestAccessible(t *testing.T) {
 }
 
 func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
+	t.Parallel()
 	tab := newTab(t, reportOf(t, tenDevices().Set, analyze.Options{})).load()
 	for _, scheme := range []string{"light", "dark"} {
 		tab.screen(1440, scheme)
@@ -125,6 +129,7 @@ func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
 }
 
 func TestWithoutScriptsEveryTableIsThere(t *testing.T) {
+	t.Parallel()
 	page := reportOf(t, failedRun().Set, analyze.Options{})
 	const tables = `audit.unfold(); [...document.querySelectorAll(".alert, table, .notes")].map((part) => part.innerText)`
 	scripted := eval[[]string](newTab(t, page).load(), tables)

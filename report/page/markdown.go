@@ -43,7 +43,11 @@ func (b block) markdown() []string {
 		}
 		parts = append(parts, b.Table.markdown(), join("\n", notes...))
 	}
-	return append(parts, report.EscapeMarkdown(b.After))
+	var legend []string
+	for _, l := range b.Legend {
+		legend = append(legend, l.markdown())
+	}
+	return append(parts, join(between, legend...), report.EscapeMarkdown(b.After))
 }
 
 func bold(text string) string {

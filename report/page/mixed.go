@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	"vkperf/analyze"
 	"vkperf/report"
 )
@@ -25,9 +27,10 @@ func (l layout) mixedGains(kernels []*analyze.Kernel) block {
 	for _, k := range kernels {
 		m, rate := k.Mixed, rateOf(k.Unit)
 		gain := m.Gain.Value
+		fewRounds := only(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
 		t.add(l.key(k.Case), l.batchHeading(k, m.Size),
 			lane(s.span(box, min(0, gain), max(0, gain)), s.interval(m.Gain), s.point(limit, 0), s.point(dot, gain)),
-			estimate(m.Gain, report.FormatChange, k.Warnings...), figure(m.Rate.Value, rate), figure(m.AllCoresRate.Value, rate),
+			estimate(m.Gain, report.FormatChange, slices.Concat(k.Warnings, fewRounds)...), figure(m.Rate.Value, rate), figure(m.AllCoresRate.Value, rate),
 			figure(m.GPUAloneRate.Value, rate), figure(m.GPUShare, report.FormatShare))
 	}
 	return block{Table: t}

@@ -18,6 +18,7 @@ import (
 )
 
 func TestSizeDoesNotGrowWithSamples(t *testing.T) {
+	t.Parallel()
 	few, many := reportOf(t, typicalRun(20).Set, analyze.Options{}), reportOf(t, typicalRun(200).Set, analyze.Options{})
 	if len(many) > 2e6 || len(many) > len(few)*101/100 {
 		t.Errorf("%d bytes with 20 samples a round, and %d with 200", len(few), len(many))
@@ -28,6 +29,7 @@ func TestSizeDoesNotGrowWithSamples(t *testing.T) {
 }
 
 func TestSameSamplesGiveSameBytes(t *testing.T) {
+	t.Parallel()
 	set := failedRun().Set
 	first, firstDiff := reportOf(t, set, analyze.Options{}), diffOf(t, set, slowed(set, "fill", 2))
 	random := rand.New(rand.NewPCG(1, 2))
@@ -59,6 +61,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 }
 
 func TestDiffLeadsWithWhatMatters(t *testing.T) {
+	t.Parallel()
 	before := invent("before", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
 	after := invent("after", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
 	after.facts(sample.Case{Backend: "vulkan", Workload: "copy", Variant: sample.Resident, Size: 4096}, sample.FactError, "device lost")
@@ -70,6 +73,7 @@ var download = regexp.MustCompile(`base64,[^"]*`)
 
 // Files from other benchmarks hold any mix of variants, clocks, facts and times.
 func TestAnySamplesGiveAPage(t *testing.T) {
+	t.Parallel()
 	times := rapid.SampledFrom([]float64{math.NaN(), 0, 0.001, 1000, 1000, 1001, 5e4, 3e6, 1e15})
 	cases := rapid.Custom(func(t *rapid.T) sample.Series {
 		s := sample.Series{Name: rapid.SampledFrom([]string{"", "", "", "", "a/b", sample.SideGPU, sample.HostCompile}).Draw(t, "name"), Case: sample.Case{

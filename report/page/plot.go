@@ -181,9 +181,13 @@ const guideRow = 0.09
 // addGuides gives each guide's label a row of its own, on the side with more
 // room. The outermost goes highest, so that its label passes above the others.
 func (p *plot) addGuides(c *charts.Line) {
-	middle := 50.0
-	if !slices.ContainsFunc(p.guides, func(g guide) bool { return p.x.percent(g.x) < 44 }) {
-		middle = 44 // all fit on the left, where rising curves leave room
+	const labelPercent = 42
+	middle := 50.0 // left of it, labels go right
+	switch {
+	case !slices.ContainsFunc(p.guides, func(g guide) bool { return p.x.percent(g.x) < labelPercent }):
+		middle = 0 // all fit on the left, where rising curves leave room
+	case !slices.ContainsFunc(p.guides, func(g guide) bool { return p.x.percent(g.x) > 100-labelPercent }):
+		middle = 100
 	}
 	offCentre := func(g guide) float64 { return math.Abs(p.x.percent(g.x) - middle) }
 	slices.SortStableFunc(p.guides, func(a, b guide) int { return cmp.Compare(offCentre(b), offCentre(a)) })

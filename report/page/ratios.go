@@ -48,15 +48,9 @@ func (l layout) ratios() section {
 	s = s.withTicks(brief(report.FormatNumber), append([]float64{1, 0.1, 0.5}, s.powers(10, 1)...))
 
 	var zones []zone
-	var legend []line
-	for to, i := math.Inf(1), 0; i < len(analyze.Bands); i++ {
-		b := analyze.Bands[i]
+	to := math.Inf(1)
+	for _, b := range analyze.Bands {
 		zones, to = append(zones, zone{b.From, to, bandTones[b.Band]}), b.From
-		from := fmt.Sprintf("from %g", b.From)
-		if b.From == 0 {
-			from = fmt.Sprintf("below %g", analyze.Bands[i-1].From)
-		}
-		legend = slices.Insert(legend, 0, line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from + ":", Aside: b.Meaning})
 	}
 
 	t := laneTable("Kernel", s, "R, GPU speed ÷ CPU speed", "log scale", zones, column{Title: "Resident"}, column{Title: "With transfers"},
@@ -74,7 +68,19 @@ func (l layout) ratios() section {
 	return section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
 		Lead: "Every device against one core, at the batch that decides. Right of 1 the GPU is faster. A solid shape is the resident GPU, a ring the GPU with transfers, " +
 			"and a line through either its interval. A band with a question mark is not certain.",
-		Blocks: []block{{Legend: legend, Table: t}}}
+		Blocks: []block{{Legend: bandLegend(), Table: t}}}
+}
+
+func bandLegend() []line {
+	var legend []line
+	for i, b := range slices.Backward(analyze.Bands[:]) {
+		from := fmt.Sprintf("R from %g:", b.From)
+		if b.From == 0 {
+			from = fmt.Sprintf("R below %g:", analyze.Bands[i-1].From)
+		}
+		legend = append(legend, line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from, Aside: b.Meaning})
+	}
+	return legend
 }
 
 func againstAllCores(k *analyze.Kernel) cell {

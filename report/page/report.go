@@ -41,7 +41,11 @@ func (l layout) intro() string {
 	const namesShown = 3
 	var labels, gpus, cpus, starts []string
 	for _, run := range l.Runs {
-		labels, starts = append(labels, run.Label), append(starts, when(run.Started))
+		label := run.Label
+		if label != "" && len(l.Runs) > 1 {
+			label = run.ID + ": " + label
+		}
+		labels, starts = append(labels, label), append(starts, when(run.Started))
 	}
 	for _, c := range l.Curves {
 		if c.Backend == sample.BackendCPU {

@@ -56,61 +56,76 @@ func (l layout) chosenTrees() []*analyze.Tree {
 	return chosen
 }
 
-// sectionNs is a section's time by the device's clock, or by the host's where it has only that.
-func sectionNs(deviceNs, hostNs float64) float64 {
-	if isFinite(deviceNs) {
-		return deviceNs
+func firstKnown(preferred, other float64) float64 {
+	if isFinite(preferred) {
+		return preferred
 	}
-	return hostNs
+	return other
 }
 
+// tree shows a case's sections. Where only one of them has parts, as the kernel
+// of a round trip does, those would be slivers, so they get a scale of their own.
 func (l layout) tree(tree *analyze.Tree) block {
-	root := &analyze.Section{Name: "Whole", Series: tree.Whole, HostNs: math.NaN(), DeviceNs: math.NaN(), RecordNs: math.NaN(), Share: math.NaN()}
-	if tree.Whole != nil {
-		root.HostNs, root.DeviceNs = tree.Whole.Host.Value, tree.Whole.GPU.Value
+	var whole *analyze.Section
+	if s := tree.Whole; s != nil {
+		whole = &analyze.Section{Name: "Whole", Series: s, HostNs: s.Host.Value, DeviceNs: s.GPU.Value, RecordNs: math.NaN(), Share: math.NaN()}
 	}
+	k, levels := l.key(tree.Case), math.MaxInt
+	b := block{Title: workloadName(tree.Case), Lead: join(between, l.name(tree.Case), variantName(tree.Variant), "size "+report.FormatCount(tree.Size))}
+	if parents := only(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 {
+		b.FoldTitle, b.Folded = "Inside "+parents[0].Name, []block{{Table: timeline(k, parents[0], parents[0].Children, levels)}}
+		levels = 1
+	}
+	b.Table = timeline(k, whole, tree.Sections, levels)
+	return b
+}
+
+// timeline lays sections end to end below their whole, which may be nil.
+func timeline(k key, whole *analyze.Section, sections []*analyze.Section, levels int) *table {
 	type placed struct {
 		*analyze.Section
 		depth    int
 		from, to float64
 	}
-	rows := []placed{{root, 0, 0, sectionNs(root.HostNs, root.DeviceNs)}} // the whole is what the host waits for
+	var rows []placed
+	if whole != nil {
+		rows = append(rows, placed{whole, 0, 0, firstKnown(whole.HostNs, whole.DeviceNs)}) // what the host waits for
+	}
 	var place func(sections []*analyze.Section, depth int, from float64)
 	place = func(sections []*analyze.Section, depth int, from float64) {
 		for _, s := range sections {
-			to := from + sectionNs(s.DeviceNs, s.HostNs)
+			to := from + firstKnown(s.DeviceNs, s.HostNs)
 			rows = append(rows, placed{s, depth, from, to})
-			place(s.Children, depth+1, from)
+			if depth < levels {
+				place(s.Children, depth+1, from)
+			}
 			if isFinite(to) {
 				from = to
 			}
 		}
 	}
-	place(tree.Sections, 1, 0)
-	if tree.Whole == nil {
-		rows = rows[1:]
-	}
+	place(sections, 1, 0)
 
 	ends := []float64{0}
 	for _, r := range rows {
 		ends = append(ends, r.to)
 	}
 	s := across.linear(brief(report.FormatTime), ends...)
-	t := laneTable("Section", s, "Time", "", nil, column{Title: "Device"}, column{Title: "Host"}, column{Title: "Of parent"}, column{Title: "Recording"})
+	t := laneTable("Section", s, "Time", "", nil, column{Title: "Device"}, column{Title: "Host"}, column{Title: "Of parent"},
+		column{Title: "Recording", Hint: "host time to issue it"})
 	t.Class = "cards tree"
 	for _, r := range rows {
 		name, shape := lines(line{Text: cmp.Or(r.Name, report.Unknown), Strong: r.depth == 0}), bar
 		if name.Depth = r.depth; r.Series != nil {
 			name.Lines[0].Warnings = r.Series.Warnings
 		}
-		if len(r.Children) > 0 || r.depth == 0 {
+		if r.depth == 0 || r.depth < levels && len(r.Children) > 0 {
 			shape = box
 		}
-		t.add(l.key(tree.Case), name, lane(s.span(shape, r.from, r.to)), ifKnown(r.DeviceNs, report.FormatTime), ifKnown(r.HostNs, report.FormatTime),
+		t.add(k, name, lane(s.span(shape, r.from, r.to)), ifKnown(r.DeviceNs, report.FormatTime), ifKnown(r.HostNs, report.FormatTime),
 			ifKnown(r.Share, report.FormatShare), ifKnown(r.RecordNs, report.FormatTime))
 	}
-	return block{Title: workloadName(tree.Case), Table: t,
-		Lead: join(between, l.name(tree.Case), variantName(tree.Variant), "size "+report.FormatCount(tree.Size))}
+	return t
 }
 
 // hostWork shows each cost on the host alone at the largest size that has it.

@@ -38,7 +38,7 @@ func againstSize(caption cell, m measure, traces []trace) *plot {
 			if rows[s.Size] == nil {
 				rows[s.Size] = make([]cell, len(traces))
 			}
-			rows[s.Size][i] = estimate(e, m.format, s.Warnings...)
+			rows[s.Size][i] = estimate(e, m.format, hostWarnings(s)...)
 		}
 		ends = append(ends, m.of(t.source.Largest()).Value)
 		p.Curves, p.Table.Columns = append(p.Curves, t.curve), append(p.Table.Columns, column{Title: t.Name})

@@ -95,6 +95,13 @@ func estimate(e analyze.Estimate, format func(float64) string, warnings ...analy
 	return lines(line{Text: format(e.Value), Warnings: warnings}, quiet(report.FormatInterval(e, format))).sortedBy(e.Value)
 }
 
+// hostWarnings leaves out the doubts about the device's timer, which do not concern a host time.
+func hostWarnings(s *analyze.Series) []analyze.Warning {
+	return only(s.Warnings, func(w analyze.Warning) bool {
+		return w.Kind != analyze.WarnNoTimer && w.Kind != analyze.WarnTimerUnits && w.Kind != analyze.WarnDeviceResolution
+	})
+}
+
 func (c cell) sortedBy(value float64) cell {
 	if !math.IsNaN(value) {
 		c.Sort = strconv.FormatFloat(max(min(value, math.MaxFloat32), -math.MaxFloat32), 'g', 5, 64)

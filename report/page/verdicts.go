@@ -22,8 +22,8 @@ func (l layout) verdicts() block {
 		resident, roundtrip := variants(k, k.Headline.Baseline)
 		t.add("", name, recommendation(k), figures(k, resident), figures(k, roundtrip), lines(quiet(audit(k))))
 	}
-	return block{Title: "Verdicts", Table: t, Download: l.summaryLink(),
-		After: "R is the GPU's speed divided by the CPU's: GREEN from 1, YELLOW from 0.5, ORANGE from 0.1, else RED, with a question mark where that is not certain. " +
+	return block{Title: "Verdicts", Table: t, Download: l.summaryLink(), Legend: bandLegend(),
+		After: "R is the GPU's speed divided by the CPU's, and a band with a question mark is not certain. " +
 			"Break-even is the batch from which the GPU wins. A margin of 2× fits a frame's work twice into its time, if the kernel runs alone. Ranges are 95% intervals."}
 }
 

@@ -63,6 +63,11 @@ func releaseMemory() {
 }
 
 func (m *measurement) run() error {
+	if m.Pace.Size == 0 && !m.VerifyOnly { // a device that has just been opened is at its most awake
+		if err := m.wake(&m.Pace); err != nil {
+			return err
+		}
+	}
 	if !m.Admitted {
 		if err := m.admit(m.task, m.workload); err != nil {
 			return err

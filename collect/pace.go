@@ -24,7 +24,7 @@ type pace struct {
 
 const (
 	shortestSpin = 200 * time.Microsecond
-	firstWaking  = 300 * time.Millisecond
+	firstWaking  = 400 * time.Millisecond
 	longestWake  = time.Second
 	paceSlack    = 1.04
 	mostFailures = 3 // a GPU that is hot only gets slower under load
@@ -51,6 +51,7 @@ func (w *worker) wake(p *pace) error {
 		}
 		fastest = min(fastest, ns)
 	}
+	p.BestNs = min(p.BestNs, fastest)
 	return nil
 }
 

@@ -131,10 +131,22 @@ type mismatchError string
 
 func (e mismatchError) Error() string { return string(e) }
 
+// identity is what, with a buffer's name and length, decides its right answer in
+// this run. Params at their defaults are left out, so that the CPU, which has only
+// some of them, shares the GPUs' reference.
+func (r *rig) identity() string {
+	params := sample.Params{}
+	for _, p := range r.workload.Params {
+		if value, set := r.request.Params[p.Name]; set && value != p.Values[0] {
+			params[p.Name] = value
+		}
+	}
+	return fmt.Sprintf("%q %d %q", r.workload.Name, r.request.Size, params)
+}
+
 // verify checks every output that has a right answer, where the caller would read it.
 func (r *rig) verify(v *verifier, marker byte) error {
-	q := r.request
-	identity := fmt.Sprintf("%q %d %q %d %d %q", r.workload.Name, q.Size, q.Params, q.Seed, q.Nonce, sample.Params(r.Facts))
+	identity := r.identity()
 	for i, declared := range r.Buffers {
 		if declared.Expect == nil {
 			continue

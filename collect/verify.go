@@ -57,5 +57,5 @@ func digestOf(identity, name string, buffer gpu.Buffer) (digest, error) {
 		binary.LittleEndian.PutUint64(slot, sum.Lo)
 		binary.LittleEndian.PutUint64(slot[8:], sum.Hi)
 	})
-	return xxh3.Hash128(fmt.Appendf(ranges, "%q %q", identity, name)), err
+	return xxh3.Hash128(fmt.Appendf(ranges, "%q %q %d", identity, name, buffer.Size())), err
 }

@@ -13,14 +13,18 @@ const (
 	Pageable               // ordinary host memory: a HostBuffer
 )
 
-// A Buffer is a run of bytes. Write and Read block, and are for setting up and
-// checking: what is timed goes in a Plan.
+// A Buffer is a run of bytes. Write and Read pass all of it to a function, in
+// order, in pieces that begin at multiples of StagingBytes. They block, and are
+// for setting up and checking: what is timed goes in a Plan.
 type Buffer interface {
 	Size() uint64
-	Write(offset uint64, src []byte) error
-	Read(offset uint64, dst []byte) error
+	Write(fill Visit) error
+	Read(look Visit) error
 	Close() error
 }
+
+// A Visit handles the piece of a buffer that begins at offset. It must not keep data.
+type Visit func(offset uint64, data []byte)
 
 // A HostBuffer is ordinary host memory, as either end of a Copy.
 type HostBuffer []byte
@@ -37,16 +41,13 @@ func NewHostBuffer(bytes uint64) HostBuffer {
 func (b HostBuffer) Size() uint64 { return uint64(len(b)) }
 
 // Write implements Buffer.
-func (b HostBuffer) Write(offset uint64, src []byte) error {
-	copy(b[offset:][:len(src)], src)
+func (b HostBuffer) Write(fill Visit) error {
+	fill(0, b)
 	return nil
 }
 
 // Read implements Buffer.
-func (b HostBuffer) Read(offset uint64, dst []byte) error {
-	copy(dst, b[offset:][:len(dst)])
-	return nil
-}
+func (b HostBuffer) Read(look Visit) error { return b.Write(look) }
 
 // Close implements Buffer. The garbage collector frees the memory.
 func (HostBuffer) Close() error { return nil }

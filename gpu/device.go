@@ -58,6 +58,10 @@ type Limits struct {
 	// width of at most 32 at which the preludes' ballot works, or 0.
 	SubgroupSize uint32
 	BallotWidth  uint32
+
+	// GroupsMayWait says that a workgroup that has started keeps running while
+	// another spins. No API promises that, but NVIDIA's GPUs are known to do it.
+	GroupsMayWait bool
 }
 
 // A Driver is one API's way to its devices. Both functions load the API's

@@ -25,8 +25,7 @@ type Batch struct {
 	Fault func() error
 	// HostBytes is the memory that Prepare, Fill, Expect and CPU hold at most.
 	HostBytes uint64
-	// Facts are recorded with the case. With the request's size, params, seed
-	// and nonce, they must determine the right answer.
+	// Facts are recorded with the case.
 	Facts map[string]string
 }
 

@@ -120,14 +120,37 @@ func (in sortInput[K]) fill(first uint64, keys []K) {
 	}
 }
 
-// expect gives the standard library's sort, padded with all-ones keys.
+// sorted is the standard library's sort, of the keys of each top byte apart so that all cores help.
+func (in sortInput[K]) sorted() []K {
+	each := func(visit func(key K, top byte)) {
+		some := make([]K, 4096)
+		for first := uint64(0); first < in.Size; first += uint64(len(some)) {
+			some = some[:min(uint64(len(some)), in.Size-first)]
+			in.fill(first, some)
+			for _, key := range some {
+				visit(key, byte(key>>(8*unsafe.Sizeof(key)-8)))
+			}
+		}
+	}
+	var counts [256]int
+	each(func(_ K, top byte) { counts[top]++ })
+	keys := make([]K, in.Size)
+	var buckets [256][]K
+	for top, rest := 0, keys; top < len(buckets); top++ {
+		buckets[top], rest = rest[:0], rest[counts[top]:]
+	}
+	each(func(key K, top byte) { buckets[top] = append(buckets[top], key) })
+	var sorting sync.WaitGroup
+	for _, bucket := range buckets {
+		sorting.Go(func() { slices.Sort(bucket) })
+	}
+	sorting.Wait()
+	return keys
+}
+
+// expect gives the sorted keys, padded with all-ones keys.
 func (in sortInput[K]) expect(slab bool) Range {
-	sorted := sync.OnceValue(func() []K {
-		keys := make([]K, in.Size)
-		in.fill(0, keys)
-		slices.Sort(keys)
-		return keys
-	})
+	sorted := sync.OnceValue(in.sorted)
 	return func(offset uint64, data []byte) {
 		want, keys := sorted(), cpusort.Keys[K](data)
 		for i := range keys {

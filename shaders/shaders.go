@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,8 +31,9 @@ const (
 // is compiled to SPIR-V. Other numbers are constants, set when it is loaded.
 type Program struct {
 	File     string
-	KeyWords int // 1 or 2 for the sort's kernels
-	Ballots  bool
+	KeyWords int  // 1 or 2 for the sort's kernels
+	Ballots  bool // it uses subgroups
+	Chained  bool // its workgroups wait on each other
 }
 
 // The programs that have no choices.
@@ -45,26 +47,30 @@ var (
 )
 
 // Sort holds the sort's programs for one width of key.
-type Sort struct{ Tile, Merge, Count, Scan, Scatter, BallotScatter Program }
+type Sort struct{ Tile, Merge, Count, Scan, Histogram, Scatter Program }
 
-// SortOf returns the programs for keys of 1 or 2 words.
+// SortOf returns the programs for keys of 1 or 2 words. Scatter may be given Ballots and Chained.
 func SortOf(keyWords int) Sort {
 	of := func(file string) Program { return Program{File: file, KeyWords: keyWords} }
 	return Sort{
-		Tile: of("sort_tile"), Merge: of("sort_merge"), Count: of("sort_count"), Scatter: of("sort_scatter"),
-		Scan:          Program{File: "sort_scan", KeyWords: 1}, // it never sees a key
-		BallotScatter: Program{File: "sort_scatter", KeyWords: keyWords, Ballots: true},
+		Tile: of("sort_tile"), Merge: of("sort_merge"), Count: of("sort_count"), Histogram: of("sort_histogram"), Scatter: of("sort_scatter"),
+		Scan: Program{File: "sort_scan", KeyWords: 1}, // it never sees a key
 	}
 }
 
-// Programs lists them.
+// Programs lists them, with every kind of Scatter.
 func (s Sort) Programs() []Program {
-	return []Program{s.Tile, s.Merge, s.Count, s.Scan, s.Scatter, s.BallotScatter}
+	programs := []Program{s.Tile, s.Merge, s.Count, s.Scan, s.Histogram}
+	for kind := range 4 {
+		s.Scatter.Ballots, s.Scatter.Chained = kind%2 == 1, kind/2 == 1
+		programs = append(programs, s.Scatter)
+	}
+	return programs
 }
 
 // All lists every program; one may appear twice.
 func All() []Program {
-	return append(append([]Program{Noop, Spin, Fill, Copy, Read, VP9MC}, SortOf(1).Programs()...), SortOf(2).Programs()...)
+	return slices.Concat([]Program{Noop, Spin, Fill, Copy, Read, VP9MC}, SortOf(1).Programs(), SortOf(2).Programs())
 }
 
 // Name is unique, and names the program's SPIR-V file.
@@ -76,6 +82,9 @@ func (p Program) Name() string {
 	if p.Ballots {
 		name += "_ballots"
 	}
+	if p.Chained {
+		name += "_chained"
+	}
 	return name
 }
 
@@ -86,11 +95,9 @@ func (p Program) Text(language Language) string {
 	if language == GLSL {
 		text.WriteString("#version 450\n")
 	}
-	ballots := 0
-	if p.Ballots {
-		ballots = 1
-	}
-	fmt.Fprintf(&text, "#define BALLOTS %d\n#define KEY_WORDS %d\n%s", ballots, p.KeyWords, read("src/prelude."+string(language)))
+	flag := map[bool]int{true: 1}
+	fmt.Fprintf(&text, "#define KEY_WORDS %d\n#define BALLOTS %d\n#define CHAINED %d\n", p.KeyWords, flag[p.Ballots], flag[p.Chained])
+	text.WriteString(read("src/prelude." + string(language)))
 	if p.Ballots && language != GLSL {
 		text.WriteString(read("src/prelude.ptx"))
 	}

@@ -12,12 +12,13 @@ import (
 type device struct {
 	flavour
 	gpu.Cleanup
-	cu     *cu.Runtime
-	rtc    *cu.Compiler // loaded on first use
-	id     int32
-	info   gpu.Info
-	target []string // the compiler's options for this device
-	stream cu.Handle
+	cu      *cu.Runtime
+	rtc     *cu.Compiler // loaded on first use
+	id      int32
+	info    gpu.Info
+	target  []string // the compiler's options for this device
+	stream  cu.Handle
+	staging gpu.Staging
 }
 
 func (f flavour) open(ordinal int) (_ gpu.Device, err error) {
@@ -52,6 +53,8 @@ func (f flavour) open(ordinal int) (_ gpu.Device, err error) {
 		return nil, err
 	}
 	d.Add(func() error { return api.StreamDestroy(d.stream) })
+	d.staging.Device = d
+	d.Add(d.staging.Close)
 	return d, nil
 }
 

@@ -119,7 +119,8 @@ func (d *device) describe(ordinal int) error {
 		d.info.Type = gpu.Integrated
 	}
 	if d.api == gpu.CUDA {
-		d.info.APIVersion, d.info.BallotWidth = fmt.Sprintf("%d.%d", version/1000, version%1000/10), d.info.SubgroupSize
+		d.info.APIVersion = fmt.Sprintf("%d.%d", version/1000, version%1000/10)
+		d.info.BallotWidth, d.info.GroupsMayWait = d.info.SubgroupSize, true
 		// hiprtc finds the current device's architecture by itself.
 		d.target = []string{fmt.Sprintf("--gpu-architecture=sm_%d%d", attribute(d.ComputeCapabilityMajor), attribute(d.ComputeCapabilityMinor))}
 	} else {

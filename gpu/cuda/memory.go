@@ -41,18 +41,18 @@ func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err e
 
 func (b *buffer) Size() uint64 { return b.size }
 
-func (b *buffer) Write(offset uint64, src []byte) error {
+func (b *buffer) Write(fill gpu.Visit) error {
 	if host := hostBytes(b); host != nil {
-		return host.Write(offset, src)
+		return host.Write(fill)
 	}
-	return b.device.now(b.upload(offset, src))
+	return b.device.staging.Write(b.size, fill, func(offset uint64, piece []byte) error { return b.device.now(b.upload(offset, piece)) })
 }
 
-func (b *buffer) Read(offset uint64, dst []byte) error {
+func (b *buffer) Read(look gpu.Visit) error {
 	if host := hostBytes(b); host != nil {
-		return host.Read(offset, dst)
+		return host.Read(look)
 	}
-	return b.device.now(b.download(offset, dst))
+	return b.device.staging.Read(b.size, look, func(offset uint64, piece []byte) error { return b.device.now(b.download(offset, piece)) })
 }
 
 func (b *buffer) Close() error {

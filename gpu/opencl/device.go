@@ -12,6 +12,7 @@ type device struct {
 	found
 	gpu.Cleanup
 	context cl.Handle
+	staging gpu.Staging
 	queues  map[uint64]cl.Handle // by their properties
 	marker  gpu.Kernel           // does nothing; made on first use
 }
@@ -31,6 +32,8 @@ func open(ordinal int) (_ gpu.Device, err error) {
 	}
 	d.Add(func() error { return d.cl.ReleaseContext(d.context) })
 	_, err = d.queue(0)
+	d.staging.Device = d
+	d.Add(d.staging.Close)
 	return d, err
 }
 

@@ -133,7 +133,7 @@ func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
 	extensions := q.text(cl.DEVICE_EXTENSIONS)
 	if strings.Contains(extensions, "cl_nv_compiler_options") { // its compiler takes PTX, which has the ballot
 		info.SubgroupSize = value[uint32](q, cl.DEVICE_WARP_SIZE_NV)
-		info.BallotWidth = info.SubgroupSize
+		info.BallotWidth, info.GroupsMayWait = info.SubgroupSize, true
 	}
 	if strings.Contains(extensions, "cl_khr_pci_bus_info") {
 		pci := value[[4]uint32](q, cl.DEVICE_PCI_BUS_INFO_KHR)

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"cmp"
 	"unsafe"
 
 	"vkperf/gpu"
@@ -55,16 +56,23 @@ func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err e
 
 func (b *buffer) Size() uint64 { return b.size }
 
-func (b *buffer) Write(offset uint64, src []byte) error {
-	return b.transfer(b.device.cl.EnqueueWriteBuffer, b.device.queues[0], cl.TRUE, offset, src).Do()
+func (b *buffer) Write(fill gpu.Visit) error {
+	return b.device.staging.Write(b.size, fill, b.moveNow(b.device.cl.EnqueueWriteBuffer))
 }
 
-func (b *buffer) Read(offset uint64, dst []byte) error {
-	return b.transfer(b.device.cl.EnqueueReadBuffer, b.device.queues[0], cl.TRUE, offset, dst).Do()
+func (b *buffer) Read(look gpu.Visit) error {
+	return b.device.staging.Read(b.size, look, b.moveNow(b.device.cl.EnqueueReadBuffer))
 }
 
-func (b *buffer) transfer(f native.Func, queue cl.Handle, blocking, offset uint64, host []byte) *native.Call {
-	return enqueue(f, queue, handle(b.handle), word(blocking), word(offset), native.Word(len(host)), native.Ptr(unsafe.SliceData(host)))
+func (b *buffer) moveNow(f native.Func) gpu.Move {
+	return func(offset uint64, piece []byte) error {
+		queue := b.device.queues[0]
+		return cmp.Or(b.transfer(f, queue, offset, piece).Do(), b.device.cl.Finish.With(handle(queue)).Do())
+	}
+}
+
+func (b *buffer) transfer(f native.Func, queue cl.Handle, offset uint64, host []byte) *native.Call {
+	return enqueue(f, queue, handle(b.handle), word(0), word(offset), native.Word(len(host)), native.Ptr(unsafe.SliceData(host)))
 }
 
 // A mapping shows a whole buffer to the host, from begin to end. Both block.

@@ -76,11 +76,11 @@ func (r *recorder) copy(s gpu.Copy) {
 	src, _ := s.Src.(*buffer)
 	switch {
 	case src == nil:
-		r.command(dst.transfer(api.EnqueueWriteBuffer, r.queue, 0, 0, hostBytes(s.Src)))
+		r.command(dst.transfer(api.EnqueueWriteBuffer, r.queue, 0, hostBytes(s.Src)))
 	case dst == nil && src.managed:
 		r.mappedReads = append(r.mappedReads, mappedRead{src.mapping(r.queue, cl.MAP_READ), hostBytes(s.Dst)})
 	case dst == nil:
-		r.command(src.transfer(api.EnqueueReadBuffer, r.queue, 0, 0, hostBytes(s.Dst)))
+		r.command(src.transfer(api.EnqueueReadBuffer, r.queue, 0, hostBytes(s.Dst)))
 	default:
 		r.command(enqueue(api.EnqueueCopyBuffer, r.queue, handle(src.handle), handle(dst.handle), word(0), word(0), word(src.size)))
 	}

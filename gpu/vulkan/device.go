@@ -17,7 +17,7 @@ type device struct {
 	handle   vk.Handle
 	queue    vk.Handle
 	pool     vk.Handle
-	staging  *buffer // for Write and Read; made on first use
+	staging  gpu.Staging
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {
@@ -53,6 +53,8 @@ func open(ordinal int) (_ gpu.Device, err error) {
 		return nil, err
 	}
 	d.AddFunc(func() { d.vk.DestroyDevice(d.handle, vk.Null) })
+	d.staging.Device = d
+	d.Add(d.staging.Close)
 	d.vk.GetDeviceQueue(d.handle, d.family, 0, &d.queue)
 	d.pool, err = create(d, &d.Cleanup, d.vk.CreateCommandPool, d.vk.DestroyCommandPool,
 		&vk.CommandPoolCreateInfo{SType: vk.STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, QueueFamilyIndex: d.family})

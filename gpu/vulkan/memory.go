@@ -14,8 +14,6 @@ const (
 	local    = vk.MEMORY_PROPERTY_DEVICE_LOCAL_BIT
 	mappable = vk.MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.MEMORY_PROPERTY_HOST_COHERENT_BIT
 	cached   = vk.MEMORY_PROPERTY_HOST_CACHED_BIT
-
-	stagingBytes = 16 << 20
 )
 
 type buffer struct {
@@ -23,7 +21,7 @@ type buffer struct {
 	device *device
 	handle vk.Handle
 	size   uint64
-	mapped []byte // nil where the host writes through a staging buffer
+	mapped gpu.HostBuffer // nil where the host writes through a staging buffer
 	// readable is false where mapped memory is uncached and a cached staging
 	// buffer can be had: a copy on the device is then far quicker than the host's reads.
 	readable bool
@@ -117,51 +115,33 @@ func (b *buffer) mapMemory(allocation vk.Handle, flags uint32) error {
 
 func (b *buffer) Size() uint64 { return b.size }
 
-func (b *buffer) Write(offset uint64, src []byte) error {
+func (b *buffer) Write(fill gpu.Visit) error {
 	if b.mapped != nil {
-		return gpu.HostBuffer(b.mapped).Write(offset, src)
+		return b.mapped.Write(fill)
 	}
-	return b.device.inPieces(offset, src, func(staging *buffer, offset uint64, piece []byte) error {
-		copy(staging.mapped, piece)
-		return b.device.copyNow(b, staging, vk.BufferCopy{DstOffset: offset, Size: uint64(len(piece))})
+	d := b.device
+	return d.staging.Write(b.size, fill, func(offset uint64, piece []byte) error {
+		return d.copyNow(b, d.staging.Pinned.(*buffer), vk.BufferCopy{DstOffset: offset, Size: uint64(len(piece))})
 	})
 }
 
-func (b *buffer) Read(offset uint64, dst []byte) error {
-	if b.readable {
-		// An empty copy's barrier makes the device's writes visible to the host.
-		if err := b.device.copyNow(nil, nil, vk.BufferCopy{}); err != nil {
-			return err
-		}
-		return gpu.HostBuffer(b.mapped).Read(offset, dst)
+func (b *buffer) Read(look gpu.Visit) error {
+	d := b.device
+	if !b.readable {
+		return d.staging.Read(b.size, look, func(offset uint64, piece []byte) error {
+			return d.copyNow(d.staging.Pinned.(*buffer), b, vk.BufferCopy{SrcOffset: offset, Size: uint64(len(piece))})
+		})
 	}
-	return b.device.inPieces(offset, dst, func(staging *buffer, offset uint64, piece []byte) error {
-		err := b.device.copyNow(staging, b, vk.BufferCopy{SrcOffset: offset, Size: uint64(len(piece))})
-		copy(piece, staging.mapped)
+	// An empty copy's barrier makes the device's writes visible to the host.
+	if err := d.copyNow(nil, nil, vk.BufferCopy{}); err != nil {
 		return err
-	})
-}
-
-// inPieces moves data through the device's staging buffer.
-func (d *device) inPieces(offset uint64, data []byte, move func(staging *buffer, offset uint64, piece []byte) error) (err error) {
-	if d.staging == nil {
-		if d.staging, err = d.newBuffer(stagingBytes, gpu.Pinned); err != nil {
-			return err
-		}
-		d.Add(d.staging.Close)
 	}
-	for piece := range slices.Chunk(data, stagingBytes) {
-		if err := move(d.staging, offset, piece); err != nil {
-			return err
-		}
-		offset += uint64(len(piece))
-	}
-	return nil
+	return b.mapped.Read(look)
 }
 
 // copyNow copies a region, and waits until the host may read the result.
 func (d *device) copyNow(dst, src *buffer, region vk.BufferCopy) error {
-	c, err := d.build(gpu.WaitIdle, 0, func(r *recorder) error {
+	c, err := d.build(gpu.WaitPoll, 0, func(r *recorder) error {
 		if region.Size > 0 {
 			r.copyRegion(dst, src, region)
 		}

@@ -63,6 +63,7 @@ func (in *instance) describe(handle vk.Handle) (*physical, error) {
 		Limits: gpu.Limits{
 			MaxGroupSize: base.Limits.MaxComputeWorkGroupInvocations, MaxGroups: base.Limits.MaxComputeWorkGroupCount,
 			SharedBytes: base.Limits.MaxComputeSharedMemorySize, MaxBuffers: base.Limits.MaxPerStageDescriptorStorageBuffers,
+			GroupsMayWait: base.VendorID == nvidia,
 		},
 	}
 	in.describeExtended(p, base.DriverVersion)
@@ -168,9 +169,11 @@ func deviceType(vulkanType uint32) gpu.Type {
 	return gpu.Integrated
 }
 
+const nvidia = 0x10de
+
 func vendorName(id uint32) string {
 	names := map[uint32]string{
-		0x1002: "AMD", 0x1010: "Imagination", 0x106b: "Apple", 0x10de: "NVIDIA", 0x13b5: "Arm",
+		0x1002: "AMD", 0x1010: "Imagination", 0x106b: "Apple", nvidia: "NVIDIA", 0x13b5: "Arm",
 		0x14e4: "Broadcom", 0x5143: "Qualcomm", 0x8086: "Intel", 0x10005: "Mesa",
 	}
 	return cmp.Or(names[id], fmt.Sprintf("vendor %#x", id))

@@ -11,6 +11,7 @@ typedef unsigned int uint;
 #define FUNCTION static __device__ inline
 #define READS(number, type, name) const type *__restrict__ name,
 #define WRITES(number, type, name) type *__restrict__ name,
+#define UPDATES(number, type, name) volatile type *name,
 #define VALUES(a, b, c, d) uint a, uint b, uint c, uint d
 #define SHARED(type, name, count) __shared__ type name[count];
 #define KERNEL(arguments, memory) extern "C" __global__ void __launch_bounds__(GROUP_SIZE) run(arguments) { memory
@@ -19,5 +20,6 @@ typedef unsigned int uint;
 #define UNROLL _Pragma("unroll")
 #define BARRIER() __syncthreads()
 #define SHARED_ADD(place, value) atomicAdd(&place, value)
+#define GLOBAL_ADD(place, value) atomicAdd((uint *)&place, value)
 #define SHARED_OR(place, value) atomicOr(&place, value)
 #define COUNT_ONES(value) ((uint)__popc(value))

@@ -27,6 +27,7 @@ layout(local_size_x = 256, local_size_x_id = 0) in;
 #define FUNCTION
 #define READS(number, type, name) layout(binding = number) restrict readonly buffer name##Block { type name[]; };
 #define WRITES(number, type, name) layout(binding = number) restrict writeonly buffer name##Block { type name[]; };
+#define UPDATES(number, type, name) layout(binding = number) coherent volatile buffer name##Block { type name[]; };
 #define VALUES(a, b, c, d) layout(push_constant) uniform Values { uint a, b, c, d; };
 #define SHARED(type, name, count) shared type name[count];
 #define KERNEL(arguments, memory) arguments memory void main() {
@@ -35,5 +36,6 @@ layout(local_size_x = 256, local_size_x_id = 0) in;
 #define UNROLL [[unroll]]
 #define BARRIER() barrier()
 #define SHARED_ADD(place, value) atomicAdd(place, value)
+#define GLOBAL_ADD(place, value) atomicAdd(place, value)
 #define SHARED_OR(place, value) atomicOr(place, value)
 #define COUNT_ONES(value) uint(bitCount(value))

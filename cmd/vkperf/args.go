@@ -11,7 +11,7 @@ import (
 // flagsFirst moves a command's flags before its other arguments, because
 // urfave/cli stops looking for flags at the first file name.
 func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	if len(args) == 0 || args[len(args)-1] == "--generate-bash-completion" {
+	if len(args) == 0 {
 		return args, nil
 	}
 	command := app.Command(args[0])

@@ -67,7 +67,10 @@ func newApp() *cli.App {
 			diffCommand(),
 			checkCommand(),
 			initCommand(),
+			completionCommand(),
 		},
+		Description:               "Examples:\n  vkperf run --quick\n  vkperf report samples.csv -o review.html",
+		Action:                    noSuchCommand,
 		DisableSliceFlagSeparator: true, // --param keeps its commas
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
@@ -77,6 +80,14 @@ func newApp() *cli.App {
 		command.HideHelpCommand = true // a file may be called "help"
 	}
 	return app
+}
+
+// noSuchCommand runs when the arguments name no command.
+func noSuchCommand(c *cli.Context) error {
+	if !c.Args().Present() {
+		return cli.ShowAppHelp(c)
+	}
+	return usageError(c, fmt.Errorf("there is no command %q", c.Args().First()), false)
 }
 
 func usageError(c *cli.Context, err error, _ bool) error {

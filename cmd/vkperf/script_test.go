@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,8 +38,8 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// missing is the condition [missing:NAME,...], of programs and of APIs that have
-// no device. In CI it fails the script, so that nothing goes unchecked there.
+// missing is the condition [missing:NAME,...], of programs, of APIs that have no
+// device, and of "cores" where there is only one. In CI it fails the script, so that nothing goes unchecked there.
 func missing(condition string) (bool, error) {
 	names, ok := strings.CutPrefix(condition, "missing:")
 	if !ok {
@@ -46,7 +47,7 @@ func missing(condition string) (bool, error) {
 	}
 	for name := range strings.SplitSeq(names, ",") {
 		_, err := exec.LookPath(name)
-		found := err == nil
+		found := err == nil || name == "cores" && runtime.GOMAXPROCS(0) > 1
 		for _, driver := range drivers.All {
 			if string(driver.API) == name {
 				devices, _ := driver.List() // it lists none when it fails

@@ -1,0 +1,140 @@
+package collect
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"vkperf/collect/sample"
+	"vkperf/gpu"
+	"vkperf/gpu/testenv"
+)
+
+var memoryWorkloads = []string{"fill", "copy", "read", "fill-copy", "upload", "download", "managed"}
+
+// One unit more than a row of workgroups holds, and one vector more than a binding does.
+func TestWorkloadsAreRightPastTheDevicesLimits(t *testing.T) {
+	testenv.ValidateVulkan(t)
+	small := func(d *gpu.Info) { d.MaxGroups[0], d.MaxBufferBytes = 3, 1<<20 }
+	verified(t, Config{Settings: Settings{Workloads: []string{"vp9-mc"}}, Sizes: []uint64{1, 31, 33, 3*32 + 1, 1001}}, small)
+	verified(t, Config{
+		Settings: Settings{Workloads: memoryWorkloads}, Sizes: []uint64{16, 4112, 1<<20 + 16, 3 << 20},
+		Params: map[string][]string{"method": {"kernel", "api"}, "memory": {"pageable", "pinned"}},
+	}, small)
+	verified(t, Config{Settings: Settings{Workloads: []string{"sort-u32"}}, Backends: []string{"vulkan"}, Sizes: []uint64{5000, 40_000}}, small)
+}
+
+func TestVP9FitsARaspberryPi(t *testing.T) {
+	testenv.ValidateVulkan(t)
+	verified(t, Config{Settings: Settings{Workloads: []string{"vp9-mc"}}, Sizes: []uint64{32400}}, raspberryPi5)
+}
+
+// sortConfig has the sizes at which sorts break, and seeded ones of every order of magnitude up to most.
+func sortConfig(seed uint64, backend string, most uint64) Config {
+	random := rand.New(rand.NewPCG(seed, 0))
+	sizes := []uint64{1, 255, 257, 1025, 65537}
+	for limit := most; limit > 64; limit /= 8 {
+		sizes = append(sizes, limit-random.Uint64N(limit/2))
+	}
+	slices.Sort(sizes)
+	config := Config{
+		Settings: Settings{Workloads: []string{"sort-u32", "sort-u64"}, Seed: seed}, Sizes: slices.Compact(sizes),
+		Params: map[string][]string{"order": {"few", []string{"random", "sorted", "reverse"}[seed%3]}, "layout": {"linear", "slab"}},
+	}
+	if backend != "" {
+		config.Backends = []string{backend}
+	}
+	return config
+}
+
+func TestSortAtEverySubgroupWidth(t *testing.T) {
+	testenv.ValidateVulkan(t)
+	for _, width := range []uint64{4, 8, 16, 32} {
+		t.Run(fmt.Sprint(width), func(t *testing.T) {
+			t.Setenv("LP_NATIVE_VECTOR_WIDTH", fmt.Sprint(32*width))
+			config := sortConfig(width, "vulkan", 30_000)
+			if config.Devices = []string{"llvmpipe"}; !hasDevice(t, "llvmpipe") {
+				testenv.Missing(t, "lavapipe (mesa-vulkan-drivers)")
+			}
+			if got := factValues(verified(t, config, nil), sample.FactSubgroupSize); !slices.Equal(got, []string{fmt.Sprint(width)}) {
+				t.Errorf("ran with subgroups of %v", got)
+			}
+		})
+	}
+}
+
+func hasDevice(t *testing.T, name string) bool {
+	return slices.ContainsFunc(Discover(t.Context(), []string{"vulkan"}, DefaultTimeout).Devices, func(d gpu.Info) bool { return strings.Contains(d.Name, name) })
+}
+
+// On a machine with a GPU these run there, through every API, and reach the sizes of its radix sort.
+func TestSortOnEveryDevice(t *testing.T) {
+	testenv.ValidateVulkan(t)
+	most := uint64(30_000)
+	if slices.ContainsFunc(Discover(t.Context(), nil, DefaultTimeout).Devices, func(d gpu.Info) bool { return d.Type == gpu.Discrete }) {
+		most = 5_000_000
+	}
+	for seed, c := range []struct {
+		name, algorithm string
+		reshape         func(*gpu.Info)
+	}{
+		{"as it is", "radix", nil},
+		{"within a Raspberry Pi 5's limits", "counted", raspberryPi5},
+		{"within those limits and without ballots", "counted", func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			usedAlgorithm(t, verified(t, sortConfig(uint64(seed), "", most), c.reshape), c.algorithm)
+		})
+	}
+}
+
+// PoCL gives each workgroup a thread until it ends, so one may wait on another there too.
+func TestChainedSort(t *testing.T) {
+	usedAlgorithm(t, verified(t, sortConfig(7, "opencl", 200_000), func(d *gpu.Info) { d.GroupsMayWait = true }), "chained")
+}
+
+func usedAlgorithm(t *testing.T, set sample.Set, kind string) {
+	if algorithms := factValues(set, "algorithm"); !strings.Contains(strings.Join(algorithms, " "), kind) {
+		t.Errorf("no sort was %s: %q", kind, algorithms)
+	}
+}
+
+var simulateRadix = flag.Bool("simulate-radix", false, "put the radix sort through Oclgrind too, which takes minutes")
+
+// Oclgrind simulates a device, enforces the limits that it is given, and prints every race and stray access.
+func TestKernelsHaveNoRacesAndFitSixteenKiB(t *testing.T) {
+	libraries, err := filepath.Glob("/usr/lib*/oclgrind/liboclgrind-rt-icd.so")
+	if err != nil || len(libraries) == 0 {
+		testenv.Missing(t, "oclgrind")
+	}
+	vendors := t.TempDir()
+	log := filepath.Join(vendors, "findings")
+	if err := os.WriteFile(filepath.Join(vendors, "oclgrind.icd"), []byte(libraries[0]), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{
+		"OCL_ICD_VENDORS": vendors, "OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1", "OCLGRIND_LOG": log,
+		"OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable", "OCLGRIND_LOCAL_MEM_SIZE": "16384", "OCLGRIND_MAX_WGSIZE": "256",
+	} {
+		t.Setenv(name, value)
+	}
+	runs := map[uint64][]string{48: {"vp9-mc", "read", "copy"}, 1025: {"sort-u32"}}
+	if *simulateRadix {
+		runs[16385] = []string{"sort-u32", "sort-u64"}
+	}
+	for size, workloads := range runs {
+		set := verified(t, Config{Settings: Settings{Workloads: workloads, MaxDispatch: 10 * time.Minute}, Backends: []string{"opencl"}, Sizes: []uint64{size}}, nil)
+		if shared := factValues(set, sample.FactSharedBytes); !slices.Equal(shared, []string{"16384"}) {
+			t.Fatalf("ran with %v bytes of shared memory", shared)
+		}
+		if findings, err := os.ReadFile(log); err != nil || len(findings) > 0 {
+			t.Errorf("%v: %v %.2000s", workloads, err, findings)
+		}
+	}
+}

@@ -6,12 +6,12 @@
   const printSize = { width: 300, height: 250 };
   const rootStyle = getComputedStyle(document.documentElement);
   const plots = [...document.querySelectorAll(".plot")];
-  const text = { color: "var(--muted)", fontSize: 11, fontFamily: getComputedStyle(document.body).fontFamily };
+  const text = { color: "var(--muted)", fontSize: 11, lineHeight: 14, fontFamily: getComputedStyle(document.body).fontFamily };
 
   function styleAxis(axis, ticks) {
     const labels = new Map(ticks.map((tick) => [tick.value, tick.label]));
     const customValues = [...labels.keys()];
-    axis.axisLabel = { ...text, customValues, formatter: (value) => labels.get(value), lineHeight: 14 };
+    axis.axisLabel = { ...text, customValues, formatter: (value) => labels.get(value) };
     axis.axisTick = { show: false, customValues };
     axis.axisLine = { show: false, onZero: false };
     axis.splitLine = { lineStyle: { color: "var(--grid)" } };

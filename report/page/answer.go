@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 
 	"vkperf/analyze"
@@ -67,23 +68,23 @@ func doubts(warnings []analyze.Warning) []alert {
 	return []alert{a}
 }
 
-// failures gives one item for the sizes of a case that failed in the same way.
+// failures gives one item for each workload on a device, so that one broken kernel cannot hide another.
 func (l layout) failures() []term {
 	var items []term
-	for _, same := range analyze.GroupBy(l.Failures, func(f analyze.Failure) analyze.Failure { f.Size = 0; return f }) {
-		f := same[0]
-		name := report.CaseName(f.Case)
+	for _, same := range analyze.GroupBy(l.Failures, func(f analyze.Failure) sample.Case { c := kernelOf(f.Case); c.Params = ""; return c }) {
+		f := slices.MinFunc(same, func(a, b analyze.Failure) int { return cmp.Compare(a.Size, b.Size) }) // the easiest to debug
+		name := join(" on ", report.CaseName(f.Case), l.name(f.Case))
 		if len(same) > 1 {
-			name += " and " + counted(len(same)-1, "more size")
+			name += ", and " + counted(len(same)-1, "more case")
 		}
-		items = append(items, term{join(" on ", name, l.name(f.Case)), failureReason(f)})
+		items = append(items, term{name, failureReason(f)})
 	}
 	return items
 }
 
 func failureReason(f analyze.Failure) string {
 	if f.Wrong {
-		return "wrong result. " + f.Reason
+		return "wrong result; " + f.Reason
 	}
 	return f.Reason
 }

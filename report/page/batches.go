@@ -134,7 +134,7 @@ func (l layout) otherPlots(curves []*analyze.Curve) block {
 	for _, same := range analyze.GroupBy(curves, func(c *analyze.Curve) string { return c.Workload }) {
 		plots = append(plots, l.overlay(same[0].Workload, batchTime, same, func(c *analyze.Curve) string { return join(" ", c.Params, c.Variant) })...)
 	}
-	return block{Title: "Measured, but in no verdict"}.withPlots(plots)
+	return block{Title: "Measured, but in no verdict", Lead: "Lower is faster. Nothing was measured to set these against."}.withPlots(plots)
 }
 
 // loneSizes shows the curves of one point, which would make a poor chart.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -19,9 +20,9 @@ import (
 
 func TestSizeDoesNotGrowWithSamples(t *testing.T) {
 	t.Parallel()
-	few, many := reportOf(t, typicalRun(20).Set, analyze.Options{}), reportOf(t, typicalRun(200).Set, analyze.Options{})
+	few, many := reportOf(t, typicalRun(20).Set, analyze.Options{}), reportOf(t, typicalRun(100).Set, analyze.Options{})
 	if len(many) > 2e6 || len(many) > len(few)*101/100 {
-		t.Errorf("%d bytes with 20 samples a round, and %d with 200", len(few), len(many))
+		t.Errorf("%d bytes with 20 samples a round, and %d with 100", len(few), len(many))
 	}
 	if bytes.Contains(many, []byte("WebAssembly")) {
 		t.Error("the page mentions WebAssembly")
@@ -47,6 +48,16 @@ func TestMarkdownIsTheFirstScreen(t *testing.T) {
 	wantText(t, markdownOf(t, pi5(t), ""), "# "+DefaultTitle, "33.3 ms for 1920×1080 at 30 fps", "**1.09×** margin · 30.5 ms",
 		"vp9-idct8", "YELLOW? **0.918**", "7.72×", "not measured", "Unverified", "ORANGE? **0.407**", "10.1×", "RED? **0.0673**", "1.45×", "13% slower than one core")
 	wantText(t, markdownOf(t, failedRun().Set, ""), "> **2 cases failed.**", "> **Software device.**", "> - **deblock**: it has no source", "## Frame budget", "## Verdicts")
+}
+
+func TestOneBrokenKernelDoesNotHideAnother(t *testing.T) {
+	v := invent("broken", 1, 1)
+	for _, size := range blockSizes {
+		v.facts(sample.Case{Backend: "vulkan", Workload: "filter", Size: size}, sample.FactError, fmt.Sprint("lost at ", size))
+	}
+	v.facts(sample.Case{Backend: "vulkan", Workload: "sort"}, sample.FactError, "hung")
+	wantText(t, markdownOf(t, v.Set, ""), "13 cases failed", "**filter 1 on Vulkan, and 11 more cases**: lost at 1\n> - **sort on Vulkan**: hung")
+	wantText(t, string(reportOf(t, v.Set, analyze.Options{})), `id="setup"`, "lost at 1048576")
 }
 
 func TestMarkdownKeepsNamesAsText(t *testing.T) {

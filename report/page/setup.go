@@ -12,7 +12,7 @@ import (
 
 func (l layout) setup() section {
 	return section{ID: "setup", Tab: "Setup", Title: "What was measured, and how to repeat it",
-		Blocks: []block{l.deviceTable(), l.skips(), runTable("Runs", l.Runs), l.commands()}}
+		Blocks: []block{l.deviceTable(), l.failureTable(), l.skips(), runTable("Runs", l.Runs), l.commands()}}
 }
 
 func (l layout) deviceTable() block {
@@ -37,6 +37,23 @@ func factText(fact analyze.NamedValue) string {
 	return strings.ReplaceAll(fact.Name, "_", " ") + ": " + fact.Value
 }
 
+func (l layout) failureTable() block {
+	t := newTable(column{Title: "Case"}, column{Title: "Why", Prose: true})
+	for _, f := range l.Failures {
+		t.add("", l.heading(cmp.Or(report.CaseName(f.Case), "Everything"), f.Case), words(failureReason(f)))
+	}
+	return reasons("Failed", len(l.Failures), t)
+}
+
+// reasons folds a long table of cases away.
+func reasons(title string, cases int, t *table) block {
+	const rowsShown = 8
+	if len(t.Rows) > rowsShown {
+		return block{Title: title, FoldTitle: counted(cases, "case") + ", each with its reason", Folded: []block{{Table: t}}}
+	}
+	return block{Title: title, Table: t}
+}
+
 // skips gives one row for the sizes of a case that were skipped for one reason.
 func (l layout) skips() block {
 	t := newTable(column{Title: "Case"}, column{Title: "Sizes", Prose: true}, column{Title: "Why", Prose: true})
@@ -50,11 +67,7 @@ func (l layout) skips() block {
 		s := same[0]
 		t.add("", l.heading(cmp.Or(join(" ", workloadName(s.Case), s.Variant), "Everything"), s.Case), words(cmp.Or(join("; ", sizes...), "all")), words(s.Reason))
 	}
-	const skipsShown = 8
-	if len(t.Rows) > skipsShown {
-		return block{Title: "Skipped", FoldTitle: counted(len(l.Skips), "case") + ", each with its reason", Folded: []block{{Table: t}}}
-	}
-	return block{Title: "Skipped", Table: t}
+	return reasons("Skipped", len(l.Skips), t)
 }
 
 func runTable(title string, runs []*analyze.Run) block {

@@ -20,6 +20,9 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 			continue
 		}
 		b := &Bandwidth{Curve: curve, Largest: largest, Path: cmp.Or(facts.Value(largest.Case, sample.FactPath), sample.PathDevice)}
+		if b.OnDevice = nan; b.Path == sample.PathDevice && largest.GPU.Value > 0 {
+			b.OnDevice = largest.BytesPerSecond.Value * largest.Host.Value / largest.GPU.Value
+		}
 		if b.mayBeCache() {
 			largest.warn(WarnCache, "the largest size moves under 64 MiB, so this may be a cache's speed", "add a larger one with --sizes")
 		}

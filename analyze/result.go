@@ -160,7 +160,10 @@ type Bandwidth struct {
 	*Curve
 	Path    string  // sample.PathDevice or sample.PathHost
 	Largest *Series // the headline: its BytesPerSecond is memory's speed, not a cache's
-	Peak    bool    // the device's best on its path; kernels' shares are of the peak on PathDevice
+	// OnDevice is Largest's bytes a second by the device's clock, which leaves out
+	// the submit and the wait. It is NaN off PathDevice, and without a timer.
+	OnDevice float64
+	Peak     bool // the device's best on its path; kernels' shares are of the peak on PathDevice
 }
 
 // A Tree is the sections of one case.

@@ -139,7 +139,7 @@ func (w *worker) fitsMemory(t *task, workload *kernels.Workload) error {
 	switch e := w.effort(); {
 	case host > room:
 		return gpu.Unsupported("it needs %s of the host's memory, and %s can be spared (--max-memory raises it)", mebibytes(host), mebibytes(room))
-	case t.Optional && (host > cmp.Or(w.MaxMemory, e.hostBytes) || onDevice > e.dataBytes):
+	case t.Optional && (host > cmp.Or(w.MaxMemory, e.hostBytes) || onDevice > e.deviceBytes || w.device != nil && batch.HostBytes > e.referenceBytes):
 		return beyondDefault("need " + mebibytes(max(host, onDevice)))
 	}
 	return nil

@@ -60,16 +60,22 @@ type effort struct {
 	window   time.Duration // one sample of a mixed case
 
 	// A default sweep ends before a case that would take longer than slowest an
-	// execution, or need more than hostBytes, or check more than dataBytes.
-	slowest              time.Duration
-	hostBytes, dataBytes uint64
+	// execution, or need more than these bytes: on the host, on the device, for its reference.
+	slowest                                time.Duration
+	hostBytes, deviceBytes, referenceBytes uint64
 }
 
 func (s Settings) effort() effort {
 	if s.Quick {
-		return effort{sampling: 3 * time.Millisecond, window: 5 * time.Millisecond, slowest: 12 * time.Millisecond, hostBytes: 300 << 20, dataBytes: 512 << 20}
+		return effort{
+			sampling: 3 * time.Millisecond, window: 5 * time.Millisecond, slowest: 12 * time.Millisecond,
+			hostBytes: 300 << 20, deviceBytes: 512 << 20, referenceBytes: 48 << 20,
+		}
 	}
-	return effort{sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, slowest: 60 * time.Millisecond, hostBytes: 900 << 20, dataBytes: 4 << 30}
+	return effort{
+		sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, slowest: 60 * time.Millisecond,
+		hostBytes: 900 << 20, deviceBytes: 4 << 30, referenceBytes: 900 << 20,
+	}
 }
 
 func (s Settings) maxDispatch(device gpu.Info) time.Duration {

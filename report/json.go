@@ -184,12 +184,13 @@ type jsonBandwidth struct {
 	BytesPerS   Number `json:"bytes_per_s"`
 	BytesPerSLo Number `json:"bytes_per_s_lo"`
 	BytesPerSHi Number `json:"bytes_per_s_hi"`
+	OnDevice    Number `json:"device_bytes_per_s"`
 	Peak        bool   `json:"peak"`
 }
 
 func bandwidthJSON(b *analyze.Bandwidth) jsonBandwidth {
 	speed := b.Largest.BytesPerSecond
-	return jsonBandwidth{caseJSON(b.Largest.Case), b.Path, Number(speed.Value), Number(speed.Lo), Number(speed.Hi), b.Peak}
+	return jsonBandwidth{caseJSON(b.Largest.Case), b.Path, Number(speed.Value), Number(speed.Lo), Number(speed.Hi), Number(b.OnDevice), b.Peak}
 }
 
 type jsonTree struct {

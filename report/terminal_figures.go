@@ -62,13 +62,20 @@ func (t *terminal) bandwidths() {
 	for _, d := range t.Devices {
 		g.column(t.labels[d.Target])
 	}
+	var peaks []string
 	for _, b := range byPath {
 		s := b.Largest
 		variant := strings.TrimPrefix(b.Variant, sample.Resident)
 		g.set(joinWords(b.Workload, b.Params, variant, unverified(s.Verified)), t.labels.of(b.Case),
 			joinWords(t.hostMarks(s), FormatNumber(s.BytesPerSecond.Value/1e9), "at", FormatSize(s.Size, s.Unit)))
+		if b.OnDevice > 0 && b.Peak {
+			peaks = append(peaks, FormatNumber(b.OnDevice/1e9)+" on "+t.labels.of(b.Case))
+		}
 	}
 	t.grid(g, TextColumn("workload"))
+	if peaks != nil {
+		t.out.WriteString("\n" + Paragraph("  ", "These include the submit and the wait. By the device's own clock, the best is "+strings.Join(peaks, ", ")+"."))
+	}
 }
 
 func unverified(verified bool) string {

@@ -72,19 +72,28 @@ func (d *device) checkArguments(k *kernel, source gpu.Source) error {
 	if d.cu.FuncGetParamInfo == nil {
 		return nil
 	}
-	for index := 0; ; index++ {
+	var sizes []uintptr
+	for {
 		var offset, size uintptr
-		switch err := d.cu.FuncGetParamInfo(k.function, uintptr(index), &offset, &size); {
-		case native.StatusOf(err) == cu.ERROR_INVALID_VALUE:
-			return source.Takes(index)
-		case err != nil:
+		err := d.cu.FuncGetParamInfo(k.function, uintptr(len(sizes)), &offset, &size)
+		if native.StatusOf(err) == cu.ERROR_INVALID_VALUE { // past the last
+			break
+		} else if err != nil {
 			return err
-		case index < source.Buffers && size != 8:
+		}
+		sizes = append(sizes, size)
+	}
+	if err := source.Takes(len(sizes)); err != nil {
+		return err
+	}
+	for index, size := range sizes {
+		if index < source.Buffers && size != 8 {
 			return fmt.Errorf("%s: argument %d must be a pointer", source.Name, index+1)
-		case index >= source.Buffers && index < source.Buffers+source.PushWords && size != 4:
+		} else if index >= source.Buffers && size != 4 {
 			return fmt.Errorf("%s: argument %d must be a 32-bit value", source.Name, index+1)
 		}
 	}
+	return nil
 }
 
 func (d *device) launch(s gpu.Dispatch) *native.Call {

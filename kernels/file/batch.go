@@ -63,7 +63,7 @@ func (k *kernel) newJob(request kernels.Request) (*job, error) {
 	case request.Device != nil && k.sources[request.Device.API] == nil:
 		return nil, gpu.Unsupported("the kernel file has no source for %s", request.Device.API)
 	case request.Device != nil && request.Device.API == gpu.Vulkan && k.noVulkan != nil:
-		return nil, k.noVulkan
+		return nil, gpu.UnsupportedError(k.noVulkan.Error())
 	case request.Size > maxSize:
 		return nil, gpu.Unsupported("a kernel file takes sizes up to %d", uint64(maxSize))
 	case k.onlySize != 0 && request.Size != k.onlySize:

@@ -18,7 +18,7 @@ type FactChange struct {
 
 // routineFacts differ between any two runs, or are reported in their own way.
 var routineFacts = []string{
-	sample.FactStarted, sample.FactFinished, sample.FactFormat, sample.FactCPUTime,
+	sample.FactStarted, sample.FactFinished, sample.FactFormat, sample.FactCPUTime, sample.FactDeviceTime,
 	sample.FactError, sample.FactMismatch, sample.FactSkipped,
 }
 

@@ -10,6 +10,7 @@ import (
 const (
 	longestPlausibleNs = 1e15 // 11 days; a longer time is a counter that ran backwards
 	clockSlack         = 1.1  // how far two good clocks may disagree
+	twinSlack          = 3    // and more, where they timed different executions
 	timerSlackNs       = 2000 // and by how much on a short time, where the resolution is not known
 	longKernelNs       = 1e6  // beyond this, submitting cannot be most of a resident kernel's time
 	fewestTicks        = 10   // a time of fewer ticks is uncertain by over a tenth
@@ -26,6 +27,9 @@ func (s *Series) judgeTimer(facts *Facts) bool {
 	overlap := 1.0
 	if n := parseNumber(sample.ParseParams(s.Params)[sample.ParamInflight]); n > 1 {
 		overlap = n
+	}
+	if facts.Value(s.Case, sample.FactDeviceTime) == sample.DeviceTimeTwin {
+		overlap *= twinSlack
 	}
 	slackNs := float64(timerSlackNs)
 	if tick := facts.positive(s.Case, sample.FactTimerResolution); tick > 0 {

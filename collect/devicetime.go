@@ -31,9 +31,12 @@ func (m *measurement) sampleOnDevice() error {
 	}
 	if m.fastest >= timersAreFree || inflightOf(s.request.Params) > 1 { // a frame loop reads its timers as it goes
 		s.executor = timed
-	} else if m.twins, err = repeat(m.burstRule(), func() (sample.Point, error) { return m.once(timed) }); err != nil {
+		return m.sampleSections()
+	}
+	if m.twins, err = repeat(m.burstRule(), func() (sample.Point, error) { return m.once(timed) }); err != nil {
 		return err
 	}
+	m.addFact(m.round, sample.FactDeviceTime, sample.DeviceTimeTwin)
 	return m.sampleSections()
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 
+	"runtime"
 	"sync"
 	"time"
 
@@ -22,6 +23,7 @@ type cpuExecutor struct {
 	share  kernels.Share
 	before kernels.Share // nil, or what restores the input and evicts the caches
 	reps   int
+	turn   turn
 }
 
 func (r *rig) cpuExecutor(workers int) (*cpuExecutor, error) {
@@ -66,6 +68,10 @@ var evictionMemory = sync.OnceValue(func() []byte {
 func (e *cpuExecutor) ready() error {
 	if e.before != nil {
 		e.team.run(e.before, 1)
+	}
+	if e.turn.over() {
+		e.team.run(func(int, func()) { runtime.Gosched() }, 1)
+		e.turn.begin()
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -16,6 +17,7 @@ type gpuExecutor struct {
 	before     []*gpu.Recording // restore the input, evict the cache
 	recordings []*gpu.Recording // more than one keeps submits in flight
 	deviceNs   float64
+	turn       turn
 }
 
 // plan gives a rig's steps, with the transfers of a round trip around them.
@@ -99,6 +101,10 @@ func (e *gpuExecutor) ready() error {
 		if err := recording.Run(); err != nil {
 			return err
 		}
+	}
+	if e.turn.over() {
+		runtime.Gosched()
+		e.turn.begin()
 	}
 	return nil
 }

@@ -234,16 +234,21 @@ func (m *measurement) windowLength() time.Duration {
 	return 0
 }
 
-// warmUpRule gives a process's first case longer, for the device's clocks to rise.
+// warmUpRule gives longer to a process's first case, and to the floor, whose last
+// few percent settle only after some thousand submits.
 func (m *measurement) warmUpRule() rule {
 	if m.Warmup >= 0 {
 		return exactly(m.Warmup)
 	}
-	r := untilSettled{budget: m.effort().sampling / 2}
-	if !m.warm {
-		m.warm, r = true, untilSettled{least: 3 * m.effort().sampling, budget: 6 * m.effort().sampling}
+	sampling := m.effort().sampling
+	switch {
+	case !m.warm || m.Variant == sample.Noop:
+		m.warm = true
+		return untilSettled{least: 3 * sampling, budget: 6 * sampling}
+	case m.device != nil && m.Variant != sample.Mixed && m.fastest > sampling: // the executions with timers, just now, have been enough
+		return exactly(0)
 	}
-	return r
+	return untilSettled{budget: sampling / 2}
 }
 
 // roundRule ends the samples of the case itself.

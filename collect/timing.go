@@ -21,6 +21,15 @@ type executor interface {
 	settle(elapsed time.Duration) (deviceNs float64, err error)
 }
 
+// A turn tells an executor when to yield to Go's scheduler. After 10 ms without
+// that, the scheduler preempts a goroutine, and one that is bound to its thread
+// then waits for another thread to resume it: for milliseconds, when every core
+// is busy. Yielding sooner keeps that wait out of the timed span.
+type turn struct{ began time.Duration }
+
+func (t *turn) over() bool { return clock.Now()-t.began > 4*time.Millisecond }
+func (t *turn) begin()     { t.began = clock.Now() }
+
 // progress counts samples and ranges, so that the parent can tell slow from hung.
 var progress atomic.Uint64
 

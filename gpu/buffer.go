@@ -33,6 +33,7 @@ type HostBuffer []byte
 func NewHostBuffer(bytes uint64) HostBuffer {
 	const line = 64
 	raw := make([]byte, bytes+line)
+	preferHugePages(raw)
 	skip := uint64(-uintptr(unsafe.Pointer(&raw[0])) % line)
 	return raw[skip : skip+bytes : skip+bytes]
 }

@@ -212,9 +212,10 @@ func vectorStep(p *planner, program shaders.Program, value uint32, buffers ...gp
 	return p.dispatch(source, CeilDiv(count, uint64(group)*each), [4]uint32{uint32(count), value}, buffers...)
 }
 
-// vectorsEach is how many vectors an invocation handles.
+// vectorsEach is how many vectors an invocation handles. One is fastest, unless
+// a sum follows, or the GPU is too small to start invocations at its memory's pace.
 func vectorsEach(device *gpu.Info, program shaders.Program) uint64 {
-	if program == shaders.Read || device.Type != gpu.Discrete {
+	if program == shaders.Read || device.Type == gpu.Integrated {
 		return 8
 	}
 	return 1

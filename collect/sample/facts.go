@@ -52,12 +52,13 @@ const (
 
 // Facts of a case.
 const (
-	FactVerified  = "verified"    // VerifiedOK or VerifiedFailed; absent when there is no right answer
-	FactMismatch  = "mismatch"    // how a failed case's output differed
-	FactSkipped   = "skipped"     // the reason
-	FactError     = "error"       // the reason
-	FactCPUTime   = "host_cpu_ns" // CPU time of the whole process for one execution, per round
-	FactSustained = "sustained_s" // seconds that each round held the load; absent for a burst
+	FactVerified   = "verified"    // VerifiedOK or VerifiedFailed; absent when there is no right answer
+	FactMismatch   = "mismatch"    // how a failed case's output differed
+	FactSkipped    = "skipped"     // the reason
+	FactError      = "error"       // the reason
+	FactDeviceTime = "device_time" // DeviceTimeTwin, per round; absent when both clocks timed the same executions
+	FactCPUTime    = "host_cpu_ns" // CPU time of the whole process for one execution, per round
+	FactSustained  = "sustained_s" // seconds that each round held the load; absent for a burst
 )
 
 // Values of facts.
@@ -74,6 +75,9 @@ const (
 
 	BaselineOptimised = "optimised"
 	BaselineReference = "reference" // plain code written to be right, not fast
+
+	// DeviceTimeTwin says that device_ns comes from executions of its own, just before the host's.
+	DeviceTimeTwin = "twin"
 
 	VerifiedOK     = "ok"
 	VerifiedFailed = "failed"

@@ -23,7 +23,8 @@ func (l layout) bandwidth() section {
 		plots = append(plots, l.overlay(same[0].Workload, byteRate, curves, func(c *analyze.Curve) string { return c.Params })...)
 	}
 	s := section{ID: "bandwidth", Tab: "Bandwidth", Title: "How fast does data move?",
-		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes by the host's clock; “without the wait” is by the device's. The figures come from the largest buffer, since a small one may sit in a cache."}
+		Lead: "Bytes read plus bytes written, in GB/s of 10⁹ bytes by the host's clock; “without the wait” is by the device's. " +
+			"The figures come from the largest buffer, since a small one may sit in a cache."}
 	s.Blocks = []block{l.bandwidthTable(sample.PathDevice, l.Bandwidths), l.bandwidthTable(sample.PathHost, l.Bandwidths),
 		block{Title: "Against size", Lead: "Higher is faster. Small buffers are held back by the dispatch floor, and a hump is usually a cache. Where a line levels off, memory or the bus is the limit."}.withPlots(plots),
 		l.bandwidthShares()}
@@ -51,21 +52,13 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 		values = append(values, b.Largest.BytesPerSecond.Value)
 	}
 	s := across.linear(brief(func(rate float64) string { return report.FormatNumber(rate / 1e9) }), values...)
-	columns := []column{{Title: "Bandwidth"}, {Title: "Buffer"}}
-	timed := slices.ContainsFunc(onPath, func(b *analyze.Bandwidth) bool { return isFinite(b.OnDevice) })
-	if timed {
-		columns = append(columns, column{Title: "Without the wait"})
-	}
-	t := laneTable("Workload", s, "GB/s", "longer is faster", nil, columns...)
+	t := laneTable("Workload", s, "GB/s", "longer is faster", nil, column{Title: "Bandwidth"}, column{Title: "Without the wait"}, column{Title: "Buffer"})
 	t.Class += " dense"
 	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
 		name := l.caseHeading(b.Case, "").checked(b.Largest.Verified)
-		cells := []cell{name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, hostWarnings(b.Largest)...), size(b.Largest.Size, b.Largest.Unit)}
-		if timed {
-			cells = append(cells, figure(b.OnDevice, report.FormatBandwidth))
-		}
-		t.add(l.key(b.Case), cells...)
+		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, hostWarnings(b.Largest)...),
+			figure(b.OnDevice, report.FormatBandwidth), size(b.Largest.Size, b.Largest.Unit))
 	}
 	if path == sample.PathHost {
 		return block{Title: "Between host and device", Table: t}

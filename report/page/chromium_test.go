@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -26,13 +25,21 @@ import (
 	"vkperf/gpu/testenv"
 )
 
-var chromiumPath = cmp.Or(os.Getenv("CHROMIUM"), "chromium")
+// chromiumPath is empty where there is no browser.
+func chromiumPath() string {
+	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
 
 // One browser serves every test, each in a tab of its own.
 var (
 	stopChromium = func() {}
 	chromium     = sync.OnceValues(func() (context.Context, error) {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath), chromedp.DisableGPU,
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath()), chromedp.DisableGPU,
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
 			chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // as root it will not start otherwise
 		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -59,7 +66,7 @@ type tab struct {
 
 func newTab(tb testing.TB, page []byte) *tab {
 	tb.Helper()
-	if _, err := exec.LookPath(chromiumPath); err != nil {
+	if chromiumPath() == "" {
 		testenv.Missing(tb, "chromium, on PATH or named by CHROMIUM")
 	}
 	browser, err := chromium()

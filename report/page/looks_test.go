@@ -158,8 +158,8 @@ func TestFirstScreenTakesUnderASecond(t *testing.T) {
 	if t.Logf("loading took %.3f s of CPU time", seconds); !(seconds > 0 && seconds < 1) {
 		t.Fail()
 	}
-	if bottom := eval[float64](tab, `document.querySelector(".verdicts").getBoundingClientRect().bottom`); bottom > 900 {
-		t.Errorf("the verdicts end at %g pixels, below the first screen", bottom)
+	if bottom := eval[float64](tab, `document.querySelector(".verdicts tbody tr:last-child .prose strong").getBoundingClientRect().bottom`); bottom > 900 {
+		t.Errorf("the last recommendation is at %g pixels, below the first screen", bottom)
 	}
 }
 

@@ -44,7 +44,9 @@ window.audit = {
       if (box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1) {
         faults.add(`${name(box)} is clipped`);
       }
-      if (box.lines > box.node.data.split(/[\s-]/).length + box.node.data.length / 12) faults.add(`${name(box)} breaks within a word`);
+      // Only a word too long for any column may take several lines.
+      const mostLines = box.node.data.split(/[\s-]/).reduce((sum, word) => sum + (word.length > 20 ? word.length / 6 : 1), 0);
+      if (box.lines > mostLines) faults.add(`${name(box)} breaks within a word`);
       for (let j = i + 1; j < boxes.length && boxes[j].top < box.bottom; j++) {
         const other = boxes[j];
         if (other.node !== box.node && Math.min(box.right, other.right) - Math.max(box.left, other.left) > 1) {

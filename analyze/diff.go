@@ -156,25 +156,34 @@ func isGPUCase(s *Series) bool {
 	return s.Backend != sample.BackendCPU && s.Name == "" && s.Variant != sample.Mixed
 }
 
+// mayGate leaves out the device's clock where the host takes part in a transfer.
+// That clock sees a part of the work which differs from API to API, and from
+// process to process; the host's sees all of it.
+func (d *Diff) mayGate(c Change) bool {
+	transfers := c.New.Variant == sample.Roundtrip || d.New.Facts.Value(c.New.Case, sample.FactPath) == sample.PathHost
+	return isGPUCase(c.New) && (c.Clock == HostClock || !transfers)
+}
+
 // judgeChanges gives each change its verdict. Those that gate are corrected
 // for their own number, so that sections cannot dilute the test of the wholes.
 func (d *Diff) judgeChanges() {
 	var all, onGPU [][2]Timing
 	for _, c := range d.Changes {
-		if all = append(all, c.timings()); isGPUCase(c.New) {
+		if all = append(all, c.timings()); d.mayGate(c) {
 			onGPU = append(onGPU, c.timings())
 		}
 	}
 	gpuTest, otherTest := newChangeTest(d.Options.Threshold, onGPU), newChangeTest(d.Options.Threshold, all)
+	waits := newWaitNoise(d.Changes)
 	fewest := math.MaxInt
 	for i := range d.Changes {
 		c, test := &d.Changes[i], otherTest
-		if isGPUCase(c.New) {
+		if d.mayGate(*c) {
 			test = gpuTest
 		}
-		c.Gates = len(onGPU) == 0 || isGPUCase(c.New)
+		c.Gates = len(onGPU) == 0 || d.mayGate(*c)
 		before, after := all[i][0], all[i][1]
-		test.judge(c, before, after, max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock)))
+		test.judge(c, before, after, max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock), waits.slackNs(c)))
 		if c.Gates {
 			fewest = min(fewest, len(before.Rounds), len(after.Rounds))
 		}

@@ -44,7 +44,7 @@ func newChangeTest(threshold float64, family [][2]Timing) changeTest {
 	return t
 }
 
-func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
+func (t changeTest) judge(c *Change, before, after Timing, slackNs float64) {
 	shift := math.Log(after.Value / before.Value)
 	c.Change, c.Verdict = Estimate{after.Value/before.Value - 1, nan, nan}, Unsettled
 	allOld, allNew := logRounds(before), logRounds(after)
@@ -66,9 +66,9 @@ func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
 	} else if !ranked {
 		lo, hi = w.interval()
 	}
-	// A coarse clock can put every round of one side a tick above the other's.
-	tick := math.Log1p(tickNs / min(before.Value, after.Value))
-	lo, hi = min(lo, shift)-tick, max(hi, shift)+tick
+	// A coarse clock, or a wait that has wandered, can put every round of one side so much above the other's.
+	slack := math.Log1p(slackNs / min(before.Value, after.Value))
+	lo, hi = min(lo, shift)-slack, max(hi, shift)+slack
 	c.Change.Lo, c.Change.Hi = math.Expm1(lo), math.Expm1(hi)
 
 	proven := gross || w.chance(w.shift) < missRate/float64(t.comparisons)
@@ -80,14 +80,14 @@ func (t changeTest) judge(c *Change, before, after Timing, tickNs float64) {
 	case lo >= -t.threshold && hi <= t.threshold:
 		c.Verdict = Same
 	default:
-		c.RoundsNeeded = t.roundsNeeded(math.Abs(shift), tick, w.spread, min(len(allOld), len(allNew))+1)
+		c.RoundsNeeded = t.roundsNeeded(math.Abs(shift), slack, w.spread, min(len(allOld), len(allNew))+1)
 	}
 }
 
 // roundsNeeded gives the rounds a side, from least up, that would settle a
 // change of this size if it and the spread stayed as they are; or 0.
-func (t changeTest) roundsNeeded(size, tick, spread float64, least int) int {
-	room := math.Abs(size-t.threshold) - tick
+func (t changeTest) roundsNeeded(size, slack, spread float64, least int) int {
+	room := math.Abs(size-t.threshold) - slack
 	settles := func(n int) bool {
 		w := welch{stdErr: spread * math.Sqrt(2/float64(n)), freedom: float64(2*n - 2)}
 		return w.chance(room) < missRate && (size < t.threshold || w.chance(size) < missRate/float64(t.comparisons))

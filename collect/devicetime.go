@@ -29,15 +29,22 @@ func (m *measurement) sampleOnDevice() error {
 	if err := m.warmUpBriefly(timed); err != nil {
 		return err
 	}
-	if m.fastest >= timersAreFree || inflightOf(s.request.Params) > 1 { // a frame loop reads its timers as it goes
+	long := m.fastest >= timersAreFree
+	switch {
+	case inflightOf(s.request.Params) > 1, long && m.Variant != sample.Roundtrip: // a frame loop reads its timers as it goes
 		s.executor = timed
-		return m.sampleSections()
+		_, err = m.sampleSections(1)
+	case long: // transfers vary so much that their sections add up only to the whole of the same executions
+		m.twins, err = m.sampleSections(3)
+	default:
+		if m.twins, err = repeat(m.burstRule(), func() (sample.Point, error) { return m.once(timed) }); err == nil {
+			_, err = m.sampleSections(1)
+		}
 	}
-	if m.twins, err = repeat(m.burstRule(), func() (sample.Point, error) { return m.once(timed) }); err != nil {
-		return err
+	if m.twins != nil {
+		m.addFact(m.round, sample.FactDeviceTime, sample.DeviceTimeTwin)
 	}
-	m.addFact(m.round, sample.FactDeviceTime, sample.DeviceTimeTwin)
-	return m.sampleSections()
+	return err
 }
 
 func (m *measurement) warmUpBriefly(e executor) error {
@@ -51,23 +58,24 @@ func (m *measurement) warmUpBriefly(e executor) error {
 	return err
 }
 
-// sampleSections times a plan's sections in executions of their own.
-func (m *measurement) sampleSections() error {
+// sampleSections times a plan's sections in at least fewest executions of their
+// own, and returns the wholes of those.
+func (m *measurement) sampleSections(fewest int) ([]sample.Point, error) {
 	e, err := m.sides[0].withTimers(gpu.SectionTimers)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	spans, budget := e.recordings[0].Spans, m.effort().sampling/4
 	if len(spans) == 1 {
-		return nil
+		return nil, nil
 	}
 	if m.fastest < budget { // a longer execution is its own warm-up
 		if err := m.warmUpBriefly(e); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	sections := make([][]sample.Point, len(spans))
-	if _, err := repeat(untilTight{fewest: 1, wanted: 5, most: 5, budget: budget}, func() (sample.Point, error) {
+	wholes, err := repeat(untilTight{fewest: fewest, wanted: 5, most: 5, budget: budget}, func() (sample.Point, error) {
 		whole, err := m.once(e)
 		for i, span := range spans {
 			if p := whole; !math.IsNaN(span.DeviceNs) {
@@ -77,14 +85,12 @@ func (m *measurement) sampleSections() error {
 			}
 		}
 		return whole, err
-	}); err != nil {
-		return err
-	}
+	})
 	for i, span := range spans {
 		if i > 0 {
 			m.addSeries(span.Path, sections[i])
 		}
 		m.addSeries(path.Join(sample.HostRecord, span.Path), m.hostOnly(span.RecordNs))
 	}
-	return nil
+	return wholes, err
 }

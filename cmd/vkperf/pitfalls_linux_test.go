@@ -46,8 +46,8 @@ func TestNoDispatchMeetsTheWatchdog(t *testing.T) {
 // Lavapipe, called discrete, takes the paths that need staging buffers.
 func TestTheDiscretePathsAreValid(t *testing.T) {
 	t.Parallel()
-	vkperf(t, "collect vp9-mc upload download managed fill-copy --backend vulkan --verify-only --sizes 4K --param method=kernel,api --param memory=pageable,pinned",
-		append(faultyVulkan(t), "FAULT=discrete", "VKPERF_VALIDATE=1")...).ends(exitDone).says("12 cases verified")
+	vkperf(t, "collect vp9-mc upload download managed fill-copy --backend vulkan --verify-only --sizes 4K --param method=kernel,api --param memory=pageable,pinned --param inflight=1,2",
+		append(faultyVulkan(t), "FAULT=discrete", "VKPERF_VALIDATE=1")...).ends(exitDone).says("21 cases verified")
 }
 
 func TestWithoutATimerThereIsHostTimeOnly(t *testing.T) {

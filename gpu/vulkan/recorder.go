@@ -146,14 +146,14 @@ func (r *recorder) copy(s gpu.Copy) (err error) {
 	switch {
 	case src == nil:
 		if src = dst; dst.mapped == nil {
-			src, err = r.stage(dst.size)
+			src, err = dst.staging(&dst.inbound)
 		}
 		if err == nil {
 			r.uploads = append(r.uploads, gpu.HostCopy{Dst: src.mapped, Src: s.Src.(gpu.HostBuffer)})
 		}
 	case dst == nil:
 		if dst = src; !src.readable {
-			dst, err = r.stage(src.size)
+			dst, err = src.staging(&src.outbound)
 		}
 		if err == nil {
 			r.downloads = append(r.downloads, gpu.HostCopy{Dst: s.Dst.(gpu.HostBuffer), Src: dst.mapped})
@@ -164,14 +164,6 @@ func (r *recorder) copy(s gpu.Copy) (err error) {
 		r.copyRegion(dst, src, vk.BufferCopy{Size: src.size})
 	}
 	return err
-}
-
-func (r *recorder) stage(bytes uint64) (*buffer, error) {
-	staging, err := r.device.newBuffer(bytes, gpu.Pinned)
-	if err == nil {
-		r.Add(staging.Close)
-	}
-	return staging, err
 }
 
 func (r *recorder) copyRegion(dst, src *buffer, region vk.BufferCopy) {

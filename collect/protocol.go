@@ -37,6 +37,8 @@ type job struct {
 	Passed   []digest // of outputs that were found right, in any child
 }
 
+func (j *job) effort() effort { return j.effortOn(j.Device) }
+
 // A task is one case.
 type task struct {
 	sample.Case

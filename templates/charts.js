@@ -1,4 +1,4 @@
-// Draws each chart when it comes near the screen. Every figure and label is in
+// Draws the charts, those near the screen first. Every figure and label is in
 // the chart's JSON already; this file only styles it. Text from the samples
 // goes through functions and textContent, never through a template or markup.
 "use strict";
@@ -77,6 +77,13 @@
   plots.forEach((plot) => near.observe(plot));
 
   const unfolded = () => plots.filter((plot) => !plot.closest("details:not([open])"));
+  // A picture of the whole page never scrolls, so the rest follow unasked, one at a time.
+  function drawRest([plot, ...rest]) {
+    if (!plot) return;
+    fitScreen(plot);
+    setTimeout(drawRest, 0, rest);
+  }
+  addEventListener("load", () => setTimeout(drawRest, 50, unfolded()));
   addEventListener("beforeprint", () => unfolded().forEach((plot) => fit(plot, printSize)));
   addEventListener("afterprint", () => unfolded().forEach(fitScreen));
 })();

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,13 +11,15 @@ import (
 	"vkperf/gpu/cuda"
 	"vkperf/gpu/cuda/cu"
 	"vkperf/gpu/testenv"
+	"vkperf/shaders"
 )
 
 // sourcesFor gathers the kernels that the built-in workloads would compile on a device.
 func sourcesFor(t *testing.T, device gpu.Info) (sources []gpu.Source) {
 	seen := map[string]bool{}
-	for _, w := range Builtins() {
-		for _, size := range []uint64{256, 8192, 1 << 24} {
+	for _, w := range append(Builtins(), Spin()) {
+		for i, size := range []uint64{256, 8192, 1 << 24, 1 << 24} {
+			device.GroupsMayWait = i == 3
 			batch, err := w.Batch(Request{Variant: sample.Resident, Size: size, Device: &device})
 			if err != nil {
 				continue
@@ -59,8 +62,10 @@ func TestEveryKernelCompilesForNVIDIAAndAMD(t *testing.T) {
 				MaxBufferBytes: 1 << 32, MaxGroupSize: 1024, MaxGroups: [3]uint32{1 << 30, 65535, 65535},
 				SharedBytes: 48 << 10, BallotWidth: target.ballotWidth,
 			}})
-			if len(sources) < 16 {
-				t.Fatalf("only %d kernels were found", len(sources))
+			for _, program := range shaders.All() {
+				if !slices.ContainsFunc(sources, func(s gpu.Source) bool { return strings.HasPrefix(s.Name, program.File) }) {
+					t.Errorf("no workload compiled %s", program.File)
+				}
 			}
 			for _, source := range sources {
 				code, err := cuda.Compile(compiler, source, target.option)

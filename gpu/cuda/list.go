@@ -4,6 +4,7 @@ package cuda
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 
 	"vkperf/gpu"
@@ -15,20 +16,20 @@ import (
 type flavour struct {
 	*cu.Dialect
 	api                                      gpu.API
-	vendor                                   string
+	vendor, kernelModule                     string
 	installRuntime, installCompiler, whyNone string
 }
 
 // CUDA and HIP are the two APIs' ways to their devices.
 var (
 	CUDA = flavour{
-		Dialect: cu.CUDA, api: gpu.CUDA, vendor: "NVIDIA",
+		Dialect: cu.CUDA, api: gpu.CUDA, vendor: "NVIDIA", kernelModule: "nvidia",
 		installRuntime:  "install NVIDIA's driver, if this machine has an NVIDIA GPU",
 		installCompiler: "install NVRTC from the CUDA toolkit, or set CUDA_PATH to the toolkit's folder",
 		whyNone:         "check that nvidia-smi lists it, and CUDA_VISIBLE_DEVICES",
 	}.driver()
 	HIP = flavour{
-		Dialect: cu.HIP, api: gpu.HIP, vendor: "AMD",
+		Dialect: cu.HIP, api: gpu.HIP, vendor: "AMD", kernelModule: "amdgpu",
 		installRuntime:  "install ROCm's HIP runtime (Debian and Ubuntu: libamdhip64-dev), if this machine has an AMD GPU",
 		installCompiler: "install hiprtc from ROCm, or set ROCM_PATH to ROCm's folder",
 		whyNone:         "check that rocminfo lists it, that you may open /dev/kfd (the render group), and HIP_VISIBLE_DEVICES",
@@ -126,6 +127,8 @@ func (d *device) describe(ordinal int) error {
 	} else {
 		d.info.APIVersion = fmt.Sprintf("%d.%d", version/10_000_000, version/100_000%100)
 	}
-	d.info.Driver = strings.ToUpper(string(d.api)) + " " + d.info.APIVersion
+	// The API knows only its own version, which many releases of the driver share. Linux knows the release.
+	release, _ := os.ReadFile("/sys/module/" + d.kernelModule + "/version")
+	d.info.Driver = cmp.Or(native.GoString(release), strings.ToUpper(string(d.api))+" "+d.info.APIVersion)
 	return err
 }

@@ -15,7 +15,7 @@ archives:
     files:
       - README.md
       - CHANGELOG.md
-      - docs/**/*
+      - docs
       - shaders/spirv/vp9_mc.spv # one of the examples uses it
       - {src: build/licences, dst: licences}
 checksum:

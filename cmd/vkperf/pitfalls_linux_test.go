@@ -138,3 +138,13 @@ func TestWithNoGPULibraryAtAll(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallBoardSkipsLargeSizes(t *testing.T) {
+	t.Parallel()
+	proc := t.TempDir() // gopsutil reads HOST_PROC in place of /proc
+	if err := os.WriteFile(filepath.Join(proc, "meminfo"), []byte("MemTotal: 2097152 kB\nMemFree: 1048576 kB\nMemAvailable: 1048576 kB\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p := vkperf(t, "collect copy --backend vulkan --sizes 1M,512M --verify-only", "HOST_PROC="+proc, "VK_ICD_FILENAMES="+lavapipe(t))
+	p.ends(exitDone).says("it needs 1024 MiB of the host's memory, and 683 MiB can be spared", "1 case verified, 1 skipped")
+}

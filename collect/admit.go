@@ -78,7 +78,8 @@ func (w *worker) admit(t *task, workload *kernels.Workload) error {
 	}
 	for limit := w.maxDispatch(w.Device); ; {
 		probe.Size = t.Ladder.next(t.Size, max(workload.Granule, 1))
-		if slowest := w.effort().slowest; t.Optional && t.Ladder.predict(probe.Size, false) > slowest {
+		mayEnd := t.Optional && (!w.canStall(workload) || t.Ladder.top().Time >= provesStall)
+		if slowest := w.effort().slowest; mayEnd && t.Ladder.predict(probe.Size, false) > slowest {
 			return beyondDefault(fmt.Sprint("take over ", slowest))
 		}
 		if predicted := t.Ladder.predict(probe.Size, true); predicted > limit {

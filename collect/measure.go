@@ -181,10 +181,18 @@ func (m *measurement) addFact(round int32, name, value string) {
 	m.result.Facts = append(m.result.Facts, sample.Fact{Case: m.Case, Round: round, Name: name, Value: value})
 }
 
-// notStalled fails hardware that moves data absurdly slowly, once an execution is too long for overhead to explain it.
+// provesStall is an execution too long for overhead to explain a low rate.
+const provesStall = 10 * time.Millisecond
+
+// canStall reports whether a workload has a least speed on the worker's device.
+func (w *worker) canStall(workload *kernels.Workload) bool {
+	return workload.StalledBelow > 0 && w.Device.Type != gpu.Software
+}
+
+// notStalled fails hardware that moves data absurdly slowly.
 func (m *measurement) notStalled() error {
 	rate := float64(m.Size) / m.fastest.Seconds()
-	if m.job.Device.Type == gpu.Software || m.fastest < 10*time.Millisecond || rate >= m.workload.StalledBelow {
+	if !m.canStall(m.workload) || m.fastest < provesStall || rate >= m.workload.StalledBelow {
 		return nil
 	}
 	return fmt.Errorf("stalled: %.3g GiB/s, where a working GPU does over %.3g", rate/(1<<30), m.workload.StalledBelow/(1<<30))

@@ -65,10 +65,10 @@ func TestCheckPassesOnlyAHealthyGPU(t *testing.T) {
 	t.Parallel()
 	env := faultyVulkan(t)
 	check := func(fault string) *process {
-		return vkperf(t, "check --backend vulkan", append(env, "FAULT="+fault, "FAULT_US=20000")...)
+		return vkperf(t, "check --backend vulkan", append(env, "FAULT="+fault, "FAULT_US=40")...)
 	}
 	check("").ends(exitBad).says("is not a GPU", "FAILED")
-	check("hardware,slow").ends(exitBad).says("stalled", "FAILED")
+	check("hardware,slow").ends(exitBad).says("stalled", "FAILED") // at a little under 1 GiB/s
 	check("hardware,idle").ends(exitBad).says("never written", "FAILED")
 	vkperf(t, "check --device llvmpipe", "VK_ICD_FILENAMES="+lavapipe(t)).ends(exitDone).says("fill-copy", "managed", "GB/s", "PASSED")
 }

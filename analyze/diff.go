@@ -54,11 +54,6 @@ const (
 // A DevicePair is an old device and the new one that it is held against.
 type DevicePair struct{ Old, New *Device }
 
-// Renamed reports whether the two differ in back end or name.
-func (p DevicePair) Renamed() bool {
-	return p.Old.Backend != p.New.Backend || p.Old.Device != p.New.Device
-}
-
 // A Change is one series' time, old against new, by one clock.
 type Change struct {
 	Old, New     *Series // their Histogram, Quantiles and Timing give the distributions

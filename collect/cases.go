@@ -81,7 +81,7 @@ type caseList struct {
 func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 	l := &caseList{Run: r, device: device, seen: map[sample.Case]bool{}}
 	for _, w := range r.measured {
-		if !isCPU(device) && w.Hash(device.API) == "" {
+		if !isCPU(device) && w.Hash != nil && w.Hash(device.API) == "" {
 			l.skip(sample.Case{Workload: w.Name}, "it has no source for "+string(device.API))
 			continue
 		}

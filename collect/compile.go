@@ -55,14 +55,10 @@ func (w *worker) eviction() (*gpu.Recording, error) {
 	if w.evictor != nil {
 		return w.evictor, nil
 	}
-	r, err := newRig(kernels.Builtin("read"), kernels.Request{Variant: sample.Resident, Size: evictionBytes(w.Device), Device: &w.Device}, w.device)
+	s, err := w.gpuSide(kernels.Builtin("read"), kernels.Request{Variant: sample.Resident, Size: evictionBytes(w.Device), Device: &w.Device})
 	if err != nil {
 		return nil, err
 	}
-	plan, err := r.plan(w.compiler(map[*compiledKernel]bool{}))
-	if err != nil {
-		return nil, err
-	}
-	w.evictor, err = r.record(plan, gpu.NoTimers)
-	return w.evictor, err
+	w.evictor = s.executor.(*gpuExecutor).recordings[0]
+	return w.evictor, nil
 }

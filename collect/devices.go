@@ -82,7 +82,7 @@ func Discover(ctx context.Context, backends []string, timeout time.Duration) Inv
 }
 
 func describeCPU(ctx context.Context) gpu.Info {
-	device := gpu.Info{API: sample.BackendCPU, Type: sample.TypeCPU, Limits: gpu.Limits{ComputeUnits: uint32(runtime.GOMAXPROCS(0))}}
+	device := gpu.Info{API: sample.BackendCPU, Type: sample.TypeCPU, Limits: gpu.Limits{Cores: uint32(runtime.GOMAXPROCS(0))}}
 	if cores, err := cpu.InfoWithContext(ctx); err == nil && len(cores) > 0 {
 		biggest := slices.MaxFunc(cores, func(a, b cpu.InfoStat) int { return cmp.Compare(a.Mhz, b.Mhz) })
 		device.Name, device.Vendor = strings.TrimSpace(biggest.ModelName), biggest.VendorID

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,7 +51,7 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 		s.about = sample.Case{Run: r.id, Workload: w.Name}
 		s.workload(w)
 	}
-	if r.with != nil && !slices.Contains(r.measured, r.with) {
+	if r.with != nil && r.named(r.with.Name) == nil {
 		s.about = sample.Case{Run: r.id, Workload: r.with.Name}
 		s.workload(r.with)
 	}
@@ -60,7 +59,7 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 		s.about = list.locate(sample.Case{})
 		s.device(list.device)
 		for _, w := range r.measured {
-			if s.about.Workload = w.Name; !isCPU(list.device) && w.Hash(list.device.API) != kernels.HashCode() {
+			if s.about.Workload = w.Name; !isCPU(list.device) && w.Hash != nil {
 				s.text(sample.FactKernelHash, w.Hash(list.device.API))
 			}
 		}
@@ -91,7 +90,7 @@ func (s *factSheet) device(d gpu.Info) {
 	s.text(sample.FactType, string(d.Type))
 	s.text(sample.FactVendor, d.Vendor)
 	if isCPU(d) {
-		s.number(sample.FactCores, float64(d.ComputeUnits))
+		s.number(sample.FactCores, float64(d.Cores))
 		return
 	}
 	s.text(sample.FactDriver, d.Driver)

@@ -58,7 +58,7 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.cores = int(devices[len(devices)-1].ComputeUnits)
+	r.cores = int(devices[len(devices)-1].Cores)
 	cases := 0
 	for _, device := range devices {
 		list, err := r.listCases(device)

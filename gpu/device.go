@@ -51,7 +51,7 @@ type Limits struct {
 	MaxGroups      [3]uint32 // workgroups along each axis
 	SharedBytes    uint32    // for one workgroup
 	MaxBuffers     uint32    // bound to one kernel
-	ComputeUnits   uint32    // 0 when unknown
+	Cores          uint32    // of the CPU; 0 for a GPU
 	CacheBytes     uint64    // of the last level; 0 when unknown
 
 	// SubgroupSize is the width that the driver reports, or 0. BallotWidth is a

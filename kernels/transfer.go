@@ -18,7 +18,6 @@ func transferWorkload(name string) *Workload {
 		Workload: Workload{
 			Name: name, Summary: summary, BytesPerUnit: 1, Path: sample.PathHost, Sizes: Sweep(4<<10, 256<<20),
 			Params: []Param{{Name: paramMemory, Values: []string{"pageable", "pinned"}}},
-			Hash:   func(gpu.API) string { return HashCode() }, // it runs on every API, with no kernel
 		},
 		declare: func(request Request, p part) []Buffer {
 			buffers := copied(request, p)

@@ -32,7 +32,8 @@ type Workload struct {
 
 	Baseline *Baseline // nil for a workload with no CPU version
 
-	// Hash identifies the kernel code that an API runs, and is empty when there is none.
+	// Hash identifies the kernel code that an API runs, and is empty where there is
+	// no source for it. It is nil for a workload that runs on every API with no kernel.
 	Hash func(api gpu.API) string
 
 	// Batch describes one case. It is cheap: data is made only when the Batch's

@@ -113,7 +113,7 @@ func (d *device) describe(ordinal int) error {
 			MaxGroups:    [3]uint32{attribute(d.MaxGridDimX), attribute(d.MaxGridDimY), attribute(d.MaxGridDimZ)},
 			SharedBytes:  attribute(d.MaxSharedMemoryPerBlock),
 			MaxBuffers:   (4096 - 4*gpu.MaxPushWords) / 8, // arguments may take 4 KiB
-			ComputeUnits: attribute(d.MultiprocessorCount), CacheBytes: uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
+			CacheBytes:   uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
 		},
 	}
 	if attribute(d.Integrated) != 0 {

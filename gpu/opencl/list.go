@@ -116,10 +116,9 @@ func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
 			MemoryBytes: memory, FreeBytes: memory, MaxBufferBytes: value[uint64](q, cl.DEVICE_MAX_MEM_ALLOC_SIZE),
 			MaxGroupSize: uint32(value[uintptr](q, cl.DEVICE_MAX_WORK_GROUP_SIZE)),
 			// OpenCL states no limit on groups. These keep NVIDIA's, and global sizes within 32 bits.
-			MaxGroups:    [3]uint32{1<<22 - 1, 65535, 65535},
-			SharedBytes:  uint32(value[uint64](q, cl.DEVICE_LOCAL_MEM_SIZE)),
-			MaxBuffers:   uint32(value[uintptr](q, cl.DEVICE_MAX_PARAMETER_SIZE)-4*gpu.MaxPushWords) / 8,
-			ComputeUnits: value[uint32](q, cl.DEVICE_MAX_COMPUTE_UNITS),
+			MaxGroups:   [3]uint32{1<<22 - 1, 65535, 65535},
+			SharedBytes: uint32(value[uint64](q, cl.DEVICE_LOCAL_MEM_SIZE)),
+			MaxBuffers:  uint32(value[uintptr](q, cl.DEVICE_MAX_PARAMETER_SIZE)-4*gpu.MaxPushWords) / 8,
 		},
 	}
 	switch {

@@ -14,8 +14,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"vkperf/gpu"
 	"vkperf/kernels"
 )
@@ -216,5 +214,5 @@ func (k *kernel) hash(api gpu.API) string {
 	if parts == nil {
 		return ""
 	}
-	return fmt.Sprintf("k%016x", xxh3.HashString(strings.Join(parts, "\x00")))
+	return kernels.HashCode(strings.Join(parts, "\x00"))
 }

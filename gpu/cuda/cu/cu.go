@@ -100,7 +100,7 @@ type (
 // Attributes are one API's numbers for DeviceGetAttribute.
 type Attributes struct {
 	MaxThreadsPerBlock, MaxGridDimX, MaxGridDimY, MaxGridDimZ, MaxSharedMemoryPerBlock int32
-	WarpSize, MultiprocessorCount, Integrated, L2CacheSize                             int32
+	WarpSize, Integrated, L2CacheSize                                                  int32
 	ComputeCapabilityMajor, ComputeCapabilityMinor                                     int32
 }
 
@@ -115,7 +115,7 @@ type Dialect struct {
 var CUDA = &Dialect{
 	Attributes: Attributes{
 		MaxThreadsPerBlock: 1, MaxGridDimX: 5, MaxGridDimY: 6, MaxGridDimZ: 7, MaxSharedMemoryPerBlock: 8,
-		WarpSize: 10, MultiprocessorCount: 16, Integrated: 18, L2CacheSize: 38, ComputeCapabilityMajor: 75, ComputeCapabilityMinor: 76,
+		WarpSize: 10, Integrated: 18, L2CacheSize: 38, ComputeCapabilityMajor: 75, ComputeCapabilityMinor: 76,
 	},
 	prefix: "cu", compilerPrefix: "nvrtc", home: "CUDA_PATH", defaultHome: "/usr/local/cuda",
 	libraries: map[string][]string{"linux": {"libcuda.so.1"}, "windows": {"nvcuda.dll"}},
@@ -128,7 +128,7 @@ var CUDA = &Dialect{
 var HIP = &Dialect{
 	Attributes: Attributes{
 		MaxThreadsPerBlock: 56, MaxGridDimX: 29, MaxGridDimY: 30, MaxGridDimZ: 31, MaxSharedMemoryPerBlock: 74,
-		WarpSize: 87, MultiprocessorCount: 63, Integrated: 16, L2CacheSize: 19, ComputeCapabilityMajor: 23, ComputeCapabilityMinor: 61,
+		WarpSize: 87, Integrated: 16, L2CacheSize: 19, ComputeCapabilityMajor: 23, ComputeCapabilityMinor: 61,
 	},
 	prefix: "hip", compilerPrefix: "hiprtc", home: "ROCM_PATH", defaultHome: "/opt/rocm",
 	libraries: map[string][]string{"linux": {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}},

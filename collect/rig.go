@@ -187,9 +187,7 @@ func footprint(batch *kernels.Batch, variant string, device gpu.Info) (host, onD
 		default:
 			onDevice += own
 		}
-		if host += pageable; device.Type == gpu.Discrete {
-			host += pageable // a staging buffer
-		}
+		host += pageable
 	}
 	if device.Type != gpu.Discrete {
 		host += onDevice

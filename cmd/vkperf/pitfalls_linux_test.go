@@ -46,8 +46,14 @@ func TestNoDispatchMeetsTheWatchdog(t *testing.T) {
 // Lavapipe, called discrete, takes the paths that need staging buffers.
 func TestTheDiscretePathsAreValid(t *testing.T) {
 	t.Parallel()
-	vkperf(t, "collect vp9-mc upload download managed fill-copy --backend vulkan --verify-only --sizes 4K --param method=kernel,api --param memory=pageable,pinned --param inflight=1,2",
-		append(faultyVulkan(t), "FAULT=discrete", "VKPERF_VALIDATE=1")...).ends(exitDone).says("21 cases verified")
+	env := append(faultyVulkan(t), "FAULT=discrete", "VKPERF_VALIDATE=1")
+	verify := func(what, cases string) {
+		vkperf(t, "collect --backend vulkan --verify-only --param inflight=1,2 "+what, env...).ends(exitDone).says(cases + " cases verified")
+	}
+	verify("vp9-mc upload download managed fill-copy --sizes 4K --param method=kernel,api --param memory=pageable,pinned", "21")
+	// Transfers that end on a slot's edge, just past it, and after the ring has come round.
+	verify("upload download --sizes 1M,1048592,4M,9437200", "16")
+	verify("vp9-mc --sizes 40001", "7")
 }
 
 func TestWithoutATimerThereIsHostTimeOnly(t *testing.T) {

@@ -153,7 +153,7 @@ func keepsBytesInEveryMemory(b *bench) {
 }
 
 func transfers(b *bench) {
-	const size = 1<<20 + 16
+	const size = 9<<20 + 16 // too much to stage at once
 	for _, memory := range []gpu.Memory{gpu.Pageable, gpu.Pinned} {
 		in, first, second, out := b.buffer(size, memory), b.buffer(size, gpu.OnDevice), b.buffer(size, gpu.OnDevice), b.buffer(size, memory)
 		trip := b.record(gpu.Plan{Steps: []gpu.Step{

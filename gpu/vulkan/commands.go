@@ -8,51 +8,16 @@ import (
 	"vkperf/gpu/vulkan/vk"
 )
 
-// commands are a command buffer, recorded once, and the prepared calls that run it.
+// commands are command buffers, recorded once, and the prepared calls that run them.
 type commands struct {
 	gpu.Cleanup
 	device *device
-	buffer vk.Handle
-
-	uploads, downloads []gpu.HostCopy
-	submit, wait       *native.Call
-	finish             native.Sequence
+	legs   []*leg
+	finish native.Sequence
 
 	queries vk.Handle // one timestamp a Mark
 	ticks   []uint64
 	hostNs  []float64
-}
-
-func (c *commands) prepare(wait gpu.Wait, marks int) (err error) {
-	d := c.device
-	if err := d.vk.AllocateCommandBuffers(d.handle, &vk.CommandBufferAllocateInfo{
-		SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, CommandPool: d.pool, CommandBufferCount: 1,
-	}, &c.buffer); err != nil {
-		return err
-	}
-	c.AddFunc(func() { d.vk.FreeCommandBuffers(d.handle, d.pool, 1, &c.buffer) })
-
-	var fence vk.Handle
-	if wait == gpu.WaitFence || wait == gpu.WaitPoll {
-		if fence, err = create(d, &c.Cleanup, d.vk.CreateFence, d.vk.DestroyFence, &vk.FenceCreateInfo{SType: vk.STRUCTURE_TYPE_FENCE_CREATE_INFO}); err != nil {
-			return err
-		}
-		c.finish.Add(d.vk.ResetFences.With(handle(d.handle), word(1), native.Ptr(&fence)))
-	}
-	c.submit = d.vk.QueueSubmit.With(handle(d.queue), word(1),
-		native.Ptr(&vk.SubmitInfo{SType: vk.STRUCTURE_TYPE_SUBMIT_INFO, CommandBufferCount: 1, PCommandBuffers: &c.buffer}), handle(fence))
-	switch wait {
-	case gpu.WaitFence:
-		c.wait = d.vk.WaitForFences.With(handle(d.handle), word(1), native.Ptr(&fence), word(1), word(math.MaxUint64))
-	case gpu.WaitPoll:
-		c.wait = d.vk.GetFenceStatus.With(handle(d.handle), handle(fence))
-	default:
-		c.wait = d.vk.QueueWaitIdle.With(handle(d.queue))
-	}
-	if marks > 0 && d.timer.validBits > 0 {
-		return c.prepareQueries(marks)
-	}
-	return nil
 }
 
 // prepareQueries gives the plan a pool of its own, so that no result is ever overwritten unread.
@@ -74,19 +39,30 @@ func (c *commands) prepareQueries(marks int) (err error) {
 	return nil
 }
 
+// Submit returns at once from a plan that fits the ring, and otherwise once its last leg has begun.
 func (c *commands) Submit() error {
-	for _, upload := range c.uploads {
-		copy(upload.Dst, upload.Src)
+	for i, l := range c.legs {
+		if i >= ringSlots {
+			previous := c.legs[i-ringSlots]
+			if err := previous.end(); err != nil {
+				return err
+			}
+			if err := previous.reset.Do(); err != nil {
+				return err
+			}
+		}
+		if err := l.begin(); err != nil {
+			return err
+		}
 	}
-	return c.submit.Do()
+	return nil
 }
 
 func (c *commands) Wait() error {
-	if err := c.wait.Until(vk.NOT_READY); err != nil {
-		return err
-	}
-	for _, download := range c.downloads {
-		copy(download.Dst, download.Src)
+	for _, l := range c.legs[max(len(c.legs)-ringSlots, 0):] {
+		if err := l.end(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

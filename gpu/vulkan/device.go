@@ -17,7 +17,9 @@ type device struct {
 	handle   vk.Handle
 	queue    vk.Handle
 	pool     vk.Handle
-	staging  gpu.Staging
+
+	staging    gpu.Staging
+	spareSlots []*buffer
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {

@@ -25,8 +25,6 @@ type buffer struct {
 	// readable is false where mapped memory is uncached and a cached staging
 	// buffer can be had: a copy on the device is then far quicker than the host's reads.
 	readable bool
-
-	inbound, outbound *buffer // staging, which all plans that transfer the buffer share
 }
 
 // rankMemoryTypes lists the types that suit a purpose, best first.
@@ -113,17 +111,6 @@ func (b *buffer) mapMemory(allocation vk.Handle, flags uint32) error {
 	b.readable = flags&cached != 0 ||
 		!slices.ContainsFunc(d.memoryTypes, func(t vk.MemoryType) bool { return t.PropertyFlags&(mappable|cached) == mappable|cached })
 	return nil
-}
-
-// staging returns b.inbound or b.outbound, made on first use.
-func (b *buffer) staging(slot **buffer) (_ *buffer, err error) {
-	if *slot == nil {
-		if *slot, err = b.device.newBuffer(b.size, gpu.Pinned); err != nil {
-			return nil, err
-		}
-		b.Add((*slot).Close)
-	}
-	return *slot, nil
 }
 
 func (b *buffer) Size() uint64 { return b.size }

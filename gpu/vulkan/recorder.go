@@ -8,15 +8,22 @@ import (
 	"vkperf/gpu/vulkan/vk"
 )
 
-// A recorder turns steps into the calls that fill a command buffer. The calls
+// A recorder turns steps into the calls that fill command buffers. The calls
 // are made afterwards, all together, so that recording time is the driver's alone.
 type recorder struct {
 	*commands
-	calls native.Sequence
+	draft
+	calls   native.Sequence
+	ring    []*buffer
+	between scope // what a Barrier orders
+	marks   int
+}
 
+// A draft is the leg that is being recorded.
+type draft struct {
+	*leg
 	bound     gpu.Dispatch // what the last dispatch left bound
-	between   scope        // what a Barrier orders
-	marks     int
+	staged    uint64       // the bytes of its slot that are taken
 	hostReads bool
 }
 
@@ -51,38 +58,57 @@ func (d *device) Record(plan gpu.Plan) (gpu.Commands, error) {
 	})
 }
 
-// build makes a command buffer of what fill emits.
+// build makes command buffers of what fill emits.
 func (d *device) build(wait gpu.Wait, marks int, fill func(*recorder) error) (_ *commands, err error) {
 	c := &commands{device: d}
 	defer c.CloseIf(&err)
-	if err := c.prepare(wait, marks); err != nil {
+	r := &recorder{commands: c}
+	if err := r.beginLeg(); err != nil {
 		return nil, err
 	}
-	r := &recorder{commands: c}
-	if c.queries != vk.Null && d.features.hostReset.HostQueryReset == 0 {
-		r.emit(d.vk.CmdResetQueryPool, handle(c.queries), word(0), native.Word(marks))
+	if marks > 0 && d.timer.validBits > 0 {
+		if err := c.prepareQueries(marks); err != nil {
+			return nil, err
+		}
+		if d.features.hostReset.HostQueryReset == 0 {
+			r.emit(d.vk.CmdResetQueryPool, handle(c.queries), word(0), native.Word(marks))
+		}
 	}
 	if err := fill(r); err != nil {
 		return nil, err
 	}
-	if r.hostReads {
-		r.barrier(deviceScope, hostScope)
+	r.endLeg()
+	if err := c.prepareLegs(wait); err != nil {
+		return nil, err
 	}
 	return c, r.record()
 }
 
-func (r *recorder) record() error {
-	calls := r.device.vk
-	if err := calls.BeginCommandBuffer(r.buffer, &vk.CommandBufferBeginInfo{SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}); err != nil {
+func (r *recorder) beginLeg() error {
+	d, l := r.device, &leg{}
+	if err := d.vk.AllocateCommandBuffers(d.handle, &vk.CommandBufferAllocateInfo{
+		SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, CommandPool: d.pool, CommandBufferCount: 1,
+	}, &l.buffer); err != nil {
 		return err
 	}
+	r.AddFunc(func() { d.vk.FreeCommandBuffers(d.handle, d.pool, 1, &l.buffer) })
+	r.legs, r.draft = append(r.legs, l), draft{leg: l}
+	r.emit(d.vk.BeginCommandBuffer, native.Ptr(&vk.CommandBufferBeginInfo{SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}))
+	return nil
+}
+
+func (r *recorder) endLeg() {
+	if r.hostReads {
+		r.barrier(deviceScope, hostScope)
+	}
+	r.emit(r.device.vk.EndCommandBuffer)
+}
+
+func (r *recorder) record() error {
 	if err := r.calls.Run(); err != nil {
 		return err
 	}
 	r.hostNs = r.calls.StampsNs
-	if err := calls.EndCommandBuffer(r.buffer); err != nil {
-		return err
-	}
 	return takeFindings()
 }
 
@@ -133,37 +159,67 @@ func (r *recorder) dispatch(s gpu.Dispatch) error {
 	if len(s.Push) > 0 && (fresh || !slices.Equal(s.Push, r.bound.Push)) {
 		r.emit(calls.CmdPushConstants, handle(k.layout), word(vk.SHADER_STAGE_COMPUTE_BIT), word(0), native.Word(4*len(s.Push)), native.Ptr(&s.Push[0]))
 	}
-	r.bound = s
+	r.bound, r.computes = s, true
 	r.emit(calls.CmdDispatch, native.Word(s.Groups[0]), native.Word(s.Groups[1]), native.Word(s.Groups[2]))
 	return nil
 }
 
-// copy leaves the host's side of a transfer to Submit or Wait. Memory that the
-// host cannot reach itself gets a staging buffer.
-func (r *recorder) copy(s gpu.Copy) (err error) {
+// copy leaves the host's side of a transfer to the legs. Memory that the host
+// cannot reach itself goes through the ring.
+func (r *recorder) copy(s gpu.Copy) error {
 	dst, _ := s.Dst.(*buffer)
 	src, _ := s.Src.(*buffer)
 	switch {
+	case src == nil && dst.mapped != nil:
+		r.upload(dst.mapped, s.Src.(gpu.HostBuffer))
 	case src == nil:
-		if src = dst; dst.mapped == nil {
-			src, err = dst.staging(&dst.inbound)
-		}
-		if err == nil {
-			r.uploads = append(r.uploads, gpu.HostCopy{Dst: src.mapped, Src: s.Src.(gpu.HostBuffer)})
-		}
+		return r.stage(dst.size, func(slot *buffer, inSlot, offset, bytes uint64) {
+			r.upload(slot.mapped[inSlot:][:bytes], s.Src.(gpu.HostBuffer)[offset:])
+			r.copyRegion(dst, slot, vk.BufferCopy{SrcOffset: inSlot, DstOffset: offset, Size: bytes})
+		})
+	case dst == nil && src.readable:
+		r.download(s.Dst.(gpu.HostBuffer), src.mapped)
 	case dst == nil:
-		if dst = src; !src.readable {
-			dst, err = src.staging(&src.outbound)
-		}
-		if err == nil {
-			r.downloads = append(r.downloads, gpu.HostCopy{Dst: s.Dst.(gpu.HostBuffer), Src: dst.mapped})
-			r.hostReads = true
-		}
-	}
-	if err == nil && dst != src {
+		return r.stage(src.size, func(slot *buffer, inSlot, offset, bytes uint64) {
+			r.copyRegion(slot, src, vk.BufferCopy{SrcOffset: offset, DstOffset: inSlot, Size: bytes})
+			r.download(s.Dst.(gpu.HostBuffer)[offset:], slot.mapped[inSlot:][:bytes])
+		})
+	default:
 		r.copyRegion(dst, src, vk.BufferCopy{Size: src.size})
 	}
-	return err
+	return nil
+}
+
+func (r *recorder) upload(dst, src []byte) {
+	r.uploads = append(r.uploads, gpu.HostCopy{Dst: dst, Src: src})
+}
+
+func (r *recorder) download(dst, src []byte) {
+	r.downloads, r.hostReads = append(r.downloads, gpu.HostCopy{Dst: dst, Src: src}), true
+}
+
+// stage finds room for size bytes, piece by piece, and begins a leg whenever a slot is full.
+func (r *recorder) stage(size uint64, move func(slot *buffer, inSlot, offset, bytes uint64)) error {
+	for offset := uint64(0); offset < size; {
+		if r.staged == slotBytes {
+			r.endLeg()
+			if err := r.beginLeg(); err != nil {
+				return err
+			}
+		}
+		place := (len(r.legs) - 1) % ringSlots
+		if place == len(r.ring) {
+			slot, err := r.device.borrowSlot(&r.Cleanup)
+			if err != nil {
+				return err
+			}
+			r.ring = append(r.ring, slot)
+		}
+		bytes := min(size-offset, slotBytes-r.staged)
+		move(r.ring[place], r.staged, offset, bytes)
+		offset, r.staged = offset+bytes, (r.staged+bytes+slotAlign-1)/slotAlign*slotAlign
+	}
+	return nil
 }
 
 func (r *recorder) copyRegion(dst, src *buffer, region vk.BufferCopy) {

@@ -74,8 +74,8 @@ type Device struct {
 	DestroyCommandPool     func(device, pool, allocator Handle)
 	AllocateCommandBuffers func(device Handle, info *CommandBufferAllocateInfo, commands *Handle) error
 	FreeCommandBuffers     func(device, pool Handle, count uint32, commands *Handle)
-	BeginCommandBuffer     func(commands Handle, info *CommandBufferBeginInfo) error
-	EndCommandBuffer       func(commands Handle) error
+	BeginCommandBuffer     native.Func `args:"2"`
+	EndCommandBuffer       native.Func `args:"1"`
 
 	CreateQueryPool  func(device Handle, info *QueryPoolCreateInfo, allocator Handle, pool *Handle) error
 	DestroyQueryPool func(device, pool, allocator Handle)

@@ -32,20 +32,6 @@ type Batch struct {
 // A Compiler turns a Source into a Kernel on the device that is measured.
 type Compiler func(source gpu.Source) (gpu.Kernel, error)
 
-// A Share does one worker's part of one execution. All workers call it at once,
-// and meet returns when every one of them has reached it. It does not allocate.
-type Share func(worker int, meet func())
-
-// Split gives a worker its run of count units.
-func Split(count uint64, worker, workers int) (first, n uint64) {
-	w, each, extra := uint64(worker), count/uint64(workers), count%uint64(workers)
-	first = w*each + min(w, extra)
-	if w < extra {
-		each++
-	}
-	return first, each
-}
-
 // A Role says who writes a buffer.
 type Role int
 

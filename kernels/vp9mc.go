@@ -16,6 +16,7 @@ const (
 	vp9SrcStride   = 16
 	vp9DstBytes    = 8 * vp9DstStride
 	vp9SrcBytes    = 8 * vp9SrcStride
+	vp9BlockBytes  = vp9RecordBytes + vp9DstBytes + vp9SrcBytes
 
 	vp9GroupSize   = 256
 	vp9FrameBlocks = 1920 * 1080 / 64
@@ -27,7 +28,7 @@ func vp9Workload(shader *gpu.Source) *Workload {
 	baseline, optimised := vp9.Implementation()
 	return &Workload{
 		Name: "vp9-mc", Summary: "VP9's 8-tap horizontal filter on 8x8 blocks", Unit: "block",
-		BytesPerUnit: vp9RecordBytes + vp9DstBytes + vp9SrcBytes, UnitsPerFrame: vp9FrameBlocks, Group: "vp9",
+		BytesPerUnit: vp9BlockBytes, UnitsPerFrame: vp9FrameBlocks, Group: "vp9",
 		Sizes: Sweep(1, 1<<20, vp9FrameBlocks), Essential: 1 << 16,
 		Baseline: &Baseline{Name: baseline, Reference: !optimised}, Hash: hashOf(shaders.VP9MC),
 		Batch: func(request Request) (*Batch, error) { return vp9Batch(request, shader) },
@@ -60,10 +61,10 @@ func vp9Batch(request Request, shader *gpu.Source) (*Batch, error) {
 			return []gpu.Step{p.dispatch(source, CeilDiv(blocks, uint64(group/8)), [4]uint32{uint32(blocks), vp9DstStride, vp9SrcStride}, buffers...)}
 		}),
 		CPU: func(buffers [][]byte, workers int) (Share, error) {
-			return func(worker int, _ func()) {
-				first, count := Split(blocks, worker, workers)
-				vp9.Filter(buffers[0][first*vp9RecordBytes:][:count*vp9RecordBytes], buffers[1], buffers[2], vp9DstStride, vp9SrcStride)
-			}, nil
+			return ShareUnits(blocks, blocks*vp9BlockBytes, workers, func(first, count uint64) func() {
+				records := buffers[0][first*vp9RecordBytes:][:count*vp9RecordBytes]
+				return func() { vp9.Filter(records, buffers[1], buffers[2], vp9DstStride, vp9SrcStride) }
+			}), nil
 		},
 	}, nil
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"vkperf/gpu"
-	"vkperf/gpu/native"
 	"vkperf/kernels"
 )
 
@@ -131,18 +130,15 @@ func (j *job) share(buffers [][]byte, workers int) (kernels.Share, error) {
 	if err != nil {
 		return nil, err
 	}
-	calls := make([]*native.Call, workers)
+	granule, bytes := j.granule, uint64(0)
+	for _, buffer := range buffers {
+		bytes += uint64(len(buffer))
+	}
 	if j.cpu.serial {
-		workers = 1
+		granule, bytes = j.Size, 0
 	}
-	for worker := range workers {
-		if first, count := kernels.Split(j.Size/j.granule, worker, workers); count > 0 {
-			calls[worker] = bind(baseline, buffers, j.push, first*j.granule, count*j.granule)
-		}
-	}
-	return func(worker int, _ func()) {
-		if call := calls[worker]; call != nil {
-			call.Status()
-		}
-	}, nil
+	return kernels.ShareUnits(j.Size/granule, bytes, workers, func(first, count uint64) func() {
+		call := bind(baseline, buffers, j.push, first*granule, count*granule)
+		return func() { call.Status() }
+	}), nil
 }

@@ -18,6 +18,7 @@ type table struct {
 	notation notation
 	values   notation // of facts, which a spreadsheet may leave as text while it respells the other columns
 	quotas   *quotas
+	warn     func(line int, text string)
 	runs     []*run
 	byID     map[string]*run // "" holds the rows that name no run
 
@@ -33,8 +34,9 @@ type table struct {
 // A spelling is the cells that name a series, as they were written.
 type spelling [colRound]string
 
-func newTable(h header, q *quotas) *table {
+func newTable(h header, q *quotas, warn func(line int, text string)) *table {
 	return &table{
+		warn:   warn,
 		header: h, notation: notation{delimiter: h.delimiter}, values: notation{delimiter: h.delimiter}, quotas: q,
 		byID: map[string]*run{}, blocks: map[*Series][][]Point{}, bySpelling: map[spelling]*Series{},
 	}

@@ -56,9 +56,12 @@ func (t *table) addFact(row *cells, line int) error {
 
 // standardise checks the value of a fact that figures depend on, and spells it as collect does.
 func (t *table) standardise(fact *Fact, line int) error {
-	fact.Value = inAnyCase(fact.Value, wordFacts[fact.Name])
-	if fact.Name == FactVerified && !slices.Contains(wordFacts[FactVerified], fact.Value) {
-		return errors.New("is neither ok nor failed")
+	words := wordFacts[fact.Name]
+	if fact.Value = inAnyCase(fact.Value, words); words != nil && !slices.Contains(words, fact.Value) {
+		if fact.Name == FactVerified {
+			return errors.New("is neither ok nor failed")
+		}
+		t.warn(line, fmt.Sprintf("%s %s has no effect on any verdict; if it should, write %s", fact.Name, quote(fact.Value), strings.Join(words, " or ")))
 	}
 	if !slices.Contains(numericFacts, fact.Name) {
 		return nil

@@ -27,7 +27,7 @@ func (f *file) startTable(h header) error {
 		}
 	}
 	setDelimiter(f.rows.quoted, h.delimiter)
-	f.table = newTable(h, f.quotas)
+	f.table = newTable(h, f.quotas, f.warn)
 	return nil
 }
 

@@ -285,9 +285,10 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 
 func TestWarnsOfLikelySlips(t *testing.T) {
 	for text, want := range map[string]string{
-		"iterations," + minimal + "100,cpu,k,5\n":     `in.csv:1: the column "iterations" is ignored; if it holds reps`,
-		minimal + "cpu,blur,5\nvulkan,Blur,5\n":       `"blur" and "Blur" are kept apart`,
-		minimal + "cpu,k,5\n" + minimal + "cpu,k,6\n": "are read as one run",
+		"iterations," + minimal + "100,cpu,k,5\n":                                                       `in.csv:1: the column "iterations" is ignored; if it holds reps`,
+		minimal + "cpu,blur,5\nvulkan,Blur,5\n":                                                         `"blur" and "Blur" are kept apart`,
+		minimal + "cpu,k,5\n" + minimal + "cpu,k,6\n":                                                   "are read as one run",
+		"record,backend,workload,host_ns,name,value\nfact,vulkan,,,type,sofware\nsample,vulkan,k,5,,\n": `in.csv:2: type "sofware" has no effect`,
 	} {
 		if got := mustRead(t, text).Warnings; len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("%q: got %q, want %s", text, got, want)

@@ -3,6 +3,7 @@ package collect
 import (
 	"errors"
 	"math"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -51,14 +52,30 @@ func (s stopwatch) compete(r *race, e executor) (sample.Point, error) {
 	return p, err
 }
 
+// feederCore is where the GPU's thread belongs in a mixed case: with the GPU's
+// interrupts. They can take most of a core's time, and a worker there would hold up every batch.
+func (m *measurement) feederCore() (int, error) {
+	if len(processCPUs) != m.Cores { // nothing is pinned
+		return 0, nil
+	}
+	return interruptedCore(os.DirFS(interruptsFolder), processCPUs, func() (uint32, error) {
+		p, err := m.window(m.sides[0].executor, m.effort().sampling)
+		return p.Reps, err
+	})
+}
+
 func (m *measurement) sampleMixed() error {
+	cores := m.sides[1]
+	var err error
+	if cores.seats.feeder, err = m.feederCore(); err != nil {
+		return err
+	}
 	type result struct {
 		point sample.Point
 		err   error
 	}
 	races, results := make(chan *race), make(chan result)
 	go func() {
-		cores := m.sides[1]
 		results <- result{err: cores.run(func() error {
 			for r := range races {
 				p, err := m.compete(r, cores.executor)
@@ -67,7 +84,7 @@ func (m *measurement) sampleMixed() error {
 			return nil
 		})}
 	}()
-	defer occupy(0, m.Cores)()
+	defer occupy(cores.seats.feeder, m.Cores)()
 
 	var onGPU, onCPU []sample.Point
 	take := func() (sample.Point, error) {
@@ -79,7 +96,7 @@ func (m *measurement) sampleMixed() error {
 		return combined(g, c.point), errors.Join(err, c.err)
 	}
 	var both []sample.Point
-	_, err := repeat(m.warmUpRule(), take)
+	_, err = repeat(m.warmUpRule(), take)
 	if onGPU, onCPU = nil, nil; err == nil {
 		both, err = repeat(m.roundRule(), take)
 	}

@@ -5,28 +5,25 @@ import "golang.org/x/sys/unix"
 // pin binds the calling thread to core number core of cores, and returns the undoing.
 // Where a quota, not the affinity, limits the cores, they are not ours to choose.
 func pin(core, cores int) (unpin func()) {
-	allowed := processCores
-	if allowed.Count() != cores {
+	if len(processCPUs) != cores {
 		return func() {}
 	}
 	var one unix.CPUSet
-	for id := 0; one.Count() == 0; id++ {
-		if !allowed.IsSet(id) {
-			continue
-		}
-		if core--; core < 0 {
-			one.Set(id)
-		}
-	}
+	one.Set(processCPUs[core])
 	// A sandbox may refuse, and the thread then runs where the scheduler puts it.
 	_ = unix.SchedSetaffinity(0, &one)
-	return func() { _ = unix.SchedSetaffinity(0, &allowed) }
+	return func() { _ = unix.SchedSetaffinity(0, &processAffinity) }
 }
 
-// processCores is read before any thread is pinned.
-var processCores = func() (set unix.CPUSet) {
+// These are read before any thread is pinned. processCPUs has the system's number for each core.
+var processAffinity, processCPUs = func() (set unix.CPUSet, cpus []int) {
 	_ = unix.SchedGetaffinity(0, &set) // an empty set pins nothing
-	return set
+	for cpu := 0; len(cpus) < set.Count(); cpu++ {
+		if set.IsSet(cpu) {
+			cpus = append(cpus, cpu)
+		}
+	}
+	return set, cpus
 }()
 
 func yieldThread() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }

@@ -21,16 +21,14 @@ type side struct {
 	kernels map[*compiledKernel]bool
 	evict   *gpu.Recording
 
-	// On the CPU:
-	workers, cores int
-	alone          bool
+	seats seating // on the CPU
 }
 
 // run calls work while the side can execute. A CPU side's threads spin for that long.
 func (s *side) run(work func() error) error {
 	if e, onCPU := s.executor.(*cpuExecutor); onCPU {
 		var stop func()
-		e.team, stop = startTeam(s.workers, s.cores, s.alone)
+		e.team, stop = startTeam(s.seats)
 		defer stop()
 	}
 	return work()
@@ -57,7 +55,7 @@ func (w *worker) mainSide(t *task, workload *kernels.Workload) (*side, error) {
 }
 
 func (w *worker) cpuSide(workload *kernels.Workload, request kernels.Request, workers int) (_ *side, err error) {
-	s := &side{workers: workers, cores: w.Cores, alone: request.Variant == sample.OneCore}
+	s := &side{seats: seating{workers: workers, cores: w.Cores, alone: request.Variant == sample.OneCore}}
 	if s.rig, err = newRig(workload, request, nil); err != nil {
 		return nil, err
 	}

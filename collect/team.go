@@ -24,23 +24,38 @@ type team struct {
 	_       [64]byte
 }
 
-// startTeam puts workers on the last cores of all, and returns the way to end them.
-// A team of one on its own is left to the scheduler, which knows the fast cores.
-func startTeam(workers, cores int, alone bool) (t *team, stop func()) {
+// A seating says where a team runs.
+type seating struct {
+	workers, cores int
+	alone          bool // a team of one is then left to the scheduler, which knows the fast cores
+	feeder         int  // the core that is left for a GPU's thread, where any is left
+}
+
+// coreOf puts the workers on the last cores, with the first standing in for the feeder's.
+func (s seating) coreOf(worker int) int {
+	if core := s.cores - s.workers + worker; core != s.feeder {
+		return core
+	}
+	return 0
+}
+
+// startTeam also returns the way to end the team.
+func startTeam(seats seating) (t *team, stop func()) {
+	workers, cores := seats.workers, seats.cores
 	t = &team{workers: workers}
 	t.meet = t.barrier
 	var others sync.WaitGroup
 	for worker := 1; worker < workers; worker++ {
 		others.Go(func() {
-			defer occupy(cores-workers+worker, cores)()
+			defer occupy(seats.coreOf(worker), cores)()
 			for t.barrier(); t.reps >= 0; t.barrier() {
 				t.work(worker, t.reps)
 			}
 		})
 	}
 	leave := func() {}
-	if !alone {
-		leave = occupy(cores-workers, cores)
+	if !seats.alone {
+		leave = occupy(seats.coreOf(0), cores)
 	}
 	return t, func() {
 		t.reps = -1

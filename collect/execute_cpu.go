@@ -3,7 +3,6 @@ package collect
 import (
 	"bytes"
 	"math"
-
 	"runtime"
 	"sync"
 	"time"
@@ -61,7 +60,7 @@ func (r *rig) cpuExecutor(workers int) (*cpuExecutor, error) {
 // written once, or all its pages would be the one page of zeros.
 var evictionMemory = sync.OnceValue(func() []byte {
 	memory := gpu.NewHostBuffer(evictionBytes(gpu.Info{}))
-	inRanges(0, memory, constantBytes(1))
+	constantBytes(1)(0, memory)
 	return memory
 })
 

@@ -39,13 +39,13 @@ func (w *worker) wake(p *pace) error {
 		return w.learnPace(p)
 	}
 	fastest := math.Inf(1)
-	for end := clock.Now() + longestWake; fastest > paceSlack*p.BestNs; {
+	for spins, end := 0, clock.Now()+longestWake; fastest > paceSlack*p.BestNs; spins++ {
 		if clock.Now() > end {
 			p.BestNs = fastest
 			p.Failures++
 			return nil
 		}
-		ns, err := w.spin(p.Size, !math.IsInf(fastest, 1))
+		ns, err := w.spin(p.Size, spins >= 2) // one slow spin may be chance
 		if err != nil {
 			return err
 		}

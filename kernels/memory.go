@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
+	"runtime"
+	"sync"
 
 	"vkperf/collect/sample"
 	"vkperf/gpu"
@@ -141,12 +143,7 @@ func readWorkload() *Workload {
 			return []Buffer{source, {
 				Name: "sums" + p.suffix, Role: Out, Bytes: 4 * CeilDiv(p.bytes, groupBytes), ElementBytes: 4,
 				Expect: func(offset uint64, sums []byte) {
-					words := make([]byte, groupBytes)
-					for at := offset / 4 * groupBytes; len(sums) > 0; at, sums = at+groupBytes, sums[4:] {
-						words = words[:min(groupBytes, p.bytes-at)]
-						source.Fill(at, words)
-						binary.LittleEndian.PutUint32(sums, sumWords(words))
-					}
+					sumGroups(source, groupBytes, offset/4, sums)
 				},
 			}}
 		},
@@ -154,6 +151,26 @@ func readWorkload() *Workload {
 			return [][]gpu.Step{{vectorStep(p, shaders.Read, 0, buffers...)}}
 		},
 	}.build()
+}
+
+// sumGroups writes the sums of a buffer's groups from first on. One range of sums
+// stands for gigabytes, so it is shared out again.
+func sumGroups(source Buffer, groupBytes, first uint64, sums []byte) {
+	var summing sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		summing.Go(func() {
+			words := make([]byte, groupBytes)
+			from, count := Split(uint64(len(sums)/4), worker, workers)
+			for i := from; i < from+count; i++ {
+				at := (first + i) * groupBytes
+				words = words[:min(groupBytes, source.Bytes-at)]
+				source.Fill(at, words)
+				binary.LittleEndian.PutUint32(sums[4*i:], sumWords(words))
+			}
+		})
+	}
+	summing.Wait()
 }
 
 func sumWords(data []byte) (sum uint32) {

@@ -33,7 +33,9 @@ func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (*gpuSo
 	// for as long as the device has cores to spare.
 	mergeUpTo, mergeBits := uint64(1<<14), 2
 	if device.Type == gpu.Discrete {
-		if mergeUpTo = uint64(keyWords) << 17; count <= 1<<17 {
+		mergeUpTo = uint64(keyWords) << 17
+		// Only through Vulkan's compiler is one 8-way merge quicker than the two that it replaces.
+		if device.API == gpu.Vulkan && count <= 1<<17 || count <= 1<<13 {
 			mergeBits = 3
 		}
 	}

@@ -70,13 +70,13 @@ func (s Settings) effortOn(device gpu.Info) effort {
 		sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, slowest: 60 * time.Millisecond,
 		hostBytes: 900 << 20, deviceBytes: 4 << 30, referenceBytes: 900 << 20,
 	}
-	if s.Quick {
+	switch {
+	case s.Quick:
 		e = effort{
-			sampling: 3 * time.Millisecond, window: 5 * time.Millisecond, slowest: 12 * time.Millisecond,
+			sampling: 2 * time.Millisecond, window: 5 * time.Millisecond, slowest: 8 * time.Millisecond,
 			hostBytes: 300 << 20, deviceBytes: 512 << 20, referenceBytes: 48 << 20,
 		}
-	}
-	if device.Type == gpu.Software { // it decides nothing, and is slow to set up
+	case device.Type == gpu.Software: // it decides nothing, and is slow to set up
 		e.sampling, e.slowest = e.sampling*2/3, e.slowest*2/3
 	}
 	return e

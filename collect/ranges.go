@@ -32,7 +32,6 @@ func inRanges(size uint64, walk func(gpu.Visit) error, each kernels.Range) error
 	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU(), int(size/kernels.RangeBytes)) - 1 {
 		helpers.Go(func() {
 			for !current.Load().work(each) {
-				runtime.Gosched()
 				yieldThread()
 			}
 		})

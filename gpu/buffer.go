@@ -31,10 +31,9 @@ type HostBuffer []byte
 
 // NewHostBuffer returns zeroed memory that begins on a cache line.
 func NewHostBuffer(bytes uint64) HostBuffer {
-	const line = 64
-	raw := make([]byte, bytes+line)
+	raw := make([]byte, bytes+cacheLine)
 	preferHugePages(raw)
-	skip := uint64(-uintptr(unsafe.Pointer(&raw[0])) % line)
+	skip := uint64(-uintptr(unsafe.Pointer(&raw[0])) % cacheLine)
 	return raw[skip : skip+bytes : skip+bytes]
 }
 
@@ -52,6 +51,3 @@ func (b HostBuffer) Read(look Visit) error { return b.Write(look) }
 
 // Close implements Buffer. The garbage collector frees the memory.
 func (HostBuffer) Close() error { return nil }
-
-// A HostCopy is the part of a transfer that the host does itself.
-type HostCopy struct{ Dst, Src []byte }

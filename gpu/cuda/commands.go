@@ -93,7 +93,7 @@ func (c *commands) Wait() error {
 		return err
 	}
 	for _, read := range c.managedReads {
-		copy(read.Dst, read.Src)
+		read.Do()
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (c *commands) Wait() error {
 		if err != nil {
 			return err
 		}
-		copy(read.to, data)
+		gpu.HostCopy{Dst: read.to, Src: data}.Do()
 		if err := read.from.end(); err != nil {
 			return err
 		}

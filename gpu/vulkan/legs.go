@@ -11,7 +11,7 @@ import (
 
 // Ordinary host memory reaches a discrete GPU through a ring of small pinned
 // slots, as it does inside CUDA's and OpenCL's drivers. The host copies through
-// one slot while the device copies through another, and both stay in the cache.
+// one slot while the device copies through another.
 const (
 	slotBytes = 1 << 20
 	ringSlots = 4
@@ -29,7 +29,7 @@ type leg struct {
 
 func (l *leg) begin() error {
 	for _, upload := range l.uploads {
-		copy(upload.Dst, upload.Src)
+		upload.Do()
 	}
 	return l.submit.Do()
 }
@@ -39,7 +39,7 @@ func (l *leg) end() error {
 		return err
 	}
 	for _, download := range l.downloads {
-		copy(download.Dst, download.Src)
+		download.Do()
 	}
 	return nil
 }

@@ -171,18 +171,18 @@ func (r *recorder) copy(s gpu.Copy) error {
 	src, _ := s.Src.(*buffer)
 	switch {
 	case src == nil && dst.mapped != nil:
-		r.upload(dst.mapped, s.Src.(gpu.HostBuffer))
+		r.upload(dst.mapped, s.Src.(gpu.HostBuffer), dst.size)
 	case src == nil:
 		return r.stage(dst.size, func(slot *buffer, inSlot, offset, bytes uint64) {
-			r.upload(slot.mapped[inSlot:][:bytes], s.Src.(gpu.HostBuffer)[offset:])
+			r.upload(slot.mapped[inSlot:][:bytes], s.Src.(gpu.HostBuffer)[offset:], dst.size)
 			r.copyRegion(dst, slot, vk.BufferCopy{SrcOffset: inSlot, DstOffset: offset, Size: bytes})
 		})
 	case dst == nil && src.readable:
-		r.download(s.Dst.(gpu.HostBuffer), src.mapped)
+		r.download(s.Dst.(gpu.HostBuffer), src.mapped, src.size)
 	case dst == nil:
 		return r.stage(src.size, func(slot *buffer, inSlot, offset, bytes uint64) {
 			r.copyRegion(slot, src, vk.BufferCopy{SrcOffset: offset, DstOffset: inSlot, Size: bytes})
-			r.download(s.Dst.(gpu.HostBuffer)[offset:], slot.mapped[inSlot:][:bytes])
+			r.download(s.Dst.(gpu.HostBuffer)[offset:], slot.mapped[inSlot:][:bytes], src.size)
 		})
 	default:
 		r.copyRegion(dst, src, vk.BufferCopy{Size: src.size})
@@ -190,12 +190,12 @@ func (r *recorder) copy(s gpu.Copy) error {
 	return nil
 }
 
-func (r *recorder) upload(dst, src []byte) {
-	r.uploads = append(r.uploads, gpu.HostCopy{Dst: dst, Src: src})
+func (r *recorder) upload(dst, src []byte, of uint64) {
+	r.uploads = append(r.uploads, gpu.HostCopy{Dst: dst, Src: src, Of: of})
 }
 
-func (r *recorder) download(dst, src []byte) {
-	r.downloads, r.hostReads = append(r.downloads, gpu.HostCopy{Dst: dst, Src: src}), true
+func (r *recorder) download(dst, src []byte, of uint64) {
+	r.downloads, r.hostReads = append(r.downloads, gpu.HostCopy{Dst: dst, Src: src, Of: of}), true
 }
 
 // stage finds room for size bytes, piece by piece, and begins a leg whenever a slot is full.

@@ -60,7 +60,7 @@ func (r *rig) cpuExecutor(workers int) (*cpuExecutor, error) {
 // written once, or all its pages would be the one page of zeros.
 var evictionMemory = sync.OnceValue(func() []byte {
 	memory := gpu.NewHostBuffer(evictionBytes(gpu.Info{}))
-	constantBytes(1)(0, memory)
+	inRanges(0, memory, constantBytes(1))
 	return memory
 })
 

@@ -14,7 +14,7 @@ const (
 )
 
 // A Buffer is a run of bytes. Write and Read pass all of it to a function, in
-// order, in pieces that begin at multiples of StagingBytes. They block, and are
+// order, in pieces that begin at multiples of 16 MiB. They block, and are
 // for setting up and checking: what is timed goes in a Plan.
 type Buffer interface {
 	Size() uint64

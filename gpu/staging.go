@@ -1,7 +1,8 @@
 package gpu
 
-// StagingBytes is how much of a buffer passes through the host's memory at once.
-const StagingBytes = 16 << 20
+// StagingBytes is the most of a buffer that passes through the host's memory at once. Each
+// piece wakes all cores to make or check it, which takes milliseconds in a virtual machine.
+const StagingBytes = 64 << 20
 
 // Staging carries Write and Read for buffers that the host cannot address, through
 // one pinned buffer for the whole device, so that no second copy of them is ever held.
@@ -34,7 +35,11 @@ func (s *Staging) Read(size uint64, look Visit, download Move) error {
 
 func (s *Staging) inPieces(size uint64, move Move) error {
 	if s.Pinned == nil {
-		pinned, err := s.Device.NewBuffer(StagingBytes, Pinned)
+		bytes := uint64(StagingBytes)
+		if s.Device.Info().Type != Discrete { // it may be a board with little memory
+			bytes /= 4
+		}
+		pinned, err := s.Device.NewBuffer(bytes, Pinned)
 		if err != nil {
 			return err
 		}
@@ -42,8 +47,8 @@ func (s *Staging) inPieces(size uint64, move Move) error {
 	}
 	var room []byte
 	err := s.Pinned.Write(func(_ uint64, all []byte) { room = all }) // pinned memory stays mapped
-	for offset := uint64(0); offset < size && err == nil; offset += StagingBytes {
-		err = move(offset, room[:min(StagingBytes, size-offset)])
+	for offset, step := uint64(0), uint64(len(room)); offset < size && err == nil; offset += step {
+		err = move(offset, room[:min(step, size-offset)])
 	}
 	return err
 }

@@ -180,6 +180,9 @@ func (r *Run) sizesOf(w *kernels.Workload) []uint64 {
 	if r.config.Sizes != nil {
 		return r.config.Sizes
 	}
+	if r.config.Quick && w.QuickUpTo > 0 {
+		return slices.DeleteFunc(slices.Clone(w.Sizes), func(size uint64) bool { return size > w.QuickUpTo })
+	}
 	return w.Sizes
 }
 

@@ -35,10 +35,11 @@ func sortWorkload[K cpusort.Key]() *Workload {
 			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few"}, OnCPU: true},
 			{Name: paramLayout, Values: []string{"linear", "slab"}},
 		},
-		Sizes:    Sweep(16, 1<<24),
-		Baseline: &Baseline{Name: cpusort.Algorithm()},
-		Hash:     hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
-		Batch:    sortBatch[K],
+		Sizes:     Sweep(16, 1<<24),
+		QuickUpTo: 1 << 20,
+		Baseline:  &Baseline{Name: cpusort.Algorithm()},
+		Hash:      hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
+		Batch:     sortBatch[K],
 	}
 }
 

@@ -28,7 +28,9 @@ type Workload struct {
 
 	Sizes     []uint64 // the default sweep, ascending
 	Essential uint64   // the default sweep keeps sizes up to this one, however slow they are
-	Granule   uint64   // every size is a multiple of this; 0 means 1
+	// QuickUpTo, when set, is where a quick sweep ends: larger sizes are slow to check, and tell little more.
+	QuickUpTo uint64
+	Granule   uint64 // every size is a multiple of this; 0 means 1
 
 	Baseline *Baseline // nil for a workload with no CPU version
 

@@ -29,13 +29,15 @@ func (m *measurement) sampleOnDevice() error {
 	if err := m.warmUpBriefly(timed); err != nil {
 		return err
 	}
-	long := m.fastest >= timersAreFree
+	long, transfers := m.fastest >= timersAreFree, m.Variant == sample.Roundtrip || m.workload.Path == sample.PathHost
 	switch {
-	case inflightOf(s.request.Params) > 1, long && m.Variant != sample.Roundtrip: // a frame loop reads its timers as it goes
+	case inflightOf(s.request.Params) > 1, long && !transfers: // a frame loop reads its timers as it goes
 		s.executor = timed
 		_, err = m.sampleSections(1)
 	case long: // transfers vary so much that their sections add up only to the whole of the same executions
-		m.twins, err = m.sampleSections(3)
+		if m.twins, err = m.sampleSections(3); m.twins == nil {
+			s.executor = timed
+		}
 	default:
 		if m.twins, err = repeat(m.burstRule(), func() (sample.Point, error) { return m.once(timed) }); err == nil {
 			_, err = m.sampleSections(1)

@@ -74,8 +74,8 @@ func (m memoryWorkload) batch(request Request) (*Batch, error) {
 			}
 		}
 		for stage, stageSteps := range stages {
-			if stage > 0 {
-				steps = append(steps, gpu.Barrier{})
+			if stage < len(stages)-1 { // within the section, since a stage has not ended until its writes have
+				stageSteps = append(stageSteps, gpu.Barrier{})
 			}
 			if m.stages != nil {
 				stageSteps = []gpu.Step{gpu.Section{Name: m.stages[stage], Steps: stageSteps}}

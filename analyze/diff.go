@@ -62,8 +62,10 @@ type Change struct {
 	Change       Estimate // NewNs / OldNs - 1
 	Verdict      ChangeVerdict
 	Gates        bool // its verdict can fail the comparison
-	RoundsNeeded int  // a side, to settle an unsure change; 0 where it lies too near the threshold for any number to
-	OddRounds    int  // rounds of either side that were far from all others, and are not evidence
+	RoundsNeeded int  // a side, to settle an unsure change; 0 where no number would
+	// HostMayExplain says that no number would because the host's own speed moved, and not because the change is near the threshold.
+	HostMayExplain bool
+	OddRounds      int // rounds of either side that were far from all others, and are not evidence
 }
 
 // A ChangeVerdict says what the rounds prove about a change.
@@ -155,8 +157,11 @@ func isGPUCase(s *Series) bool {
 // That clock sees a part of the work which differs from API to API, and from
 // process to process; the host's sees all of it.
 func (d *Diff) mayGate(c Change) bool {
-	transfers := c.New.Variant == sample.Roundtrip || d.New.Facts.Value(c.New.Case, sample.FactPath) == sample.PathHost
-	return isGPUCase(c.New) && (c.Clock == HostClock || !transfers)
+	return isGPUCase(c.New) && (c.Clock == HostClock || !d.transfers(c))
+}
+
+func (d *Diff) transfers(c Change) bool {
+	return c.New.Variant == sample.Roundtrip || d.New.Facts.Value(c.New.Case, sample.FactPath) == sample.PathHost
 }
 
 // judgeChanges gives each change its verdict. Those that gate are corrected
@@ -169,7 +174,7 @@ func (d *Diff) judgeChanges() {
 		}
 	}
 	gpuTest, otherTest := newChangeTest(d.Options.Threshold, onGPU), newChangeTest(d.Options.Threshold, all)
-	waits := newWaitNoise(d.Changes)
+	waits, host := newWaitNoise(d.Changes), newHostDrift(d.Changes, otherTest)
 	fewest := math.MaxInt
 	for i := range d.Changes {
 		c, test := &d.Changes[i], otherTest
@@ -178,7 +183,8 @@ func (d *Diff) judgeChanges() {
 		}
 		c.Gates = len(onGPU) == 0 || d.mayGate(*c)
 		before, after := all[i][0], all[i][1]
-		test.judge(c, before, after, max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock), waits.slackNs(c)))
+		slackNs := max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock), waits.slackNs(c))
+		test.judge(c, before, after, slackNs, host.explains(c, d.transfers(*c)))
 		if c.Gates {
 			fewest = min(fewest, len(before.Rounds), len(after.Rounds))
 		}
@@ -187,6 +193,9 @@ func (d *Diff) judgeChanges() {
 		return cmp.Or(slices.Index(ChangeVerdicts[:], a.Verdict)-slices.Index(ChangeVerdicts[:], b.Verdict),
 			falseFirst(!a.Gates, !b.Gates), cmp.Compare(b.magnitude(), a.magnitude()))
 	})
+	if warning := host.warning(d.Options.Threshold); warning.Kind != "" && len(onGPU) > 0 {
+		d.Warnings = append(d.Warnings, warning)
+	}
 	const remedy = "collect 7 rounds a side, each in a fresh process"
 	switch {
 	case fewest == 1:

@@ -44,7 +44,8 @@ func newChangeTest(threshold float64, family [][2]Timing) changeTest {
 	return t
 }
 
-func (t changeTest) judge(c *Change, before, after Timing, slackNs float64) {
+// judge widens the interval by slackNs both ways, and by what the host may have done.
+func (t changeTest) judge(c *Change, before, after Timing, slackNs float64, host drift) {
 	shift := math.Log(after.Value / before.Value)
 	c.Change, c.Verdict = Estimate{after.Value/before.Value - 1, nan, nan}, Unsettled
 	allOld, allNew := logRounds(before), logRounds(after)
@@ -68,7 +69,7 @@ func (t changeTest) judge(c *Change, before, after Timing, slackNs float64) {
 	}
 	// A coarse clock, or a wait that has wandered, can put every round of one side so much above the other's.
 	slack := math.Log1p(slackNs / min(before.Value, after.Value))
-	lo, hi = min(lo, shift)-slack, max(hi, shift)+slack
+	lo, hi = min(lo, shift)-slack-host.hi, max(hi, shift)+slack-host.lo
 	c.Change.Lo, c.Change.Hi = math.Expm1(lo), math.Expm1(hi)
 
 	proven := gross || w.chance(w.shift) < missRate/float64(t.comparisons)
@@ -80,7 +81,11 @@ func (t changeTest) judge(c *Change, before, after Timing, slackNs float64) {
 	case lo >= -t.threshold && hi <= t.threshold:
 		c.Verdict = Same
 	default:
-		c.RoundsNeeded = t.roundsNeeded(math.Abs(shift), slack, w.spread, min(len(allOld), len(allNew))+1)
+		needed := func(slack float64) int {
+			return t.roundsNeeded(math.Abs(shift), slack, w.spread, min(len(allOld), len(allNew))+1)
+		}
+		c.RoundsNeeded = needed(slack + max(host.hi, -host.lo))
+		c.HostMayExplain = c.RoundsNeeded == 0 && needed(slack) > 0
 	}
 }
 

@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -11,9 +10,8 @@ import (
 )
 
 // unchangedRuns are seven default runs of Vulkan on one H100, reduced to their rounds' medians.
-// Five of them end in their sixth or seventh round.
-func unchangedRuns(t *testing.T) (runs []sample.Set) {
-	set, err := sample.ReadFiles([]string{"testdata/h100-unchanged.csv.gz"}, nil)
+func unchangedRuns(t *testing.T, sitting string) (runs []sample.Set) {
+	set, err := sample.ReadFiles([]string{"testdata/h100-" + sitting + ".csv.gz"}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,51 +25,62 @@ func unchangedRuns(t *testing.T) (runs []sample.Set) {
 	return runs
 }
 
-func TestRealUnchangedRunsPassAndTheirSteadyKernelsShowASlowdown(t *testing.T) {
-	compare := func(before, after sample.Set) *Diff {
-		d, err := Compare(before, after, DiffOptions{Threshold: DefaultThreshold})
-		if err != nil {
-			t.Fatal(err)
+func inAnyRun(c sample.Case) sample.Case { c.Run = ""; return c }
+
+// steadyCases are those whose rounds agree on a clock that gates. Each says whether
+// it is a kernel, as against a transfer or a dispatch floor.
+func steadyCases(d *Diff) map[sample.Case]bool {
+	steady := map[sample.Case]bool{}
+	for _, c := range d.Changes {
+		sides := c.timings()
+		if c.Gates && max(stat.StdDev(logRounds(sides[0]), nil), stat.StdDev(logRounds(sides[1]), nil)) <= steadySpread {
+			steady[inAnyRun(c.New.Case)] = !d.transfers(c) && c.New.Workload != Dispatch
 		}
-		return d
 	}
-	anyRun := func(c sample.Case) sample.Case { c.Run = ""; return c }
-	var pairs, failed, slowed, caught int
-	runs := unchangedRuns(t)
-	for i, before := range runs {
-		for _, after := range slices.Delete(slices.Clone(runs), i, i+1) {
-			d := compare(before, after)
-			if pairs++; d.Outcome != Passed {
-				failed++
+	return steady
+}
+
+func slowedBy(factor float64, cases map[sample.Case]bool, run sample.Set) sample.Set {
+	run.Series = slices.Clone(run.Series)
+	for i, s := range run.Series {
+		if _, chosen := cases[inAnyRun(s.Case)]; chosen {
+			run.Series[i].Points = nil
+			for _, p := range s.Points {
+				p.HostNs, p.DeviceNs = factor*p.HostNs, factor*p.DeviceNs
+				run.Series[i].Points = append(run.Series[i].Points, p)
 			}
-			steady := map[sample.Case]bool{}
-			for _, c := range d.Changes {
-				spread := math.Max(stat.StdDev(logRounds(c.Old.Host), nil), stat.StdDev(logRounds(c.New.Host), nil))
-				if c.Gates && spread <= steadySpread {
-					steady[anyRun(c.New.Case)] = true
+		}
+	}
+	return run
+}
+
+func TestRealUnchangedRunsPassAndTheirSteadyKernelsShowASlowdown(t *testing.T) {
+	for _, sitting := range []string{"wandering-wait", "slowing-host"} {
+		var pairs, failed int
+		slowed, caught := map[bool]int{}, map[bool]int{} // by whether the case is a kernel
+		runs := unchangedRuns(t, sitting)
+		for i, before := range runs {
+			for _, after := range slices.Delete(slices.Clone(runs), i, i+1) {
+				d := mustCompare(t, before, after, DiffOptions{})
+				if pairs++; d.Outcome != Passed {
+					failed++
 				}
-			}
-			after.Series = slices.Clone(after.Series)
-			for j, s := range after.Series {
-				if steady[anyRun(s.Case)] {
-					after.Series[j].Points = nil
-					for _, p := range s.Points {
-						p.HostNs, p.DeviceNs = 1.15*p.HostNs, 1.15*p.DeviceNs
-						after.Series[j].Points = append(after.Series[j].Points, p)
+				steady := steadyCases(d)
+				for _, kernel := range steady {
+					slowed[kernel]++
+				}
+				for _, c := range mustCompare(t, before, slowedBy(1.15, steady, after), DiffOptions{}).Changes {
+					if kernel, chosen := steady[inAnyRun(c.New.Case)]; chosen && c.Gates && c.Verdict == Slower {
+						caught[kernel]++
+						delete(steady, inAnyRun(c.New.Case))
 					}
 				}
 			}
-			slowed += len(steady)
-			for _, c := range compare(before, after).Changes {
-				if c.Gates && c.Verdict == Slower && steady[anyRun(c.New.Case)] {
-					caught++
-					delete(steady, anyRun(c.New.Case))
-				}
-			}
 		}
-	}
-	t.Logf("%d of %d unchanged comparisons failed; %d of %d slowdowns were caught", failed, pairs, caught, slowed)
-	if 20*failed > pairs || 20*caught < 19*slowed || slowed < 100 {
-		t.Error("want at most 1 in 20, and at least 19 in 20")
+		t.Logf("%s: %d of %d unchanged comparisons failed; %d of %d slowed kernels were caught, and %d of %d other cases",
+			sitting, failed, pairs, caught[true], slowed[true], caught[false], slowed[false])
+		if 20*failed > pairs || 20*caught[true] < 19*slowed[true] || slowed[true] < 100 {
+			t.Errorf("%s: want at most 1 in 20, and at least 19 in 20", sitting)
+		}
 	}
 }

@@ -81,7 +81,7 @@ func testOf(before, after []Timing) changeTest {
 
 func (t changeTest) judged(before, after Timing) Change {
 	var c Change
-	t.judge(&c, before, after, 0)
+	t.judge(&c, before, after, 0, drift{})
 	return c
 }
 

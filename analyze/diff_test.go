@@ -175,6 +175,40 @@ func TestDiffVerdicts(t *testing.T) {
 	}
 }
 
+func TestASlowerHostExplainsOnlyItsOwnPart(t *testing.T) {
+	variant := func(name string) sample.Case { return edited(onGPU, func(c *sample.Case) { c.Variant = name }) }
+	kernel := func(hostNs, deviceNs float64) trial {
+		tr := trial{}.timed(onGPU, hostNs)
+		for i, ns := range steadily(deviceNs) {
+			tr.Series[0].Points[i].DeviceNs = ns
+		}
+		return tr
+	}
+	trip := func(ns float64) trial { return trial{}.timed(variant(sample.Roundtrip), ns) }
+	for _, tc := range []struct {
+		name          string
+		before, after trial
+		cpu           float64 // the baseline's new time over its old
+		want          Outcome
+	}{
+		{"a round trip, on a steady host", trip(1000), trip(1300), 1, Failed},
+		{"a round trip, with the host", trip(1000), trip(1300), 1.3, Passed},
+		{"a round trip, beyond the host", trip(1000), trip(1600), 1.3, Failed},
+		{"a round trip, against the host", trip(1000), trip(1300), 0.7, Failed},
+		{"a kernel's wait", kernel(1000, 100), kernel(1270, 100), 1.3, Passed},
+		{"a kernel itself", kernel(1000, 100), kernel(1300, 130), 1.3, Failed},
+		{"more than a kernel's wait", kernel(1000, 900), kernel(1270, 900), 1.3, Failed},
+		{"a kernel with no device time", trial{}.timed(onGPU, 1000), trial{}.timed(onGPU, 1300), 1.3, Failed},
+	} {
+		d := mustCompare(t, tc.before.timed(onCPU, 1000).Set, tc.after.timed(onCPU, 1000*tc.cpu).Set, DiffOptions{})
+		warned := slices.ContainsFunc(d.Warnings, func(w Warning) bool { return w.Kind == WarnDrift })
+		blamed := slices.ContainsFunc(d.Changes, func(c Change) bool { return c.HostMayExplain })
+		if d.Outcome != tc.want || warned != (tc.cpu != 1) || tc.want == Passed && !blamed {
+			t.Errorf("%s: %s Warned %v, and blamed the host %v", tc.name, d.Summary, warned, blamed)
+		}
+	}
+}
+
 func TestManySamplesMakeNoFalseRegression(t *testing.T) {
 	for _, rounds := range []int{1, 7, 10_000} {
 		side := func(ns float64) sample.Set {

@@ -131,6 +131,8 @@ func RoundsToSettle(c analyze.Change) string {
 	switch {
 	case c.Verdict != analyze.Unsettled:
 		return ""
+	case c.HostMayExplain:
+		return "a steady host"
 	case c.RoundsNeeded == 0:
 		return "too close"
 	}

@@ -70,14 +70,14 @@ func (s Settings) effortOn(device gpu.Info) effort {
 		sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, slowest: 60 * time.Millisecond,
 		hostBytes: 900 << 20, deviceBytes: 4 << 30, referenceBytes: 900 << 20,
 	}
-	switch {
-	case s.Quick:
+	if s.Quick {
 		e = effort{
 			sampling: 2 * time.Millisecond, window: 5 * time.Millisecond, slowest: 8 * time.Millisecond,
 			hostBytes: 300 << 20, deviceBytes: 512 << 20, referenceBytes: 48 << 20,
 		}
-	case device.Type == gpu.Software: // it decides nothing, and is slow to set up
-		e.sampling, e.slowest = e.sampling*2/3, e.slowest*2/3
+	}
+	if device.Type == gpu.Software { // it decides nothing, and is slow to set up
+		e.sampling, e.slowest, e.hostBytes = e.sampling/2, e.slowest/2, e.hostBytes/3
 	}
 	return e
 }

@@ -55,7 +55,7 @@ func slowedBy(factor float64, cases map[sample.Case]bool, run sample.Set) sample
 }
 
 func TestRealUnchangedRunsPassAndTheirSteadyKernelsShowASlowdown(t *testing.T) {
-	for _, sitting := range []string{"wandering-wait", "slowing-host"} {
+	for _, sitting := range []string{"wandering-wait", "slowing-host", "quiet"} {
 		var pairs, failed int
 		slowed, caught := map[bool]int{}, map[bool]int{} // by whether the case is a kernel
 		runs := unchangedRuns(t, sitting)

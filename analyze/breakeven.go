@@ -48,7 +48,7 @@ func breakEvenOf(gpu *Curve, cpu baseline) BreakEven {
 		b.Value = size
 	}
 	if kind == BreakEvenNever || kind == BreakEvenExtrapolated {
-		if won := filter(measured, duel.won); len(won) > 0 {
+		if won := Filter(measured, duel.won); len(won) > 0 {
 			b.WonFrom, b.WonTo = uint64(won[0].size), uint64(won[len(won)-1].size)
 		}
 	}

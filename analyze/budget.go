@@ -11,7 +11,7 @@ import (
 
 func (r *Result) budgets() []*Budget {
 	type key struct{ backend, device, group string }
-	framed := filter(r.Kernels, func(k *Kernel) bool { return k.Best && k.Headline.Margin.Known() })
+	framed := Filter(r.Kernels, func(k *Kernel) bool { return k.Best && k.Headline.Margin.Known() })
 	var budgets []*Budget
 	for _, kernels := range GroupBy(framed, func(k *Kernel) key { return key{k.Backend, k.Device, k.Group} }) {
 		first := kernels[0]

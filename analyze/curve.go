@@ -10,7 +10,7 @@ import (
 )
 
 func curvesOf(series []*Series) []*Curve {
-	wholes := filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() })
+	wholes := Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() })
 	var curves []*Curve
 	for along := range runsOf(wholes, withoutSize) {
 		curves = append(curves, &Curve{withoutSize(along[0]), along})

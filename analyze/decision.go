@@ -90,7 +90,7 @@ func (d *Decision) doubtGap(what string, curve *Curve, size uint64) {
 func (d *Decision) restOn(curve *Curve, where string) {
 	around := curve.Around(d.Size)
 	d.Interpolated = d.Interpolated || len(around) > 1
-	warnings := filter(curve.Largest().Warnings, func(w Warning) bool { return w.Kind == WarnFlat })
+	warnings := Filter(curve.Largest().Warnings, func(w Warning) bool { return w.Kind == WarnFlat })
 	for _, s := range around {
 		warnings = append(warnings, s.Warnings...)
 	}

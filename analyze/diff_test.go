@@ -64,7 +64,7 @@ func TestDiffOfRealRuns(t *testing.T) {
 		runs = append(runs, set)
 	}
 	called := func(d *Diff) []Change {
-		return filter(d.Changes, func(c Change) bool { return c.Verdict == Slower || c.Verdict == Faster })
+		return Filter(d.Changes, func(c Change) bool { return c.Verdict == Slower || c.Verdict == Faster })
 	}
 	for side, before := range runs {
 		after := runs[1-side]

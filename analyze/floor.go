@@ -19,7 +19,7 @@ func (r *Result) floors() []*Floor {
 		wait := cmp.Or(sample.ParseParams(c.Params)[sample.ParamWait], WaitIdle)
 		return key{TargetOf(c.Case), wait, without(c.Params, sample.ParamWait, sample.ParamBarrier)}
 	}
-	curves := filter(r.Curves, func(c *Curve) bool {
+	curves := Filter(r.Curves, func(c *Curve) bool {
 		return c.Workload == Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop || c.Variant == sample.Chain)
 	})
 	var floors []*Floor
@@ -33,7 +33,7 @@ func (r *Result) floors() []*Floor {
 		return cmp.Or(CompareCases(a.Case(), b.Case()), cmp.Compare(a.Params, b.Params),
 			falseFirst(a.Wait != WaitIdle, b.Wait != WaitIdle), cmp.Compare(a.Wait, b.Wait))
 	})
-	measured := filter(floors, func(f *Floor) bool { return f.Noop != nil })
+	measured := Filter(floors, func(f *Floor) bool { return f.Noop != nil })
 	for rivals := range runsOf(measured, func(f *Floor) Target { return f.Target }) {
 		slices.MinFunc(rivals, func(a, b *Floor) int { return cmp.Compare(a.NoopNs.Value, b.NoopNs.Value) }).Lowest = true
 	}

@@ -70,8 +70,8 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// filter returns the items that pass the test, in a new slice.
-func filter[T any](items []T, test func(T) bool) []T {
+// Filter returns the items that pass the test, in a new slice.
+func Filter[T any](items []T, test func(T) bool) []T {
 	var kept []T
 	for _, item := range items {
 		if test(item) {

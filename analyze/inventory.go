@@ -135,11 +135,11 @@ func (r *Result) runWarnings() []Warning {
 func (r *Result) deviceWarnings() []Warning {
 	var warnings []Warning
 	for _, d := range r.Devices {
-		name := strings.TrimSpace(d.Backend + " " + d.Device)
+		name := d.name()
 		if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
 			warnings = addWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
 		}
-		throttled := filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
+		throttled := Filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
 		if len(throttled) > 0 {
 			problem := fmt.Sprintf("%s was throttled in %d of %d rounds (%s)", name, len(throttled), len(d.Readings), throttled[0].Throttled)
 			warnings = addWarnings(warnings, Warning{WarnThrottled, problem, "check its cooling and power, unless it will run like this in use"})

@@ -33,7 +33,7 @@ func (r *Result) kernels() []*Kernel {
 			mixedSeries[jobOf(s.Case)] = append(mixedSeries[jobOf(s.Case)], s)
 		}
 	}
-	gpuCurves := filter(r.Curves, func(c *Curve) bool {
+	gpuCurves := Filter(r.Curves, func(c *Curve) bool {
 		return (c.Variant == sample.Resident || c.Variant == sample.Roundtrip) &&
 			c.Backend != sample.BackendCPU && c.Workload != Dispatch && !r.Facts.isBandwidth(c.Largest().Case)
 	})
@@ -104,7 +104,7 @@ func (r *Result) pair(k *Kernel, cpuCurves []*Curve) []baseline {
 // closestCurve returns the curve of a variant whose params are the largest
 // subset of the given ones, or nil. Of equals it takes the fastest.
 func closestCurve(curves []*Curve, variant, params string) *Curve {
-	fitting := filter(curves, func(c *Curve) bool { return c.Variant == variant && isSubset(c.Params, params) })
+	fitting := Filter(curves, func(c *Curve) bool { return c.Variant == variant && isSubset(c.Params, params) })
 	if len(fitting) == 0 {
 		return nil
 	}
@@ -146,7 +146,7 @@ func (r *Result) decideKernel(k *Kernel, curves []*Curve, baselines []baseline) 
 		}
 	}
 	for _, d := range k.Decisions {
-		ofSizes := filter(d.Warnings, func(w Warning) bool { return w.Kind == WarnOutsideSizes || w.Kind == WarnSparseSizes })
+		ofSizes := Filter(d.Warnings, func(w Warning) bool { return w.Kind == WarnOutsideSizes || w.Kind == WarnSparseSizes })
 		k.Warnings = addWarnings(k.Warnings, ofSizes...)
 	}
 	k.Headline = k.Decisions[0]
@@ -159,7 +159,7 @@ func (r *Result) decideKernel(k *Kernel, curves []*Curve, baselines []baseline) 
 
 // against returns the decisions of one GPU variant, one for each baseline.
 func (k *Kernel) against(variant string) []*Decision {
-	return filter(k.Decisions, func(d *Decision) bool { return d.Variant == variant })
+	return Filter(k.Decisions, func(d *Decision) bool { return d.Variant == variant })
 }
 
 // wantedSize is the same for all of a kernel's decisions, so that they can be read side by side.
@@ -176,7 +176,7 @@ func (r *Result) wantedSize(k *Kernel, curves []*Curve, baselines []baseline) (u
 		if other == nil || i > 0 && len(other.Series) == 1 {
 			continue
 		}
-		if common := filter(candidates, func(s *Series) bool { return other.has(s.Size) }); len(common) > 0 {
+		if common := Filter(candidates, func(s *Series) bool { return other.has(s.Size) }); len(common) > 0 {
 			candidates = common
 		}
 	}

@@ -11,17 +11,17 @@ import (
 // mix finds the kernel's mixed windows among those of its job. Where there are
 // several sizes, it takes the nearest to the deciding one.
 func (k *Kernel) mix(series []*Series, cpuCurves map[job][]*Curve) {
-	own := filter(series, func(s *Series) bool {
+	own := Filter(series, func(s *Series) bool {
 		return TargetOf(s.Case) == TargetOf(k.Case) && without(s.Params, sample.ParamWith) == without(k.Params, sample.ParamWith)
 	})
 	distance := func(s *Series) float64 { return math.Abs(math.Log(float64(s.Size) / float64(k.Headline.Size))) }
 	for ofParams := range runsOf(own, withoutSize) {
 		nearest := slices.MinFunc(ofParams, func(a, b *Series) int { return cmp.Compare(distance(a), distance(b)) })
-		m := windowOf(filter(ofParams, func(s *Series) bool { return s.Size == nearest.Size }))
+		m := windowOf(Filter(ofParams, func(s *Series) bool { return s.Size == nearest.Size }))
 		rivals := cpuCurves[job{k.Run, cmp.Or(m.With, k.Workload)}]
 		allCores := closestCurve(rivals, sample.AllCores, k.Params)
 		// Another workload's params are its own, so its only curve is the one that ran.
-		if only := filter(rivals, func(c *Curve) bool { return c.Variant == sample.AllCores }); m.With != "" && len(only) == 1 {
+		if only := Filter(rivals, func(c *Curve) bool { return c.Variant == sample.AllCores }); m.With != "" && len(only) == 1 {
 			allCores = only[0]
 		}
 		m.GPUAloneRate, m.AllCoresRate = k.Resident.rateAt(m.Size), allCores.rateAt(m.Size)

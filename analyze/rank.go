@@ -49,7 +49,7 @@ func bestDevice(rivals []*Kernel) *Kernel {
 	}
 	faster := func(a, b *Kernel) int { return cmp.Compare(b.Deciding.Rate.Value, a.Deciding.Rate.Value) }
 	fastest := slices.MinFunc(rivals, func(a, b *Kernel) int { return cmp.Or(standing(a, b), faster(a, b)) })
-	peers := filter(rivals, func(k *Kernel) bool {
+	peers := Filter(rivals, func(k *Kernel) bool {
 		return k == fastest || standing(k, fastest) == 0 && k.Run == fastest.Run && k.Deciding.Rate.Hi >= fastest.Deciding.Rate.Value
 	})
 	breakEven := func(k *Kernel) float64 { return orElse(k.Deciding.BreakEven.Value, math.Inf(1)) }

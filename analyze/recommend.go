@@ -28,7 +28,7 @@ func (c contest) won() bool { return c.held() && c.ratio() >= 1 }
 // be clear of every CPU variant, and a loss clear of one.
 func (c contest) doubt() string {
 	clearLoss := slices.ContainsFunc(c.ratios, func(r Estimate) bool { return r.Hi < 1 })
-	clearWin := len(filter(c.ratios, func(r Estimate) bool { return r.Lo >= 1 })) == len(c.ratios)
+	clearWin := len(Filter(c.ratios, func(r Estimate) bool { return r.Lo >= 1 })) == len(c.ratios)
 	switch {
 	case clearLoss || clearWin:
 		return ""

@@ -100,7 +100,7 @@ func TestNoiseAloneSeldomWarns(t *testing.T) {
 			lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 		}
 		scaleTimes(lab.Series, func(int, sample.Point) float64 { return math.Exp(max(0, lab.Random.ExpFloat64()-2)) })
-		warned := filter(Measure(lab.Set).Series, func(s *Series) bool { return len(s.Warnings) > 0 })
+		warned := Filter(Measure(lab.Set).Series, func(s *Series) bool { return len(s.Warnings) > 0 })
 		if t.Logf("%d samples a round: %d of 500 series warn", samples, len(warned)); len(warned) > 5 {
 			t.Errorf("too many; the first: %v", warned[0].Warnings)
 		}
@@ -114,7 +114,7 @@ func TestDriftShowsThroughNoise(t *testing.T) {
 		lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 	}
 	scaleTimes(lab.Series, func(_ int, p sample.Point) float64 { return 1 + 0.05*float64(p.Round-1) })
-	if found := filter(Measure(lab.Set).Series, func(s *Series) bool { return hasKind(s.Warnings, WarnDrift) }); len(found) < 180 {
+	if found := Filter(Measure(lab.Set).Series, func(s *Series) bool { return hasKind(s.Warnings, WarnDrift) }); len(found) < 180 {
 		t.Errorf("a slide of 30%% was found in %d of 200 series", len(found))
 	}
 }

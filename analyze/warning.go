@@ -59,3 +59,8 @@ func addWarnings(list []Warning, more ...Warning) []Warning {
 func (k WarningKind) OfDeviceClock() bool {
 	return k == WarnNoTimer || k == WarnTimerUnits || k == WarnDeviceResolution
 }
+
+// HostWarnings leaves out the doubts that concern only the device's clock.
+func (s *Series) HostWarnings() []Warning {
+	return Filter(s.Warnings, func(w Warning) bool { return !w.Kind.OfDeviceClock() })
+}

@@ -63,15 +63,8 @@ func diffChangeOf(c analyze.Change) diffChangeJSON {
 		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
 		Change: Number(c.Change.Value), Lo: Number(c.Change.Lo), Hi: Number(c.Change.Hi), Verdict: c.Verdict, Gates: c.Gates,
 		OldRounds: len(c.Old.Timing(c.Clock).Rounds), NewRounds: len(c.New.Timing(c.Clock).Rounds),
-		OddRounds: c.OddRounds, RoundsNeeded: nullIfZero(c.RoundsNeeded),
+		OddRounds: c.OddRounds, RoundsNeeded: NullIfZero(c.RoundsNeeded),
 	}
-}
-
-func nullIfZero[T int | uint64](n T) *T {
-	if n == 0 {
-		return nil
-	}
-	return &n
 }
 
 type diffMoveJSON struct {
@@ -110,7 +103,7 @@ type diffCaseJSON struct {
 }
 
 func diffCaseOf(c sample.Case) diffCaseJSON {
-	return diffCaseJSON{Optional(c.Backend), Optional(c.Device), Optional(c.Workload), sample.ParseParams(c.Params), Optional(c.Variant), nullIfZero(c.Size)}
+	return diffCaseJSON{Optional(c.Backend), Optional(c.Device), Optional(c.Workload), sample.ParseParams(c.Params), Optional(c.Variant), NullIfZero(c.Size)}
 }
 
 type diffFailureJSON struct {
@@ -148,7 +141,7 @@ func WriteDiffJSON(w io.Writer, d *analyze.Diff) error {
 		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
 	}
 	return WriteJSON(w, diffDocument{
-		Format: sample.Format, Outcome: d.Outcome, Summary: d.Summary, Threshold: Number(d.Options.Threshold),
+		Format: JSONFormat, Outcome: d.Outcome, Summary: d.Summary, Threshold: Number(d.Options.Threshold),
 		OldRuns: each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
 		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
 		Failures: each(d.Failures, func(f analyze.DiffFailure) diffFailureJSON {

@@ -15,14 +15,15 @@ import (
 // Unknown stands for a figure that there is not, in text meant for people.
 const Unknown = "-"
 
-func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+// IsKnown reports whether there is a figure to show.
+func IsKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
 // FormatCount gives a whole number with its thousands set apart: 32,400.
 func FormatCount(n uint64) string { return analyze.GroupThousands(strconv.FormatUint(n, 10)) }
 
 // FormatBatch gives a computed size to three figures, rounded up: 1,240.
 func FormatBatch(size float64) string {
-	if !isKnown(size) {
+	if !IsKnown(size) {
 		return Unknown
 	}
 	return analyze.FormatBatch(size)
@@ -30,7 +31,7 @@ func FormatBatch(size float64) string {
 
 // FormatNumber gives three significant figures: 0.0673, 1.45, 1,240.
 func FormatNumber(value float64) string {
-	if !isKnown(value) {
+	if !IsKnown(value) {
 		return Unknown
 	}
 	return analyze.FormatNumber(value)
@@ -38,7 +39,7 @@ func FormatNumber(value float64) string {
 
 // FormatTime gives nanoseconds in the unit that suits them: 48.3 µs.
 func FormatTime(ns float64) string {
-	if !isKnown(ns) {
+	if !IsKnown(ns) {
 		return Unknown
 	}
 	return analyze.FormatTime(ns)
@@ -46,7 +47,7 @@ func FormatTime(ns float64) string {
 
 // FormatRate gives units a second: 1.41 Mblock/s. An empty unit gives 1.41 M/s.
 func FormatRate(perSecond float64, unit string) string {
-	if !isKnown(perSecond) {
+	if !IsKnown(perSecond) {
 		return Unknown
 	}
 	prefixes := []string{"", "k", "M", "G", "T"}
@@ -58,7 +59,7 @@ func FormatRate(perSecond float64, unit string) string {
 
 // FormatBandwidth gives bytes a second in GB/s of 10^9 bytes.
 func FormatBandwidth(bytesPerSecond float64) string {
-	if !isKnown(bytesPerSecond) {
+	if !IsKnown(bytesPerSecond) {
 		return Unknown
 	}
 	return FormatNumber(bytesPerSecond/1e9) + " GB/s"
@@ -79,7 +80,7 @@ func FormatSize(size uint64, unit string) string {
 // FormatShare gives a fraction as a percentage: 42%, 3.1%.
 func FormatShare(fraction float64) string {
 	switch {
-	case !isKnown(fraction):
+	case !IsKnown(fraction):
 		return Unknown
 	case math.Abs(fraction) < 0.0995:
 		return fmt.Sprintf("%.1f%%", 100*fraction)
@@ -89,7 +90,7 @@ func FormatShare(fraction float64) string {
 
 // FormatChange gives a fraction as a percentage with its sign: +7.2%.
 func FormatChange(fraction float64) string {
-	if !isKnown(fraction) {
+	if !IsKnown(fraction) {
 		return Unknown
 	}
 	return analyze.FormatChange(fraction)
@@ -134,7 +135,7 @@ func FormatBreakEven(b analyze.BreakEven) string {
 		return FormatEstimate(b.Estimate, FormatBatch) + ", extrapolated"
 	case analyze.BreakEvenNever:
 		text := "never"
-		if isKnown(b.Lo) {
+		if IsKnown(b.Lo) {
 			text += " (or from " + FormatBatch(b.Lo) + ")"
 		}
 		if b.WonTo != 0 {
@@ -154,7 +155,7 @@ func sizeRange(from, to uint64) string {
 
 // FormatExact gives every digit of a figure for a CSV cell, or "" where it is unknown.
 func FormatExact(value float64) string {
-	if !isKnown(value) {
+	if !IsKnown(value) {
 		return ""
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64)
@@ -178,9 +179,10 @@ func CaseName(c sample.Case) string {
 	return joinWords(c.Workload, c.Params, c.Variant, size)
 }
 
-func joinWords(words ...string) string { return joinNonEmpty(" ", words...) }
+func joinWords(words ...string) string { return Join(" ", words...) }
 
-func joinNonEmpty(separator string, parts ...string) string {
+// Join leaves out the parts that are empty.
+func Join(separator string, parts ...string) string {
 	var kept []string
 	for _, part := range parts {
 		if part != "" {

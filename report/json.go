@@ -62,15 +62,7 @@ type jsonCase struct {
 }
 
 func caseJSON(c sample.Case) jsonCase {
-	return jsonCase{jsonKernel{jsonTarget(analyze.TargetOf(c)), c.Workload, sample.ParseParams(c.Params)}, c.Variant, countJSON(c.Size)}
-}
-
-// countJSON keeps every digit of a count, and makes 0, which is none, null.
-func countJSON(n uint64) *uint64 {
-	if n == 0 {
-		return nil
-	}
-	return &n
+	return jsonCase{jsonKernel{jsonTarget(analyze.TargetOf(c)), c.Workload, sample.ParseParams(c.Params)}, c.Variant, NullIfZero(c.Size)}
 }
 
 type jsonRun struct {

@@ -48,7 +48,7 @@ func decisionJSON(d *analyze.Decision) jsonDecision {
 		Rate: Number(d.Rate.Value), CPURate: Number(d.CPURate.Value),
 		Ratio: Number(d.Ratio.Value), RatioLo: Number(d.Ratio.Lo), RatioHi: Number(d.Ratio.Hi), Band: Optional(d.Band), Certain: d.Certain,
 		BreakEven: Number(b.Value), BreakEvenLo: Number(b.Lo), BreakEvenHi: Number(b.Hi), BreakEvenKind: string(b.Kind),
-		WonFrom: countJSON(b.WonFrom), WonTo: countJSON(b.WonTo), jsonAmortise: amortiseJSON(d.Amortise),
+		WonFrom: NullIfZero(b.WonFrom), WonTo: NullIfZero(b.WonTo), jsonAmortise: amortiseJSON(d.Amortise),
 		Margin: Number(m.Value), MarginLo: Number(m.Lo), MarginHi: Number(m.Hi), MarginP99: Number(m.P99),
 		MinBatch: Number(m.MinBatch), SustainedS: Number(sustained),
 		CPUMargin: Number(d.CPUMargin.Value), CPUMarginP99: Number(d.CPUMargin.P99), Warnings: WarningTexts(d.Warnings),

@@ -16,7 +16,7 @@ type Number float64
 
 // MarshalJSON implements json.Marshaler.
 func (n Number) MarshalJSON() ([]byte, error) {
-	if !isKnown(float64(n)) {
+	if !IsKnown(float64(n)) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(n))
@@ -31,6 +31,14 @@ func (o Optional) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(string(o))
+}
+
+// NullIfZero makes a value null in JSON where zero stands for none. Unlike a Number, a count keeps every digit.
+func NullIfZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }
 
 // WriteJSON writes a document with indentation. Text keeps its value, but

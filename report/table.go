@@ -73,7 +73,7 @@ func (t *Table) cleaned(clean func(cell string, column Column) string) [][]strin
 // WriteCSV writes the table so that no cell is a formula to a spreadsheet.
 func (t *Table) WriteCSV(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(t.cleaned(func(cell string, column Column) string {
-		if n, err := strconv.ParseFloat(cell, 64); column.Figure && err == nil && isKnown(n) {
+		if n, err := strconv.ParseFloat(cell, 64); column.Figure && err == nil && IsKnown(n) {
 			return cell
 		}
 		return sample.GuardCell(sample.Printable(cell))

@@ -118,11 +118,6 @@ func (t *terminal) marks(warnings []analyze.Warning) string {
 	return "[" + strings.Join(numbers, ",") + "]"
 }
 
-// hostMarks is marks for a series whose device time is not shown.
-func (t *terminal) hostMarks(s *analyze.Series) string {
-	return t.marks(slices.DeleteFunc(slices.Clone(s.Warnings), func(w analyze.Warning) bool { return w.Kind.OfDeviceClock() }))
-}
-
 func (t *terminal) failures() {
 	if len(t.Failures) == 0 {
 		return
@@ -144,7 +139,7 @@ func (t *terminal) failures() {
 			if f.Wrong {
 				what = "wrong result"
 			}
-			t.say(joinNonEmpty(" on ", CaseName(f.Case), joinWords(f.Backend, f.Device)) + ": " + what)
+			t.say(Join(" on ", CaseName(f.Case), joinWords(f.Backend, f.Device)) + ": " + what)
 			for line := range strings.Lines(f.Reason) {
 				t.out.WriteString(Paragraph(indent+indent, strings.TrimRight(line, "\r\n")))
 			}
@@ -175,7 +170,7 @@ func (t *terminal) devices() {
 			state = "INCOMPLETE"
 		}
 		t.gap()
-		t.say(joinNonEmpty(", ", "Run "+run.ID, state, run.Started, run.Label))
+		t.say(Join(", ", "Run "+run.ID, state, run.Started, run.Label))
 		table := NewTable(TextColumn(""), TextColumn(""), TextColumn(""))
 		for _, d := range t.Devices {
 			if d.Run == run.ID {

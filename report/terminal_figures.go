@@ -23,11 +23,11 @@ func (t *terminal) floors() {
 		for _, f := range ofDevice {
 			wait, marks := joinWords(f.Wait, f.Params), ""
 			if f.Noop != nil {
-				marks = t.hostMarks(f.Noop)
+				marks = t.marks(f.Noop.HostWarnings())
 			}
 			table.Add(label, wait, FormatTime(f.NoopNs.Value), FormatInterval(f.NoopNs, FormatTime), FormatTime(f.EmptyNs.Value),
 				FormatTime(f.DeltaNs), FormatTime(f.PerDispatchNs), FormatTime(f.PerDispatchBarrierNs), marks)
-			if isKnown(f.Amortise.Half) {
+			if IsKnown(f.Amortise.Half) {
 				amortised.Add(label, wait, FormatBatch(f.Amortise.Half), FormatBatch(f.Amortise.Tenth))
 			}
 			if f.Lowest && f != usual && usual.Wait == analyze.WaitIdle && usual.Noop != nil {
@@ -67,7 +67,7 @@ func (t *terminal) bandwidths() {
 		s := b.Largest
 		variant := strings.TrimPrefix(b.Variant, sample.Resident)
 		g.set(joinWords(b.Workload, b.Params, variant, unverified(s.Verified)), t.labels.of(b.Case),
-			joinWords(t.hostMarks(s), FormatNumber(s.BytesPerSecond.Value/1e9), "at", FormatSize(s.Size, s.Unit)))
+			joinWords(t.marks(s.HostWarnings()), FormatNumber(s.BytesPerSecond.Value/1e9), "at", FormatSize(s.Size, s.Unit)))
 		if b.OnDevice > 0 && b.Peak {
 			peaks = append(peaks, FormatNumber(b.OnDevice/1e9)+" on "+t.labels.of(b.Case))
 		}

@@ -60,7 +60,7 @@ func (t *terminal) sidesOf(kernels []*analyze.Kernel) []side {
 		for _, d := range k.Decisions {
 			if d.Baseline == k.Headline.Baseline {
 				gpu := side{label: t.labels.of(k.Case), variant: d.Variant, curve: curves[d.Variant], size: d.Size, unit: k.Unit, timeNs: d.TimeNs, rate: d.Rate, margin: d.Margin}
-				if isKnown(d.Amortise.Half) {
+				if IsKnown(d.Amortise.Half) {
 					gpu.amortised = FormatBatch(d.Amortise.Half) + " / " + FormatBatch(d.Amortise.Tenth)
 				}
 				if d == k.Headline {
@@ -104,7 +104,7 @@ func (t *terminal) margins(sides []side) {
 		case s.curve == nil:
 		case m.OrLess:
 			from = FormatCount(uint64(m.MinBatch)) + " or less"
-		case isKnown(m.MinBatch):
+		case IsKnown(m.MinBatch):
 			from = FormatBatch(m.MinBatch)
 		default:
 			from = "no size measured"
@@ -185,7 +185,7 @@ func (t *terminal) timeBySize(sides []side) {
 			continue
 		}
 		for _, p := range ofSize {
-			g.set(FormatCount(p.Size), p.column, joinWords(t.hostMarks(p.Series), FormatTime(p.Host.Value)))
+			g.set(FormatCount(p.Size), p.column, joinWords(t.marks(p.HostWarnings()), FormatTime(p.Host.Value)))
 		}
 	}
 	t.grid(g, FigureColumn(analyze.Plural(sides[0].unit, 0)))

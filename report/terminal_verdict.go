@@ -18,7 +18,7 @@ func (t *terminal) budgets() {
 		if len(b.Items)+len(b.Missing) < 2 {
 			continue
 		}
-		t.heading(joinNonEmpty(" of ", "Frame budget", b.Group) + " on " + DeviceName(b.Backend, b.Device, b.Software))
+		t.heading(Join(" of ", "Frame budget", b.Group) + " on " + DeviceName(b.Backend, b.Device, b.Software))
 		t.say(fmt.Sprintf("A frame of %s has %s. The kernels run one after another.", t.framing(), FormatTime(b.DeadlineNs)))
 		table := NewTable(TextColumn(""), FigureColumn("all on CPU"), FigureColumn("all on GPU"), FigureColumn("with transfers"), FigureColumn("best placement"), TextColumn(""))
 		placements := []analyze.Placement{b.AllCPU, b.AllGPU, b.AllRoundtrip, b.Best}
@@ -28,7 +28,7 @@ func (t *terminal) budgets() {
 			where := ""
 			if item.OnGPU {
 				where = "GPU"
-			} else if isKnown(item.BestNs) {
+			} else if IsKnown(item.BestNs) {
 				where = "CPU"
 			}
 			k := item.Kernel
@@ -56,7 +56,7 @@ func (t *terminal) verdicts() {
 		}
 		table.Add("batch", batchText(k, d))
 		if d.Ratio.Known() {
-			table.Add("baseline", joinNonEmpty(", ", analyze.BaselinePhrase(d.Baseline), k.BaselineName, FormatRate(d.CPURate.Value, k.Unit)))
+			table.Add("baseline", Join(", ", analyze.BaselinePhrase(d.Baseline), k.BaselineName, FormatRate(d.CPURate.Value, k.Unit)))
 		}
 		if k.Resident != nil {
 			table.Add("resident", t.outcome(k, d))
@@ -104,7 +104,7 @@ func bandText(d *analyze.Decision) string {
 }
 
 func breakEvenText(b analyze.BreakEven) string {
-	if b.Kind != analyze.BreakEvenNever || !isKnown(b.Lo) {
+	if b.Kind != analyze.BreakEvenNever || !IsKnown(b.Lo) {
 		return FormatBreakEven(b)
 	}
 	b.Lo = math.NaN()

@@ -84,23 +84,15 @@ func devicesJSON(w io.Writer, inventory collect.Inventory) error {
 		Format      int           `json:"format"`
 		Devices     []deviceJSON  `json:"devices"`
 		Unavailable []missingJSON `json:"unavailable"`
-	}{Format: 1, Unavailable: []missingJSON{}}
+	}{Format: report.JSONFormat, Unavailable: []missingJSON{}}
 	for i, d := range inventory.Devices {
 		document.Devices = append(document.Devices, deviceJSON{
-			i, d.API, d.Name, d.Type, d.Type == gpu.Software, ifKnown(d.APIVersion), ifKnown(d.Vendor), ifKnown(d.Driver), ifKnown(d.TimerResolutionNs),
-			ifKnown(d.MemoryBytes), ifKnown(d.MaxBufferBytes), ifKnown(d.MaxGroupSize), ifKnown(d.SharedBytes), ifKnown(d.SubgroupSize),
+			i, d.API, d.Name, d.Type, d.Type == gpu.Software, report.NullIfZero(d.APIVersion), report.NullIfZero(d.Vendor), report.NullIfZero(d.Driver), report.NullIfZero(d.TimerResolutionNs),
+			report.NullIfZero(d.MemoryBytes), report.NullIfZero(d.MaxBufferBytes), report.NullIfZero(d.MaxGroupSize), report.NullIfZero(d.SharedBytes), report.NullIfZero(d.SubgroupSize),
 		})
 	}
 	for _, missing := range inventory.Missing {
 		document.Unavailable = append(document.Unavailable, missingJSON(missing))
 	}
 	return report.WriteJSON(w, document)
-}
-
-// ifKnown turns a zero into JSON's null.
-func ifKnown[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }

@@ -32,7 +32,7 @@ func (l layout) alerts() []alert {
 	}
 	if software = distinct(software); len(software) > 0 {
 		alerts = append(alerts, alert{Tone: orange, Title: "Software device.",
-			Text: "Figures from " + join(" and ", software...) + " say nothing about a real GPU: a CPU stood in for it."})
+			Text: "Figures from " + report.Join(" and ", software...) + " say nothing about a real GPU: a CPU stood in for it."})
 	}
 	alerts = append(alerts, doubts(l.Warnings)...)
 	if skipped := l.skippedWorkloads(); len(skipped) > 0 {
@@ -73,7 +73,7 @@ func (l layout) failures() []term {
 	var items []term
 	for _, same := range analyze.GroupBy(l.Failures, func(f analyze.Failure) sample.Case { c := kernelOf(f.Case); c.Params = ""; return c }) {
 		f := slices.MinFunc(same, func(a, b analyze.Failure) int { return cmp.Compare(a.Size, b.Size) }) // the easiest to debug
-		name := join(" on ", report.CaseName(f.Case), l.name(f.Case))
+		name := report.Join(" on ", report.CaseName(f.Case), l.name(f.Case))
 		if len(same) > 1 {
 			name += ", and " + counted(len(same)-1, "more case")
 		}

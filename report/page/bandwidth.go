@@ -40,13 +40,13 @@ func (l layout) bandwidthsByWorkload() [][]*analyze.Bandwidth {
 
 // bandwidthSummary stands on the first screen where there is no verdict.
 func (l layout) bandwidthSummary() block {
-	b := l.bandwidthTable(sample.PathDevice, only(l.Bandwidths, func(b *analyze.Bandwidth) bool { return b.Peak }))
+	b := l.bandwidthTable(sample.PathDevice, analyze.Filter(l.Bandwidths, func(b *analyze.Bandwidth) bool { return b.Peak }))
 	b.Title = "Best bandwidth within the device"
 	return b
 }
 
 func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
-	onPath := only(all, func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) == (path == sample.PathHost) })
+	onPath := analyze.Filter(all, func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) == (path == sample.PathHost) })
 	values := []float64{0}
 	for _, b := range onPath {
 		values = append(values, b.Largest.BytesPerSecond.Value)
@@ -57,7 +57,7 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
 		name := l.caseHeading(b.Case, "").checked(b.Largest.Verified)
-		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, hostWarnings(b.Largest)...),
+		t.add(l.key(b.Case), name, lane(s.span(bar, 0, rate.Value)), estimate(rate, report.FormatBandwidth, b.Largest.HostWarnings()...),
 			figure(b.OnDevice, report.FormatBandwidth), size(b.Largest.Size, b.Largest.Unit))
 	}
 	if path == sample.PathHost {
@@ -67,7 +67,7 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 }
 
 func (l layout) bandwidthShares() block {
-	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return isFinite(k.BandwidthShare) })
+	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return report.IsKnown(k.BandwidthShare) })
 	values := []float64{0, 1}
 	for _, k := range kernels {
 		values = append(values, k.BandwidthShare)

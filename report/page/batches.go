@@ -36,13 +36,13 @@ func (l layout) batches() section {
 		s.Lead = ""
 	}
 	others := l.otherCurves()
-	lone = append(lone, only(others, func(c *analyze.Curve) bool { return !isSwept(c) })...)
-	s.Blocks = append(s.Blocks, l.breakEvens(), l.otherPlots(only(others, isSwept)), l.loneSizes(lone))
+	lone = append(lone, analyze.Filter(others, func(c *analyze.Curve) bool { return !isSwept(c) })...)
+	s.Blocks = append(s.Blocks, l.breakEvens(), l.otherPlots(analyze.Filter(others, isSwept)), l.loneSizes(lone))
 	return s
 }
 
 func kernelCurves(k *analyze.Kernel) []*analyze.Curve {
-	return only([]*analyze.Curve{k.Resident, k.Roundtrip, k.OneCore, k.AllCores}, func(c *analyze.Curve) bool { return c != nil })
+	return analyze.Filter([]*analyze.Curve{k.Resident, k.Roundtrip, k.OneCore, k.AllCores}, func(c *analyze.Curve) bool { return c != nil })
 }
 
 func isSwept(c *analyze.Curve) bool { return len(c.Series) > 1 }
@@ -89,7 +89,7 @@ func (l layout) breakEvens() block {
 					cells[map[string]int{sample.Resident: 2, sample.Roundtrip: 3}[each.Variant]] = breakEven(each.BreakEven, k.Unit)
 				}
 			}
-			if a := d.Amortise; d == k.Headline && isFinite(a.Half) {
+			if a := d.Amortise; d == k.Headline && report.IsKnown(a.Half) {
 				cells[4], cells[5] = amortise(a), lines(line{Text: report.FormatTime(a.FixedNs), Aside: "fixed"},
 					line{Text: report.FormatTime(a.UnitNs), Aside: "for each " + k.Unit}).sortedBy(a.FixedNs)
 			}
@@ -102,7 +102,7 @@ func (l layout) breakEvens() block {
 }
 
 func amortise(a analyze.Amortise) cell {
-	if !isFinite(a.Half) {
+	if !report.IsKnown(a.Half) {
 		return words(report.Unknown)
 	}
 	return lines(line{Text: report.FormatBatch(a.Half), Aside: "overhead equals work"},
@@ -123,7 +123,7 @@ func (l layout) otherCurves() []*analyze.Curve {
 			shown[c] = true
 		}
 	}
-	return only(l.Curves, func(c *analyze.Curve) bool {
+	return analyze.Filter(l.Curves, func(c *analyze.Curve) bool {
 		isFloor := c.Workload == analyze.Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop)
 		return !shown[c] && !isFloor && c.Variant != sample.Mixed
 	})
@@ -132,7 +132,7 @@ func (l layout) otherCurves() []*analyze.Curve {
 func (l layout) otherPlots(curves []*analyze.Curve) block {
 	var plots []*plot
 	for _, same := range analyze.GroupBy(curves, func(c *analyze.Curve) string { return c.Workload }) {
-		plots = append(plots, l.overlay(same[0].Workload, batchTime, same, func(c *analyze.Curve) string { return join(" ", c.Params, c.Variant) })...)
+		plots = append(plots, l.overlay(same[0].Workload, batchTime, same, func(c *analyze.Curve) string { return report.Join(" ", c.Params, c.Variant) })...)
 	}
 	return block{Title: "Measured, but in no verdict", Lead: "Lower is faster. Nothing was measured to set these against."}.withPlots(plots)
 }
@@ -149,7 +149,7 @@ func (l layout) loneSizes(curves []*analyze.Curve) block {
 	for _, c := range distinct(curves) {
 		series := c.Largest()
 		name := l.caseHeading(c.Case, variantName(c.Variant)).checked(series.Verified)
-		t.add(l.key(c.Case), name, lane(s.span(bar, 0, series.Host.Value)), estimate(series.Host.Estimate, report.FormatTime, hostWarnings(series)...),
+		t.add(l.key(c.Case), name, lane(s.span(bar, 0, series.Host.Value)), estimate(series.Host.Estimate, report.FormatTime, series.HostWarnings()...),
 			size(series.Size, series.Unit), figure(series.Rate.Value, rateOf(series.Unit)))
 	}
 	return block{Title: "Measured at one size", Lead: "One size cannot show where the GPU overtakes the CPU. Collect with --sizes to see that.", Table: t}

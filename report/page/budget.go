@@ -64,7 +64,7 @@ func budgetName(b *analyze.Budget) string {
 	if len(b.Items) == 1 {
 		return b.Items[0].Kernel.Workload + " alone"
 	}
-	return join(": ", b.Group, counted(len(b.Items), "kernel"))
+	return report.Join(": ", b.Group, counted(len(b.Items), "kernel"))
 }
 
 // isHeadline reports whether a verdict on the first screen names the budget's device.
@@ -75,7 +75,7 @@ func (l layout) isHeadline(b *analyze.Budget) bool {
 }
 
 func (l layout) budgetSummary() block {
-	budgets := only(l.Budgets, l.isHeadline)
+	budgets := analyze.Filter(l.Budgets, l.isHeadline)
 	t := &table{Class: "cards budgets", Cards: true, Columns: []column{{Title: "Work in a frame"}}}
 	for _, p := range placements {
 		t.Columns = append(t.Columns, column{Title: p.name, Hint: p.hint})
@@ -88,7 +88,7 @@ func (l layout) budgetSummary() block {
 		cells[0].Lines[0].Warnings = b.Warnings
 		for _, p := range placements {
 			c := words(report.Unknown)
-			if total := p.total(b); isFinite(total.Ns) {
+			if total := p.total(b); report.IsKnown(total.Ns) {
 				first := margin(total.Margin, "margin"+between+report.FormatTime(total.Ns))
 				first.Strong = true
 				c = l.stack(b, p, s, false).with(first)
@@ -126,7 +126,7 @@ func (l layout) stackedBudget(b *analyze.Budget) block {
 	t := laneTable("Placement", s, "Time for one frame", "", nil, column{Title: "Total"}, column{Title: "Margin"}, column{Title: "Its parts, in order", Prose: true})
 	for _, p := range placements {
 		total := p.total(b)
-		if !isFinite(total.Ns) {
+		if !report.IsKnown(total.Ns) {
 			continue
 		}
 		var parts []string
@@ -135,14 +135,14 @@ func (l layout) stackedBudget(b *analyze.Budget) block {
 			parts = append(parts, fmt.Sprintf("%s %s on the %s", item.Kernel.Workload, report.FormatTime(ns), map[bool]string{false: "CPU", true: "GPU"}[onGPU]))
 		}
 		t.add("", lines(line{Text: p.name, Strong: true, Warnings: b.Warnings}, quiet(p.hint)), l.stack(b, p, s, true), figure(total.Ns, report.FormatTime),
-			lines(margin(total.Margin, "")).sortedBy(total.Margin), lines(quiet(join("\n", parts...))))
+			lines(margin(total.Margin, "")).sortedBy(total.Margin), lines(quiet(report.Join("\n", parts...))))
 	}
 	return block{Title: budgetName(b) + ", on " + l.name(b.Items[0].Kernel.Case), Table: t,
 		Lead: "Kernels share a frame, so their times add up. A bar that passes the upright line misses the deadline."}
 }
 
 func (l layout) margins() block {
-	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Margin.Known() })
+	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Margin.Known() })
 	values := []float64{0.5, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
@@ -181,7 +181,7 @@ func smallestBatch(k *analyze.Kernel) cell {
 	describe := func(d *analyze.Decision) line {
 		text := report.FormatBatch(d.Margin.MinBatch)
 		switch {
-		case !isFinite(d.Margin.MinBatch):
+		case !report.IsKnown(d.Margin.MinBatch):
 			text = "none"
 		case d.Margin.OrLess:
 			text += " or less"

@@ -46,7 +46,7 @@ func newRoster(runs []*analyze.Run, devices []*analyze.Device) roster {
 var apiNames = map[string]string{"vulkan": "Vulkan", "opencl": "OpenCL", "cuda": "CUDA", "hip": "HIP", sample.BackendCPU: "CPU"}
 
 func deviceName(backend, device string, software bool) string {
-	return report.DeviceName("", join(": ", cmp.Or(apiNames[backend], backend), device), software)
+	return report.DeviceName("", report.Join(": ", cmp.Or(apiNames[backend], backend), device), software)
 }
 
 // nameRuns calls a run by its label, where that is short and its own.
@@ -82,7 +82,7 @@ func (r roster) heading(title string, c sample.Case) cell {
 // caseHeading names a workload, with its params and a detail in small print.
 func (r roster) caseHeading(c sample.Case, detail string) cell {
 	name := r.heading(c.Workload, c)
-	name.Lines[0].Aside = join(between, c.Params, detail)
+	name.Lines[0].Aside = report.Join(between, c.Params, detail)
 	return name
 }
 

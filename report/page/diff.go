@@ -48,9 +48,9 @@ func sideName(side *analyze.Side, picks []string) string {
 	runs := counted(len(side.Pooled), "run")
 	if len(side.Pooled) == 1 {
 		run := side.Pooled[0]
-		runs = join(", ", nameRuns(side.Pooled)[run.ID], when(run.Started))
+		runs = report.Join(", ", nameRuns(side.Pooled)[run.ID], when(run.Started))
 	}
-	return join(" of ", join(", ", picks...), runs)
+	return report.Join(" of ", report.Join(", ", picks...), runs)
 }
 
 // textTable shows a table that other formats share.
@@ -73,7 +73,7 @@ var verdictTones = map[analyze.ChangeVerdict]tone{analyze.Slower: red, analyze.F
 
 func (c comparison) heading(change analyze.Change) cell {
 	s := change.New
-	name := c.roster.heading(join(between, report.CaseName(s.Case), s.Name), s.Case)
+	name := c.roster.heading(report.Join(between, report.CaseName(s.Case), s.Name), s.Case)
 	name.Lines[1].Text += between + string(change.Clock) + " clock"
 	if !change.Gates {
 		name.Lines[1].Text += between + "does not gate"
@@ -91,7 +91,7 @@ const (
 )
 
 func (c comparison) changes(part report.DiffPart) block {
-	all := only(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
+	all := analyze.Filter(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
 	shown := all[:min(len(all), fewChanges)]
 	if part.Minor && len(all) > fewChanges {
 		shown = nil
@@ -127,10 +127,10 @@ func (c comparison) changeTable(changes []analyze.Change) *table {
 func sideTime(ns float64, s *analyze.Series, clock analyze.Clock) cell {
 	warnings := s.Warnings
 	if clock == analyze.HostClock {
-		warnings = hostWarnings(s)
+		warnings = s.HostWarnings()
 	}
 	// A change has an interval from fewer rounds than a time does, and the diff has its own warning.
-	warnings = only(warnings, func(w analyze.Warning) bool { return w.Kind != analyze.WarnFewRounds })
+	warnings = analyze.Filter(warnings, func(w analyze.Warning) bool { return w.Kind != analyze.WarnFewRounds })
 	return lines(line{Text: report.FormatTime(ns), Warnings: warnings}).sortedBy(ns)
 }
 
@@ -178,7 +178,7 @@ func (c comparison) distribution(change analyze.Change) *plot {
 		for _, round := range side.Timing(change.Clock).Rounds {
 			medians = append(medians, report.FormatTime(round.Ns))
 		}
-		p.Table.add("", words(outline.Name), words(report.FormatCount(uint64(side.Samples))), words(join(", ", medians...)))
+		p.Table.add("", words(outline.Name), words(report.FormatCount(uint64(side.Samples))), words(report.Join(", ", medians...)))
 	}
 	p.y = upright.linear(brief(report.FormatShare), 0, tallest/(1-2*guideRow))
 	return p

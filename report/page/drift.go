@@ -79,7 +79,7 @@ func (l layout) reading(s *analyze.Series, round int32) analyze.Reading {
 
 func withUnit(unit string) func(float64) string {
 	return func(value float64) string {
-		if !isFinite(value) {
+		if !report.IsKnown(value) {
 			return report.Unknown
 		}
 		return analyze.FormatCount(value) + unit
@@ -89,7 +89,7 @@ func withUnit(unit string) func(float64) string {
 // driftPlot gives each round the same width, whatever its number of samples.
 func (l layout) driftPlot(s *analyze.Series) *plot {
 	k, rounds := l.key(s.Case), s.Host.Rounds
-	p := &plot{Caption: l.caseHeading(s.Case, join(between, s.Variant, report.FormatSize(s.Size, s.Unit), s.Name)).Lines, XTitle: "Round", YTitle: "Time for one execution (log scale)"}
+	p := &plot{Caption: l.caseHeading(s.Case, report.Join(between, s.Variant, report.FormatSize(s.Size, s.Unit), s.Name)).Lines, XTitle: "Round", YTitle: "Time for one execution (log scale)"}
 	p.Table = &table{Columns: []column{{Title: "Round"}, {Title: "Median"}, {Title: "Samples"}, {Title: "Temperature"}, {Title: "Clock"}, {Title: "Throttled", Prose: true}}}
 	samples, medians := curve{Name: "Samples", Key: k, Dash: noLine}, curve{Name: "Round's median", Key: k, Dash: solid, Bare: true}
 
@@ -108,11 +108,11 @@ func (l layout) driftPlot(s *analyze.Series) *plot {
 		places, labels[place] = append(places, place), strconv.Itoa(int(r.Round))
 		p.Table.add("", words(labels[place]), words(report.FormatTime(r.Ns)), words(strconv.Itoa(r.Samples)),
 			words(withUnit(" °C")(reading.TemperatureC)), words(withUnit(" MHz")(reading.ClockMHz)), words(reading.Throttled))
-		if isFinite(reading.TemperatureC) {
+		if report.IsKnown(reading.TemperatureC) {
 			p.XTitle, labels[place] = "Round, and temperature in °C", fmt.Sprintf("%d\n%s", r.Round, withUnit("°")(reading.TemperatureC))
 		}
 	}
-	p.Table.add("", words("All"), estimate(s.Host.Estimate, report.FormatTime, hostWarnings(s)...), words(strconv.Itoa(s.Samples)), cell{}, cell{}, cell{})
+	p.Table.add("", words("All"), estimate(s.Host.Estimate, report.FormatTime, s.HostWarnings()...), words(strconv.Itoa(s.Samples)), cell{}, cell{}, cell{})
 	p.Curves = []curve{samples, medians}
 	_, ys := p.values()
 	p.x = scale{lo: -0.5, hi: float64(len(rounds)) - 0.5}.withTicks(func(place float64) string { return labels[place] }, places)

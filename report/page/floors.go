@@ -13,7 +13,7 @@ import (
 var waitNames = map[string]string{analyze.WaitIdle: "Usual wait", "fence": "Fence wait", "poll": "Polling"}
 
 func waitName(f *analyze.Floor) string {
-	return join(", ", cmp.Or(waitNames[f.Wait], f.Wait), f.Params)
+	return report.Join(", ", cmp.Or(waitNames[f.Wait], f.Wait), f.Params)
 }
 
 func (l layout) floors() section {
@@ -57,7 +57,7 @@ func (l layout) floorTable() block {
 		}
 		if f.Empty != nil {
 			empty = figure(f.EmptyNs.Value, report.FormatTime)
-			if isFinite(f.DeltaNs) {
+			if report.IsKnown(f.DeltaNs) {
 				empty = empty.with(quiet("difference " + report.FormatTime(f.DeltaNs)))
 			}
 			empty.Lines[0].Warnings = f.Empty.Warnings
@@ -70,10 +70,10 @@ func (l layout) floorTable() block {
 
 func oneMore(f *analyze.Floor) cell {
 	var c cell
-	if isFinite(f.PerDispatchNs) {
+	if report.IsKnown(f.PerDispatchNs) {
 		c = lines(line{Text: report.FormatTime(f.PerDispatchNs), Aside: "no barrier"})
 	}
-	if isFinite(f.PerDispatchBarrierNs) {
+	if report.IsKnown(f.PerDispatchBarrierNs) {
 		c = c.with(line{Text: report.FormatTime(f.PerDispatchBarrierNs), Aside: "with a barrier"}).sortedBy(f.PerDispatchBarrierNs)
 	}
 	return c.sortedBy(f.PerDispatchNs)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/report"
 	"vkperf/templates"
 )
 
@@ -41,7 +42,7 @@ func frameName(f analyze.Frame) string { return strings.Replace(f.String(), "x",
 
 func formatFPS(fps float64) string { return strconv.FormatFloat(fps, 'f', -1, 64) }
 
-func hasFrames(k *analyze.Kernel) bool { return isFinite(k.UnitsPerFrame) }
+func hasFrames(k *analyze.Kernel) bool { return report.IsKnown(k.UnitsPerFrame) }
 
 // frameSwitch returns nil where the frame changes nothing.
 func (l layout) frameSwitch(shown []section) (*frameSwitch, error) {

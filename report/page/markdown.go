@@ -19,7 +19,7 @@ func Markdown(w io.Writer, result *analyze.Result, title string) error {
 	for _, b := range l.answer().finish().Blocks {
 		parts = append(parts, b.markdown()...)
 	}
-	_, err := io.WriteString(w, join("\n\n", parts...)+"\n")
+	_, err := io.WriteString(w, report.Join("\n\n", parts...)+"\n")
 	return err
 }
 
@@ -30,9 +30,9 @@ func (b block) markdown() []string {
 		parts = append(parts, "## "+report.EscapeMarkdown(b.Title))
 	}
 	for _, a := range b.Alerts {
-		text := join(" ", "> "+bold(a.Title), report.EscapeMarkdown(a.Text))
+		text := report.Join(" ", "> "+bold(a.Title), report.EscapeMarkdown(a.Text))
 		for _, item := range a.Items {
-			text += "\n> - " + join(": ", bold(item.Name), report.EscapeMarkdown(item.Meaning))
+			text += "\n> - " + report.Join(": ", bold(item.Name), report.EscapeMarkdown(item.Meaning))
 		}
 		parts = append(parts, text)
 	}
@@ -41,13 +41,13 @@ func (b block) markdown() []string {
 		for _, n := range b.Table.Notes {
 			notes = append(notes, "- <sup>"+n.Mark+"</sup> "+report.EscapeMarkdown(n.Text))
 		}
-		parts = append(parts, b.Table.markdown(), join("\n", notes...))
+		parts = append(parts, b.Table.markdown(), report.Join("\n", notes...))
 	}
 	var legend []string
 	for _, l := range b.Legend {
 		legend = append(legend, l.markdown())
 	}
-	return append(parts, join(between, legend...), report.EscapeMarkdown(b.After))
+	return append(parts, report.Join(between, legend...), report.EscapeMarkdown(b.After))
 }
 
 func bold(text string) string {
@@ -64,14 +64,14 @@ func (t *table) markdown() string {
 		if len(c.Ticks) > 0 {
 			continue
 		}
-		rows[0] += "| " + report.EscapeMarkdown(join(", ", c.Title, c.Hint)) + " "
+		rows[0] += "| " + report.EscapeMarkdown(report.Join(", ", c.Title, c.Hint)) + " "
 		rows[1] += "| --- "
 		for r, row := range t.Rows {
 			var texts []string
 			for _, l := range row.Cells[i].Lines {
 				texts = append(texts, l.markdown())
 			}
-			rows[2+r] += "| " + join("<br>", texts...) + " "
+			rows[2+r] += "| " + report.Join("<br>", texts...) + " "
 		}
 	}
 	return strings.Join(rows, "|\n") + "|"
@@ -93,5 +93,5 @@ func (l line) markdown() string {
 	if label != "" {
 		label += ":"
 	}
-	return join(" ", label, l.Badge, text, report.EscapeMarkdown(l.Aside))
+	return report.Join(" ", label, l.Badge, text, report.EscapeMarkdown(l.Aside))
 }

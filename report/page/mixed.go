@@ -16,7 +16,7 @@ func (l layout) mixed() section {
 }
 
 func (l layout) mixedGains(kernels []*analyze.Kernel) block {
-	kernels = only(kernels, func(k *analyze.Kernel) bool { return k.Mixed != nil })
+	kernels = analyze.Filter(kernels, func(k *analyze.Kernel) bool { return k.Mixed != nil })
 	values := []float64{-0.1, 0.1}
 	for _, k := range kernels {
 		values = append(values, k.Mixed.Gain.Value, k.Mixed.Gain.Lo, k.Mixed.Gain.Hi)
@@ -27,7 +27,7 @@ func (l layout) mixedGains(kernels []*analyze.Kernel) block {
 	for _, k := range kernels {
 		m, rate := k.Mixed, rateOf(k.Unit)
 		gain := m.Gain.Value
-		fewRounds := only(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
+		fewRounds := analyze.Filter(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
 		t.add(l.key(k.Case), l.batchHeading(k, m.Size),
 			lane(s.span(box, min(0, gain), max(0, gain)), s.interval(m.Gain), s.point(limit, 0), s.point(dot, gain)),
 			estimate(m.Gain, report.FormatChange, slices.Concat(k.Warnings, fewRounds)...), figure(m.Rate.Value, rate), figure(m.AllCoresRate.Value, rate),

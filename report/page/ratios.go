@@ -37,7 +37,7 @@ func (s scale) pair(resident, roundtrip *analyze.Decision, of func(*analyze.Deci
 }
 
 func (l layout) ratios() section {
-	kernels := only(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() })
+	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() })
 	values := []float64{0.04, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {

@@ -58,18 +58,18 @@ func (l layout) intro() string {
 		if names = distinct(names); len(names) > namesShown {
 			return counted(len(names), noun)
 		}
-		return join(", ", names...)
+		return report.Join(", ", names...)
 	}
 	if starts = distinct(starts); len(starts) > 1 {
 		starts = []string{starts[0], starts[len(starts)-1]}
 	}
-	return join(between, join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), join(" to ", starts...), list(labels, "labelled run"))
+	return report.Join(between, report.Join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), report.Join(" to ", starts...), list(labels, "labelled run"))
 }
 
 // bestKernels returns each workload's best params on each device, by workload,
 // with its headlines first and then the fastest.
 func (l layout) bestKernels() []*analyze.Kernel {
-	others := only(l.Kernels, func(k *analyze.Kernel) bool { return k.Best && !slices.Contains(l.Headlines, k) })
+	others := analyze.Filter(l.Kernels, func(k *analyze.Kernel) bool { return k.Best && !slices.Contains(l.Headlines, k) })
 	slices.SortStableFunc(others, func(a, b *analyze.Kernel) int {
 		return cmp.Or(cmp.Compare(a.CPUParams, b.CPUParams), cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value))
 	})

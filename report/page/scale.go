@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"vkperf/analyze"
+	"vkperf/report"
 )
 
 // A scale maps figures to places along an axis.
@@ -38,10 +39,8 @@ const (
 	linePercent = 10
 )
 
-func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
-
 // holds reports whether the scale has a place for a value.
-func (s scale) holds(value float64) bool { return isFinite(value) && (value > 0 || !s.log) }
+func (s scale) holds(value float64) bool { return report.IsKnown(value) && (value > 0 || !s.log) }
 
 // percent returns a value's place along the axis. One beyond an end sits at that end.
 func (s scale) percent(value float64) float64 {
@@ -63,7 +62,7 @@ func (s scale) at(share float64) float64 {
 
 // extent returns the least and the greatest of the values that the scale holds, or 1 and 1.
 func (s scale) extent(values []float64) (lo, hi float64) {
-	held := only(values, s.holds)
+	held := analyze.Filter(values, s.holds)
 	if len(held) == 0 {
 		return 1, 1
 	}
@@ -75,7 +74,7 @@ func (s scale) extent(values []float64) (lo, hi float64) {
 func (s scale) withTicks(label func(float64) string, choices ...[]float64) scale {
 	for _, values := range choices {
 		var ticks []tick
-		inside := only(values, func(value float64) bool { return value >= s.lo && value <= s.hi })
+		inside := analyze.Filter(values, func(value float64) bool { return value >= s.lo && value <= s.hi })
 		for _, value := range inside {
 			t := tick{value, label(value), s.percent(value)}
 			if !slices.ContainsFunc(ticks, func(other tick) bool { return s.collide(t, other) }) {

@@ -37,7 +37,7 @@ func kernelOf(c sample.Case) sample.Case {
 // chosenTrees picks one tree for each workload, params and device: the round
 // trip's, which holds the others, nearest to the deciding size or else the largest.
 func (l layout) chosenTrees() []*analyze.Tree {
-	trees := only(l.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
+	trees := analyze.Filter(l.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
 	preferred := []string{sample.Resident, sample.Roundtrip} // the later the better
 	var chosen []*analyze.Tree
 	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
@@ -57,7 +57,7 @@ func (l layout) chosenTrees() []*analyze.Tree {
 }
 
 func firstKnown(preferred, other float64) float64 {
-	if isFinite(preferred) {
+	if report.IsKnown(preferred) {
 		return preferred
 	}
 	return other
@@ -71,8 +71,8 @@ func (l layout) tree(tree *analyze.Tree) block {
 		whole = &analyze.Section{Name: "Whole", Series: s, HostNs: s.Host.Value, DeviceNs: s.GPU.Value, RecordNs: math.NaN(), Share: math.NaN()}
 	}
 	k, levels := l.key(tree.Case), math.MaxInt
-	b := block{Title: workloadName(tree.Case), Lead: join(between, l.name(tree.Case), variantName(tree.Variant), "size "+report.FormatCount(tree.Size))}
-	if parents := only(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 {
+	b := block{Title: workloadName(tree.Case), Lead: report.Join(between, l.name(tree.Case), variantName(tree.Variant), "size "+report.FormatCount(tree.Size))}
+	if parents := analyze.Filter(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 {
 		b.FoldTitle, b.Folded = "Inside "+parents[0].Name, []block{{Table: timeline(k, parents[0], parents[0].Children, levels)}}
 		levels = 1
 	}
@@ -99,7 +99,7 @@ func timeline(k key, whole *analyze.Section, sections []*analyze.Section, levels
 			if depth < levels {
 				place(s.Children, depth+1, from)
 			}
-			if isFinite(to) {
+			if report.IsKnown(to) {
 				from = to
 			}
 		}

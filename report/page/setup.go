@@ -24,7 +24,7 @@ func (l layout) deviceTable() block {
 				facts = append(facts, factText(fact))
 			}
 		}
-		t.add("", lines(l.device(d.Case())), words(d.Type), words(d.Driver), lines(quiet(join(between, facts...))))
+		t.add("", lines(l.device(d.Case())), words(d.Type), words(d.Driver), lines(quiet(report.Join(between, facts...))))
 	}
 	return block{Title: "Devices", Table: t}
 }
@@ -65,7 +65,7 @@ func (l layout) skips() block {
 			}
 		}
 		s := same[0]
-		t.add("", l.heading(cmp.Or(join(" ", workloadName(s.Case), s.Variant), "Everything"), s.Case), words(cmp.Or(join("; ", sizes...), "all")), words(s.Reason))
+		t.add("", l.heading(cmp.Or(report.Join(" ", workloadName(s.Case), s.Variant), "Everything"), s.Case), words(cmp.Or(report.Join("; ", sizes...), "all")), words(s.Reason))
 	}
 	return reasons("Skipped", len(l.Skips), t)
 }

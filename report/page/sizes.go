@@ -38,7 +38,7 @@ func againstSize(caption cell, m measure, traces []trace) *plot {
 			if rows[s.Size] == nil {
 				rows[s.Size] = make([]cell, len(traces))
 			}
-			rows[s.Size][i] = estimate(e, m.format, hostWarnings(s)...)
+			rows[s.Size][i] = estimate(e, m.format, s.HostWarnings()...)
 		}
 		ends = append(ends, m.of(t.source.Largest()).Value)
 		p.Curves, p.Table.Columns = append(p.Curves, t.curve), append(p.Table.Columns, column{Title: t.Name})
@@ -78,7 +78,7 @@ func (l layout) overlay(title string, m measure, curves []*analyze.Curve, kind f
 		for _, c := range group {
 			k, name := l.key(c.Case), l.name(c.Case)
 			if !oneKind {
-				name = join(", ", name, kind(c))
+				name = report.Join(", ", name, kind(c))
 			}
 			traces = append(traces, trace{curve{Name: name, Key: k, Dash: dashes[drawn[k]%len(dashes)]}, c})
 			drawn[k]++

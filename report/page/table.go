@@ -79,7 +79,7 @@ func figure(value float64, format func(float64) string) cell {
 
 // ifKnown leaves a cell blank where a dash in most rows would be clutter.
 func ifKnown(value float64, format func(float64) string) cell {
-	if !isFinite(value) {
+	if !report.IsKnown(value) {
 		return cell{}
 	}
 	return figure(value, format)
@@ -93,13 +93,6 @@ func estimate(e analyze.Estimate, format func(float64) string, warnings ...analy
 		return words(report.Unknown)
 	}
 	return lines(line{Text: format(e.Value), Warnings: warnings}, quiet(report.FormatInterval(e, format))).sortedBy(e.Value)
-}
-
-// hostWarnings leaves out the doubts about the device's timer, which do not concern a host time.
-func hostWarnings(s *analyze.Series) []analyze.Warning {
-	return only(s.Warnings, func(w analyze.Warning) bool {
-		return w.Kind != analyze.WarnNoTimer && w.Kind != analyze.WarnTimerUnits && w.Kind != analyze.WarnDeviceResolution
-	})
 }
 
 func (c cell) sortedBy(value float64) cell {
@@ -153,7 +146,7 @@ func (t *table) footnotes(id string, warnings []analyze.Warning) []note {
 			t.Notes = append(t.Notes, note{id + "-note-" + mark, mark, text})
 		}
 	}
-	return only(t.Notes, func(n note) bool { return slices.Contains(texts, n.Text) })
+	return analyze.Filter(t.Notes, func(n note) bool { return slices.Contains(texts, n.Text) })
 }
 
 // letters counts from 0 as a list does in CSS: a to z, then aa.

@@ -36,7 +36,7 @@ func recommendation(k *analyze.Kernel) cell {
 // audit says what a verdict rests on.
 func audit(k *analyze.Kernel) string {
 	d := k.Headline
-	baseline := join(" on ", k.BaselineName, k.CPUDevice)
+	baseline := report.Join(" on ", k.BaselineName, k.CPUDevice)
 	switch d.Baseline {
 	case analyze.BaselineGiven:
 		baseline = "given as " + report.FormatRate(d.CPURate.Value, k.Unit)
@@ -44,7 +44,7 @@ func audit(k *analyze.Kernel) string {
 		baseline = "none"
 	}
 	if d.CPUMargin.Known() {
-		baseline = join(", ", baseline, "frame margin "+times(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
+		baseline = report.Join(", ", baseline, "frame margin "+times(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
 	}
 	source := string(d.SizeFrom)
 	if d.Interpolated {
@@ -54,7 +54,7 @@ func audit(k *analyze.Kernel) string {
 	if k.Verified {
 		verified = "Verified on " + report.FormatSize(k.VerifiedUnits, k.Unit)
 	}
-	return join(between, "Baseline: "+cmp.Or(baseline, "the CPU"), fmt.Sprintf("Batch: %s (%s)", report.FormatCount(d.Size), source), verified, when(k.Started))
+	return report.Join(between, "Baseline: "+cmp.Or(baseline, "the CPU"), fmt.Sprintf("Batch: %s (%s)", report.FormatCount(d.Size), source), verified, when(k.Started))
 }
 
 var bandTones = map[analyze.Band]tone{analyze.Green: green, analyze.Yellow: yellow, analyze.Orange: orange, analyze.Red: red}
@@ -85,7 +85,7 @@ func (c cell) inline(label string) line {
 	first := c.Lines[0]
 	first.Label = label
 	for _, rest := range c.Lines[1:] {
-		first.Aside = join(", ", first.Aside, rest.Text)
+		first.Aside = report.Join(", ", first.Aside, rest.Text)
 	}
 	if first.Aside != "" {
 		first.Aside = "(" + first.Aside + ")"

@@ -16,11 +16,6 @@ import (
 
 const between = " · "
 
-// join leaves out the parts that are empty.
-func join(separator string, parts ...string) string {
-	return strings.Join(only(parts, func(part string) bool { return part != "" }), separator)
-}
-
 // counted gives "1 round" or "7 rounds".
 func counted(n int, noun string) string { return report.FormatSize(uint64(n), noun) }
 
@@ -28,7 +23,7 @@ func counted(n int, noun string) string { return report.FormatSize(uint64(n), no
 func sentence(clause string) string { return strings.TrimSuffix(clause, ".") + "." }
 
 func times(factor float64) string {
-	if !isFinite(factor) {
+	if !report.IsKnown(factor) {
 		return report.Unknown
 	}
 	return report.FormatNumber(factor) + "×"
@@ -76,7 +71,7 @@ var variantNames = map[string]string{
 
 func variantName(variant string) string { return cmp.Or(variantNames[variant], variant) }
 
-func workloadName(c sample.Case) string { return join(" ", c.Workload, c.Params) }
+func workloadName(c sample.Case) string { return report.Join(" ", c.Workload, c.Params) }
 
 func plural(unit string) string { return analyze.Plural(unit, 2) }
 

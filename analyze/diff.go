@@ -161,7 +161,7 @@ func (d *Diff) mayGate(c Change) bool {
 }
 
 func (d *Diff) transfers(c Change) bool {
-	return c.New.Variant == sample.Roundtrip || d.New.Facts.Value(c.New.Case, sample.FactPath) == sample.PathHost
+	return sample.Transfers(c.New.Variant, d.New.Facts.Value(c.New.Case, sample.FactPath))
 }
 
 // judgeChanges gives each change its verdict. Those that gate are corrected

@@ -29,7 +29,7 @@ func (m *measurement) sampleOnDevice() error {
 	if err := m.warmUpBriefly(timed); err != nil {
 		return err
 	}
-	long, transfers := m.fastest >= timersAreFree, m.Variant == sample.Roundtrip || m.workload.Path == sample.PathHost
+	long, transfers := m.fastest >= timersAreFree, sample.Transfers(m.Variant, m.workload.Path)
 	switch {
 	case inflightOf(s.request.Params) > 1, long && !transfers: // a frame loop reads its timers as it goes
 		s.executor = timed

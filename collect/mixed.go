@@ -55,7 +55,7 @@ func (s stopwatch) compete(r *race, e executor) (sample.Point, error) {
 // feederCore is where the GPU's thread belongs in a mixed case: with the GPU's
 // interrupts. They can take most of a core's time, and a worker there would hold up every batch.
 func (m *measurement) feederCore() (int, error) {
-	if len(processCPUs) != m.Cores { // nothing is pinned
+	if !canPin(m.Cores) {
 		return 0, nil
 	}
 	return interruptedCore(os.DirFS(interruptsFolder), processCPUs, func() (uint32, error) {

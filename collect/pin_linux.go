@@ -3,9 +3,8 @@ package collect
 import "golang.org/x/sys/unix"
 
 // pin binds the calling thread to core number core of cores, and returns the undoing.
-// Where a quota, not the affinity, limits the cores, they are not ours to choose.
 func pin(core, cores int) (unpin func()) {
-	if len(processCPUs) != cores {
+	if !canPin(cores) {
 		return func() {}
 	}
 	var one unix.CPUSet

@@ -65,6 +65,9 @@ func startTeam(seats seating) (t *team, stop func()) {
 	}
 }
 
+// canPin is false where a quota, not the affinity, limits the cores: they are then not ours to choose.
+func canPin(cores int) bool { return len(processCPUs) == cores }
+
 // occupy keeps the calling goroutine on one core until leave is called.
 func occupy(core, cores int) (leave func()) {
 	runtime.LockOSThread()

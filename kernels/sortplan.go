@@ -34,7 +34,7 @@ func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (*gpuSo
 	mergeUpTo, mergeBits := uint64(1<<14), 2
 	if device.Type == gpu.Discrete {
 		mergeUpTo = uint64(keyWords) << 17
-		// Only through Vulkan's compiler is one 8-way merge quicker than the two that it replaces.
+		// Past eight tiles, 8-way merges beat 4-way ones on an H100 only under Vulkan.
 		if device.API == gpu.Vulkan && count <= 1<<17 || count <= 1<<13 {
 			mergeBits = 3
 		}

@@ -82,3 +82,6 @@ const (
 	VerifiedOK     = "ok"
 	VerifiedFailed = "failed"
 )
+
+// Transfers reports whether a case's time includes moving bytes between host and device. path is its FactPath.
+func Transfers(variant, path string) bool { return variant == Roundtrip || path == PathHost }

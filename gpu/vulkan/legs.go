@@ -44,26 +44,25 @@ func (l *leg) end() error {
 	return nil
 }
 
-// waitOf keeps a plan to one blocking wait, however many legs it has: that of its
+// waitsOf keeps a plan to one blocking wait, however many legs it has: that of its
 // kernels, or else its last. The other legs are short copies, and are polled.
-func waitOf(legs []*leg, i int, wait gpu.Wait) gpu.Wait {
-	last := len(legs) - 1
-	blocking := slices.IndexFunc(legs, func(l *leg) bool { return l.computes })
-	switch {
-	case i == last && (blocking == last || blocking < 0):
-		return wait
-	case i == blocking && wait != gpu.WaitPoll: // an idle queue would also need the legs after it
-		return gpu.WaitFence
+func waitsOf(legs []*leg, planned gpu.Wait) []gpu.Wait {
+	waits, last := slices.Repeat([]gpu.Wait{gpu.WaitPoll}, len(legs)), len(legs)-1
+	switch computing := slices.IndexFunc(legs, func(l *leg) bool { return l.computes }); {
+	case computing < 0 || computing == last:
+		waits[last] = planned
+	case planned != gpu.WaitPoll: // an idle queue would also need the legs after it
+		waits[computing] = gpu.WaitFence
 	}
-	return gpu.WaitPoll
+	return waits
 }
 
 // prepareLegs gives every leg its calls. Those that share a slot share a fence.
 func (c *commands) prepareLegs(planned gpu.Wait) (err error) {
 	d := c.device
 	fences := make([]vk.Handle, ringSlots)
-	for i, l := range c.legs {
-		wait, fence := waitOf(c.legs, i, planned), vk.Null
+	for i, wait := range waitsOf(c.legs, planned) {
+		l, fence := c.legs[i], vk.Null
 		if wait == gpu.WaitFence || wait == gpu.WaitPoll {
 			shared := &fences[i%ringSlots]
 			if *shared == vk.Null {

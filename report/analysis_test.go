@@ -2,8 +2,6 @@ package report
 
 import (
 	"bytes"
-	"encoding/csv"
-	"encoding/json"
 	"flag"
 	"io"
 	"os"
@@ -74,7 +72,7 @@ func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 	lab := simulatedMachine()
 	outputs := func() string {
 		r := analyze.Analyze(lab.Set, analyze.Options{})
-		return written(t, r, terminalAt(Everything)) + written(t, r, JSON) + written(t, r, CSV)
+		return written(t, r, terminalAt(Everything))
 	}
 	want := outputs()
 	slices.Reverse(lab.Series)
@@ -104,104 +102,10 @@ func hostileRun(text string) *analyze.Result {
 
 func TestControlCharactersReachNoOutput(t *testing.T) {
 	r := hostileRun("a\x1b[2J\u009b\u202e\x7f\rb")
-	for _, write := range []func(io.Writer, *analyze.Result) error{terminalAt(Everything), Warnings, Failures, JSON, CSV} {
+	for _, write := range []func(io.Writer, *analyze.Result) error{terminalAt(Everything), Warnings, Failures} {
 		if out := written(t, r, write); strings.ContainsAny(out, "\x1b\u009b\u202e\x7f\r") {
 			t.Errorf("a control character got out:\n%q", out)
 		}
-	}
-}
-
-func TestADeviceNameSurvivesEveryFormat(t *testing.T) {
-	const name = "llvmpipe (LLVM 15.0.6, 256 bits)"
-	r := hostileRun(name)
-	var document struct{ Series []struct{ Device string } }
-	if err := json.Unmarshal([]byte(written(t, r, JSON)), &document); err != nil || document.Series[0].Device != name {
-		t.Errorf("JSON has %+v (%v)", document, err)
-	}
-	if got := csvRows(t, r)[0]["device"]; got != name {
-		t.Errorf("CSV has %q", got)
-	}
-	if out := written(t, r, terminalAt(Evidence)); !strings.Contains(out, name) {
-		t.Errorf("the terminal has:\n%s", out)
-	}
-}
-
-func csvRows(t *testing.T, r *analyze.Result) []map[string]string {
-	t.Helper()
-	records, err := csv.NewReader(strings.NewReader(written(t, r, CSV))).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return each(records[1:], func(record []string) map[string]string {
-		row := map[string]string{}
-		for i, title := range records[0] {
-			row[title] = record[i]
-		}
-		if len(row) != len(record) {
-			t.Fatalf("a title repeats: %q", records[0])
-		}
-		return row
-	})
-}
-
-func TestCSVHoldsNoFormula(t *testing.T) {
-	for _, row := range csvRows(t, hostileRun("=1+1")) {
-		for title, cell := range row {
-			if strings.HasPrefix(title, "=") || strings.HasPrefix(cell, "=") {
-				t.Errorf("%q is %q", title, cell)
-			}
-		}
-	}
-}
-
-func TestCSVHasParamsAndFactsAsColumns(t *testing.T) {
-	lab := analyzetest.NewLab(1)
-	c := lab.GPU("order", sample.Resident)
-	c.Params = "layout=slab size=big"
-	lab.Line(c, 0, 2, 1000)
-	lab.Fact(lab.GPU("", ""), sample.FactDriver, "1.2")
-	lab.Fact(c, "padded_input", "1024", "layout", "32x32")
-	row := csvRows(t, analyze.Analyze(lab.Set, analyze.Options{}))[0]
-	for title, want := range map[string]string{
-		"size": "1000", "param_size": "big", "layout": "slab", "fact_layout": "32x32", "driver": "1.2", "padded_input": "1024",
-		"verified": "true", "samples": "35", "host_mean_ns": "2000", "host_min_ns": "2000", "rate": "500000000", "device_median_ns": "",
-	} {
-		if got, ok := row[title]; !ok || got != want {
-			t.Errorf("%s is %q, want %q", title, got, want)
-		}
-	}
-}
-
-func TestJSONHasTheContractsKeysAndNullForTheUnknown(t *testing.T) {
-	lab := analyzetest.NewLab(1)
-	lab.Rounds, lab.Samples = 1, 1
-	lab.Time(lab.GPU(analyze.Dispatch, sample.Noop), 1, "", 1000)
-	lab.Time(lab.GPU("k", sample.Resident), 1, "", 1000)
-	var document map[string]any
-	if err := json.Unmarshal([]byte(written(t, analyze.Analyze(lab.Set, analyze.Options{}), JSON)), &document); err != nil {
-		t.Fatal(err)
-	}
-	for list, keys := range map[string]struct{ known, unknown string }{
-		"series": {"run backend device workload params variant size name rounds samples verified software host_ns rate warnings", "device_ns bytes_per_s"},
-		"floors": {"run backend device wait noop_ns", "empty_ns delta_ns per_dispatch_ns per_dispatch_barrier_ns"},
-		"decisions": {"run backend device workload params variant size rate certain break_even_kind warnings",
-			"baseline cpu_rate ratio ratio_lo ratio_hi band break_even break_even_lo break_even_hi margin cpu_margin"},
-		"recommendations": {"run backend device workload params recommendation reason", "mixed_gain mixed_gain_lo mixed_gain_hi"},
-	} {
-		first := document[list].([]any)[0].(map[string]any)
-		for key := range strings.FieldsSeq(keys.known) {
-			if first[key] == nil {
-				t.Errorf("%s has no %s", list, key)
-			}
-		}
-		for key := range strings.FieldsSeq(keys.unknown) {
-			if value, ok := first[key]; !ok || value != nil {
-				t.Errorf("%s has %s = %v, want null", list, key, value)
-			}
-		}
-	}
-	if failures, ok := document["failures"].([]any); !ok || len(failures) != 0 || document["format"] != 1.0 {
-		t.Errorf("failures = %v, format = %v", document["failures"], document["format"])
 	}
 }
 

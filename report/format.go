@@ -153,14 +153,6 @@ func sizeRange(from, to uint64) string {
 	return "from " + FormatCount(from) + " to " + FormatCount(to)
 }
 
-// FormatExact gives every digit of a figure for a CSV cell, or "" where it is unknown.
-func FormatExact(value float64) string {
-	if !IsKnown(value) {
-		return ""
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
 // DeviceName names a device with its back end, and says so if it is software.
 func DeviceName(backend, device string, software bool) string {
 	name := joinWords(backend, device)

@@ -126,3 +126,17 @@ func (l labels) of(c sample.Case) string {
 	}
 	return joinWords(c.Backend, c.Device)
 }
+
+// ShortNames returns the names by which warnings call the devices.
+func ShortNames(r *analyze.Result) map[analyze.Target]string { return labelsOf(r) }
+
+// WarningTexts returns all of a result's warnings, one text to a cause.
+func WarningTexts(r *analyze.Result) []string { return each(notesOf(r, labelsOf(r)), note.text) }
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

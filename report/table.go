@@ -1,10 +1,7 @@
 package report
 
 import (
-	"encoding/csv"
-	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -68,16 +65,6 @@ func (t *Table) cleaned(clean func(cell string, column Column) string) [][]strin
 		}
 	}
 	return rows
-}
-
-// WriteCSV writes the table so that no cell is a formula to a spreadsheet.
-func (t *Table) WriteCSV(w io.Writer) error {
-	return csv.NewWriter(w).WriteAll(t.cleaned(func(cell string, column Column) string {
-		if n, err := strconv.ParseFloat(cell, 64); column.Figure && err == nil && IsKnown(n) {
-			return cell
-		}
-		return sample.GuardCell(sample.Printable(cell))
-	}))
 }
 
 // Markdown returns the table in GitHub's Markdown.

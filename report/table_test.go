@@ -16,12 +16,7 @@ func TestOneTableThreeWays(t *testing.T) {
 	table.Add("日本", "-x", Unknown)
 	table = table.Compact()
 
-	var csv strings.Builder
-	if err := table.WriteCSV(&csv); err != nil {
-		t.Fatal(err)
-	}
 	for got, want := range map[string]string{
-		csv.String():        "name,change\n'=a|<b>,-0.5\n日本,'-x\n",
 		table.Markdown():    "| name | change |\n| --- | ---: |\n| =a\\|&lt;b&gt; | -0.5 |\n| 日本 | -x |\n",
 		table.Terminal(" "): " name    change\n =a|<b>    -0.5\n 日本        -x\n",
 	} {

@@ -11,6 +11,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/collect/sample"
 	"vkperf/report"
+	"vkperf/report/data"
 	"vkperf/report/page"
 )
 
@@ -39,10 +40,10 @@ func runAnalyze(c *cli.Context) error {
 	}
 	write, ok := map[string]func(io.Writer, *analyze.Result) error{
 		"table":    func(w io.Writer, r *analyze.Result) error { return report.Terminal(w, r, detail) },
-		"json":     report.JSON,
+		"json":     data.JSON,
 		"markdown": func(w io.Writer, r *analyze.Result) error { return page.Markdown(w, r, "") },
 		"csv": func(w io.Writer, r *analyze.Result) error {
-			return errors.Join(report.CSV(w, r), report.Failures(c.App.ErrWriter, r)) // its rows leave them out
+			return errors.Join(data.CSV(w, r), report.Failures(c.App.ErrWriter, r)) // its rows leave them out
 		},
 	}[c.String("format")]
 	if !ok {

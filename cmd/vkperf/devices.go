@@ -11,6 +11,7 @@ import (
 	"vkperf/collect"
 	"vkperf/gpu"
 	"vkperf/report"
+	"vkperf/report/data"
 )
 
 func devicesCommand() *cli.Command {
@@ -84,15 +85,15 @@ func devicesJSON(w io.Writer, inventory collect.Inventory) error {
 		Format      int           `json:"format"`
 		Devices     []deviceJSON  `json:"devices"`
 		Unavailable []missingJSON `json:"unavailable"`
-	}{Format: report.JSONFormat, Unavailable: []missingJSON{}}
+	}{Format: data.JSONFormat, Unavailable: []missingJSON{}}
 	for i, d := range inventory.Devices {
 		document.Devices = append(document.Devices, deviceJSON{
-			i, d.API, d.Name, d.Type, d.Type == gpu.Software, report.NullIfZero(d.APIVersion), report.NullIfZero(d.Vendor), report.NullIfZero(d.Driver), report.NullIfZero(d.TimerResolutionNs),
-			report.NullIfZero(d.MemoryBytes), report.NullIfZero(d.MaxBufferBytes), report.NullIfZero(d.MaxGroupSize), report.NullIfZero(d.SharedBytes), report.NullIfZero(d.SubgroupSize),
+			i, d.API, d.Name, d.Type, d.Type == gpu.Software, data.NullIfZero(d.APIVersion), data.NullIfZero(d.Vendor), data.NullIfZero(d.Driver), data.NullIfZero(d.TimerResolutionNs),
+			data.NullIfZero(d.MemoryBytes), data.NullIfZero(d.MaxBufferBytes), data.NullIfZero(d.MaxGroupSize), data.NullIfZero(d.SharedBytes), data.NullIfZero(d.SubgroupSize),
 		})
 	}
 	for _, missing := range inventory.Missing {
 		document.Unavailable = append(document.Unavailable, missingJSON(missing))
 	}
-	return report.WriteJSON(w, document)
+	return data.WriteJSON(w, document)
 }

@@ -12,6 +12,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/collect/sample"
 	"vkperf/report"
+	"vkperf/report/data"
 	"vkperf/report/page"
 )
 
@@ -108,9 +109,9 @@ func diffWriter(format string, all bool) (func(io.Writer, *analyze.Diff) error, 
 	case "markdown":
 		return func(w io.Writer, d *analyze.Diff) error { return report.WriteDiffMarkdown(w, d, all) }, nil
 	case "json":
-		return report.WriteDiffJSON, nil
+		return data.DiffJSON, nil
 	case "csv":
-		return report.WriteDiffCSV, nil
+		return data.DiffCSV, nil
 	}
 	return nil, fmt.Errorf("--format %q is none of table, json, csv and markdown", format)
 }

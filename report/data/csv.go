@@ -1,4 +1,4 @@
-package report
+package data
 
 import (
 	"io"
@@ -14,10 +14,10 @@ import (
 // CSV writes a row for each series: its figures, then a column for each param
 // and each fact that any series has.
 func CSV(w io.Writer, r *analyze.Result) error {
-	table := NewTable(slices.Concat(
-		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, TextColumn),
+	table := newSheet(slices.Concat(
+		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, textColumn),
 		timingColumns(analyze.HostClock), timingColumns(analyze.DeviceClock),
-		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings"}, TextColumn))...)
+		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings"}, textColumn))...)
 
 	params, facts := make([]map[string]string, len(r.Series)), make([]map[string]string, len(r.Series))
 	for i, s := range r.Series {
@@ -32,43 +32,43 @@ func CSV(w io.Writer, r *analyze.Result) error {
 	paramNames, factNames := addColumns(table, params, "param_"), addColumns(table, facts, "fact_")
 
 	for i, s := range r.Series {
-		table.Add(slices.Concat(
+		table.add(slices.Concat(
 			[]string{
 				s.Run, s.Backend, s.Device, s.Workload, s.Params, s.Variant, strconv.FormatUint(s.Size, 10), s.Name, s.Unit,
 				strconv.Itoa(s.Rounds), strconv.Itoa(s.Samples), strconv.FormatBool(s.Verified), strconv.FormatBool(s.Software),
 			},
 			timingCells(s.Host), timingCells(s.GPU),
-			each([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, FormatExact),
-			[]string{strings.Join(WarningTexts(s.Warnings), " | ")},
+			each([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, exact),
+			[]string{strings.Join(warningTexts(s.Warnings), " | ")},
 			each(paramNames, func(name string) string { return params[i][name] }),
 			each(factNames, func(name string) string { return facts[i][name] }))...)
 	}
-	return table.WriteCSV(w)
+	return table.write(w)
 }
 
-func timingColumns(clock analyze.Clock) []Column {
-	return each([]string{"median", "lo", "hi", "min", "mean", "p99", "max"}, func(figure string) Column {
-		return FigureColumn(string(clock) + "_" + figure + "_ns")
+func timingColumns(clock analyze.Clock) []column {
+	return each([]string{"median", "lo", "hi", "min", "mean", "p99", "max"}, func(figure string) column {
+		return figureColumn(string(clock) + "_" + figure + "_ns")
 	})
 }
 
 func timingCells(t analyze.Timing) []string {
-	return each([]float64{t.Value, t.Lo, t.Hi, t.Min, t.Mean, t.P99, t.Max}, FormatExact)
+	return each([]float64{t.Value, t.Lo, t.Hi, t.Min, t.Mean, t.P99, t.Max}, exact)
 }
 
 // addColumns adds a column for each name in the rows, and returns the names. A
 // title that is taken gets the prefix.
-func addColumns(table *Table, rows []map[string]string, prefix string) []string {
+func addColumns(table *sheet, rows []map[string]string, prefix string) []string {
 	used := map[string]string{}
 	for _, row := range rows {
 		maps.Copy(used, row)
 	}
 	names := slices.Sorted(maps.Keys(used))
 	for _, title := range names {
-		for slices.ContainsFunc(table.Columns, func(c Column) bool { return c.Title == title }) {
+		for slices.ContainsFunc(table.columns, func(c column) bool { return c.title == title }) {
 			title = prefix + title
 		}
-		table.Columns = append(table.Columns, TextColumn(title))
+		table.columns = append(table.columns, textColumn(title))
 	}
 	return names
 }

@@ -1,4 +1,4 @@
-package report
+package data
 
 import (
 	"math"
@@ -51,7 +51,7 @@ func decisionJSON(d *analyze.Decision) jsonDecision {
 		WonFrom: NullIfZero(b.WonFrom), WonTo: NullIfZero(b.WonTo), jsonAmortise: amortiseJSON(d.Amortise),
 		Margin: Number(m.Value), MarginLo: Number(m.Lo), MarginHi: Number(m.Hi), MarginP99: Number(m.P99),
 		MinBatch: Number(m.MinBatch), SustainedS: Number(sustained),
-		CPUMargin: Number(d.CPUMargin.Value), CPUMarginP99: Number(d.CPUMargin.P99), Warnings: WarningTexts(d.Warnings),
+		CPUMargin: Number(d.CPUMargin.Value), CPUMarginP99: Number(d.CPUMargin.P99), Warnings: warningTexts(d.Warnings),
 	}
 }
 
@@ -79,7 +79,7 @@ func recommendationJSON(r *analyze.Result, k *analyze.Kernel) jsonRecommendation
 		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: rec.Reason,
 		Best: k.Best, Headline: slices.Contains(r.Headlines, k), Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
-		With: each(k.Beside, besideJSON), Warnings: WarningTexts(k.Warnings),
+		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),
 	}
 	if m := k.Mixed; m != nil {
 		j.MixedGain, j.MixedGainLo, j.MixedGainHi, j.MixedGPUShare = Number(m.Gain.Value), Number(m.Gain.Lo), Number(m.Gain.Hi), Number(m.GPUShare)

@@ -1,4 +1,4 @@
-package report
+package data
 
 import (
 	"encoding/json"
@@ -16,7 +16,7 @@ type Number float64
 
 // MarshalJSON implements json.Marshaler.
 func (n Number) MarshalJSON() ([]byte, error) {
-	if !IsKnown(float64(n)) {
+	if !isKnown(float64(n)) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(n))
@@ -62,8 +62,8 @@ func WriteJSON(w io.Writer, document any) error {
 	return err
 }
 
-// WarningTexts returns the warnings as sentences. It is never nil, so JSON has [] for none.
-func WarningTexts(warnings []analyze.Warning) []string {
+// warningTexts returns the warnings as sentences. It is never nil, so JSON has [] for none.
+func warningTexts(warnings []analyze.Warning) []string {
 	return each(warnings, analyze.Warning.String)
 }
 

@@ -1,10 +1,12 @@
-package report
+// Package data writes what the analysis decided for scripts and spreadsheets, as JSON and CSV.
+package data
 
 import (
 	"io"
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/report"
 )
 
 // JSONFormat is the version of the JSON documents. Keys may be added within a version.
@@ -12,7 +14,7 @@ const JSONFormat = 1
 
 // JSON writes a result for scripts. docs/analyze.md lists the keys.
 func JSON(w io.Writer, r *analyze.Result) error {
-	labels := labelsOf(r)
+	names := report.ShortNames(r)
 	var decisions []*analyze.Decision
 	for _, k := range r.Kernels {
 		decisions = append(decisions, k.Decisions...)
@@ -35,11 +37,11 @@ func JSON(w io.Writer, r *analyze.Result) error {
 		Warnings        []string             `json:"warnings"`
 	}{
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
-		each(r.Runs, runJSON), each(r.Devices, labels.deviceJSON), each(r.Series, seriesJSON), each(r.Floors, floorJSON),
+		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, floorJSON),
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(r.Kernels, func(k *analyze.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
-		each(notesOf(r, labels), note.text),
+		report.WarningTexts(r),
 	})
 }
 
@@ -86,8 +88,8 @@ type jsonDevice struct {
 	Facts     map[string]string `json:"facts"`
 }
 
-func (l labels) deviceJSON(d *analyze.Device) jsonDevice {
-	return jsonDevice{jsonTarget(d.Target), l[d.Target], d.Software, byName(d.Facts)}
+func deviceJSON(d *analyze.Device, shortName string) jsonDevice {
+	return jsonDevice{jsonTarget(d.Target), shortName, d.Software, byName(d.Facts)}
 }
 
 func byName(facts []analyze.NamedValue) map[string]string {
@@ -117,7 +119,7 @@ type jsonSeries struct {
 func seriesJSON(s *analyze.Series) jsonSeries {
 	return jsonSeries{
 		caseJSON(s.Case), s.Name, s.Unit, s.Rounds, s.Samples, s.Verified, s.Software, timingJSON(s.Host), timingJSON(s.GPU),
-		Number(s.Rate.Value), Number(1e9 / s.Rate.Value), Number(s.BytesPerSecond.Value), WarningTexts(s.Warnings),
+		Number(s.Rate.Value), Number(1e9 / s.Rate.Value), Number(s.BytesPerSecond.Value), warningTexts(s.Warnings),
 	}
 }
 

@@ -1,4 +1,4 @@
-package report
+package data
 
 import (
 	"io"
@@ -134,8 +134,8 @@ type diffFactJSON struct {
 	New      Optional `json:"new"`
 }
 
-// WriteDiffJSON writes the whole of a comparison for a script.
-func WriteDiffJSON(w io.Writer, d *analyze.Diff) error {
+// DiffJSON writes the whole of a comparison for a script.
+func DiffJSON(w io.Writer, d *analyze.Diff) error {
 	runID := func(r *analyze.Run) string { return r.ID }
 	unpaired := func(u analyze.Unpaired) diffUnpairedJSON {
 		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
@@ -154,14 +154,14 @@ func WriteDiffJSON(w io.Writer, d *analyze.Diff) error {
 		Facts: each(d.Facts, func(f analyze.FactChange) diffFactJSON {
 			return diffFactJSON{Optional(f.Backend), Optional(f.Device), Optional(f.Workload), f.Name, Optional(f.Old), Optional(f.New)}
 		}),
-		Warnings: WarningTexts(d.Warnings),
+		Warnings: warningTexts(d.Warnings),
 	})
 }
 
-// WriteDiffCSV writes a row for each series and clock that was compared.
-func WriteDiffCSV(w io.Writer, d *analyze.Diff) error {
-	text, figure := TextColumn, FigureColumn
-	table := NewTable(text("old_backend"), text("old_device"), text("new_backend"), text("new_device"),
+// DiffCSV writes a row for each series and clock that was compared.
+func DiffCSV(w io.Writer, d *analyze.Diff) error {
+	text, figure := textColumn, figureColumn
+	table := newSheet(text("old_backend"), text("old_device"), text("new_backend"), text("new_device"),
 		text("workload"), text("params"), text("variant"), figure("size"), text("name"), text("clock"),
 		figure("old_ns"), figure("new_ns"), figure("change"), figure("lo"), figure("hi"), text("verdict"), text("gates"), figure("rounds_needed"))
 	for _, c := range d.Changes {
@@ -169,10 +169,10 @@ func WriteDiffCSV(w io.Writer, d *analyze.Diff) error {
 		if c.RoundsNeeded > 0 {
 			needed = strconv.Itoa(c.RoundsNeeded)
 		}
-		table.Add(c.Old.Backend, c.Old.Device, c.New.Backend, c.New.Device,
+		table.add(c.Old.Backend, c.Old.Device, c.New.Backend, c.New.Device,
 			c.New.Workload, c.New.Params, c.New.Variant, strconv.FormatUint(c.New.Size, 10), c.New.Name, string(c.Clock),
-			FormatExact(c.OldNs), FormatExact(c.NewNs), FormatExact(c.Change.Value), FormatExact(c.Change.Lo), FormatExact(c.Change.Hi),
+			exact(c.OldNs), exact(c.NewNs), exact(c.Change.Value), exact(c.Change.Lo), exact(c.Change.Hi),
 			string(c.Verdict), strconv.FormatBool(c.Gates), needed)
 	}
-	return table.WriteCSV(w)
+	return table.write(w)
 }

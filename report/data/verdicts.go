@@ -1,0 +1,43 @@
+package data
+
+import (
+	"io"
+	"strconv"
+
+	"vkperf/analyze"
+)
+
+// VerdictsCSV writes a row for each verdict. It is the page's download.
+func VerdictsCSV(w io.Writer, r *analyze.Result) error {
+	t := newSheet()
+	for _, name := range []string{"run", "backend", "device", "workload", "params", "software", "verified", "recommendation", "reason",
+		"variant", "baseline", "band", "certain", "break_even_kind", "roundtrip_break_even_kind", "frame"} {
+		t.columns = append(t.columns, textColumn(name))
+	}
+	for _, name := range []string{"fps", "size", "ratio", "ratio_lo", "ratio_hi", "break_even", "margin",
+		"roundtrip_ratio", "roundtrip_ratio_lo", "roundtrip_ratio_hi", "roundtrip_break_even", "roundtrip_margin", "cpu_margin"} {
+		t.columns = append(t.columns, figureColumn(name))
+	}
+	for _, k := range r.Headlines {
+		d, paidKind := k.Headline, ""
+		if k.WithTransfers != nil {
+			paidKind = string(k.WithTransfers.BreakEven.Kind)
+		}
+		row := []string{k.Run, k.Backend, k.Device, k.Workload, k.Params, strconv.FormatBool(k.Software), strconv.FormatBool(k.Verified),
+			string(k.Recommendation.Advice), k.Recommendation.Reason, d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
+			string(d.BreakEven.Kind), paidKind, r.Options.Frame.String(), exact(r.Options.FPS), strconv.FormatUint(d.Size, 10)}
+		row = append(append(row, exactFigures(d)...), exactFigures(k.WithTransfers)...)
+		t.add(append(row, exact(d.CPUMargin.Value))...)
+	}
+	return t.write(w)
+}
+
+func exactFigures(d *analyze.Decision) []string {
+	cells := make([]string, 5)
+	if d != nil {
+		for i, value := range []float64{d.Ratio.Value, d.Ratio.Lo, d.Ratio.Hi, d.BreakEven.Value, d.Margin.Value} {
+			cells[i] = exact(value)
+		}
+	}
+	return cells
+}

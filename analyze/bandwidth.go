@@ -8,7 +8,8 @@ import (
 	"vkperf/collect/sample"
 )
 
-func (f *Facts) isBandwidth(c sample.Case) bool {
+// IsBandwidth reports whether a case is of a memory workload, which gets no verdict.
+func (f *Facts) IsBandwidth(c sample.Case) bool {
 	return strings.EqualFold(f.Value(c, sample.FactKind), sample.KindBandwidth)
 }
 
@@ -16,11 +17,12 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 	var all []*Bandwidth
 	for _, curve := range curves {
 		largest := curve.Largest()
-		if !facts.isBandwidth(largest.Case) || !largest.BytesPerSecond.Known() {
+		if !facts.IsBandwidth(largest.Case) || !largest.BytesPerSecond.Known() {
 			continue
 		}
 		b := &Bandwidth{Curve: curve, Largest: largest, Path: cmp.Or(facts.Value(largest.Case, sample.FactPath), sample.PathDevice)}
-		if b.OnDevice = nan; b.Path == sample.PathDevice && largest.GPU.Value > 0 {
+		b.OnDevice = nan
+		if b.Path == sample.PathDevice && largest.GPU.Value > 0 {
 			b.OnDevice = largest.BytesPerSecond.Value * largest.Host.Value / largest.GPU.Value
 		}
 		if b.mayBeCache() {
@@ -34,7 +36,7 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 	}
 	for _, rivals := range GroupBy(all, func(b *Bandwidth) route { return route{TargetOf(b.Case), b.Path} }) {
 		slices.MaxFunc(rivals, func(a, b *Bandwidth) int {
-			return cmp.Or(falseFirst(!a.mayBeCache(), !b.mayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
+			return cmp.Or(FalseFirst(!a.mayBeCache(), !b.mayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
 		}).Peak = true
 	}
 	return all
@@ -45,8 +47,8 @@ func (b *Bandwidth) mayBeCache() bool {
 	return b.Path == sample.PathDevice && bytes < largeBytes && sample.ParseParams(b.Params)[sample.ParamCache] != "cold"
 }
 
-// peakBandwidth returns the bytes a second that a device's own memory gave, or NaN.
-func (r *Result) peakBandwidth(t Target) float64 {
+// PeakBandwidth returns the bytes a second that a device's own memory gave, or NaN.
+func (r *Result) PeakBandwidth(t Target) float64 {
 	for _, b := range r.Bandwidths {
 		if b.Peak && b.Path == sample.PathDevice && TargetOf(b.Case) == t {
 			return b.Largest.BytesPerSecond.Value

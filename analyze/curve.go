@@ -6,19 +6,21 @@ import (
 	"math"
 	"slices"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
 func curvesOf(series []*Series) []*Curve {
 	wholes := Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() })
 	var curves []*Curve
-	for along := range runsOf(wholes, withoutSize) {
-		curves = append(curves, &Curve{withoutSize(along[0]), along})
+	for along := range Consecutive(wholes, WithoutSize) {
+		curves = append(curves, &Curve{WithoutSize(along[0]), along})
 	}
 	return curves
 }
 
-func withoutSize(s *Series) sample.Case {
+// WithoutSize gives the case of the curve that a series lies on.
+func WithoutSize(s *Series) sample.Case {
 	c := s.Case
 	c.Size = 0
 	return c
@@ -27,55 +29,56 @@ func withoutSize(s *Series) sample.Case {
 // Largest returns the series of the largest size.
 func (c *Curve) Largest() *Series { return c.Series[len(c.Series)-1] }
 
-// nearest returns the size within the curve's range that is nearest to size.
-func (c *Curve) nearest(size uint64) uint64 {
+// Nearest returns the size within the curve's range that is nearest to size.
+func (c *Curve) Nearest(size uint64) uint64 {
 	return min(max(size, c.Series[0].Size), c.Largest().Size)
 }
 
 // Around returns the series that a figure at size rests on: the one measured at
 // it or, outside the curve's range, nearest to it; or else the two on either side.
 func (c *Curve) Around(size uint64) []*Series {
-	i, exact := slices.BinarySearchFunc(c.Series, c.nearest(size), func(s *Series, size uint64) int { return cmp.Compare(s.Size, size) })
+	i, exact := slices.BinarySearchFunc(c.Series, c.Nearest(size), func(s *Series, size uint64) int { return cmp.Compare(s.Size, size) })
 	if exact {
 		return c.Series[i : i+1]
 	}
 	return c.Series[i-1 : i+1]
 }
 
-func (c *Curve) has(size uint64) bool {
+// Has reports whether size was measured.
+func (c *Curve) Has(size uint64) bool {
 	around := c.Around(size)
 	return len(around) == 1 && around[0].Size == size
 }
 
-// timeAt returns the time for a batch of size. Outside the curve's range, the
+// TimeAt returns the time for a batch of size. Outside the curve's range, the
 // nearest size's rate holds. Between sizes the figure is interpolated log-log,
 // and the interval also spans the straight line, since the truth may be either.
-func (c *Curve) timeAt(size uint64) Estimate {
+func (c *Curve) TimeAt(size uint64) stats.Estimate {
 	around, n := c.Around(size), float64(size)
 	if len(around) == 1 {
-		return around[0].Host.times(n / float64(around[0].Size))
+		return around[0].Host.Times(n / float64(around[0].Size))
 	}
 	a, b := around[0].Host, around[1].Host
 	from, to := float64(around[0].Size), float64(around[1].Size)
 	logLog := func(a, b float64) float64 { return a * math.Pow(b/a, math.Log(n/from)/math.Log(to/from)) }
 	straight := func(a, b float64) float64 { return a + (b-a)*(n-from)/(to-from) }
-	return Estimate{
-		logLog(a.Value, b.Value),
-		min(logLog(a.Lo, b.Lo), straight(a.Lo, b.Lo)),
-		max(logLog(a.Hi, b.Hi), straight(a.Hi, b.Hi)),
+	return stats.Estimate{
+		Value: logLog(a.Value, b.Value),
+		Lo:    min(logLog(a.Lo, b.Lo), straight(a.Lo, b.Lo)),
+		Hi:    max(logLog(a.Hi, b.Hi), straight(a.Hi, b.Hi)),
 	}
 }
 
-// rateAt is timeAt as a rate. A nil curve has none.
-func (c *Curve) rateAt(size uint64) Estimate {
+// RateAt is TimeAt as a rate. A nil curve has none.
+func (c *Curve) RateAt(size uint64) stats.Estimate {
 	if c == nil {
-		return unknown
+		return stats.Unknown
 	}
-	return c.timeAt(size).per(float64(size) * 1e9)
+	return c.TimeAt(size).Per(float64(size) * 1e9)
 }
 
-// tailAt returns the p99 time over the median, from the worse of the series around size.
-func (c *Curve) tailAt(size uint64) (tail float64) {
+// TailAt returns the p99 time over the median, from the worse of the series around size.
+func (c *Curve) TailAt(size uint64) (tail float64) {
 	for _, s := range c.Around(size) {
 		tail = max(tail, s.Host.P99/s.Host.Value)
 	}
@@ -101,17 +104,9 @@ func (c *Curve) doubtGrowth(facts *Facts) {
 		last.Host.Value > flatGrowth*first.Host.Value || last.GPU.Value > flatGrowth*first.GPU.Value {
 		return
 	}
-	unitBytes := orElse(facts.positive(last.Case, sample.FactBytesPerUnit), assumedUnitBytes)
+	unitBytes := stats.OrElse(facts.Positive(last.Case, sample.FactBytesPerUnit), assumedUnitBytes)
 	if c.Variant == sample.OneCore || float64(last.Size)*unitBytes >= largeBytes {
 		last.warn(WarnFlat, fmt.Sprintf("time is flat from size %d to %d", first.Size, last.Size),
 			"check that the work is not optimised away, and that its output is verified")
 	}
-}
-
-// orElse returns value where it is known, and otherwise fallback.
-func orElse(value, fallback float64) float64 {
-	if math.IsNaN(value) {
-		return fallback
-	}
-	return value
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -56,7 +57,7 @@ func (s *Series) Quantiles(clock Clock, fractions ...float64) []float64 {
 	slices.Sort(sorted)
 	times := make([]float64, len(fractions))
 	for i, q := range fractions {
-		times[i] = quantile(sorted, q)
+		times[i] = stats.Quantile(sorted, q)
 	}
 	return times
 }
@@ -101,7 +102,7 @@ func (s *Series) Trace(clock Clock, limit int) []TracePoint {
 	}
 	stretches := [][]sample.Point{s.points}
 	if s.Rounds <= limit {
-		stretches = slices.Collect(runsOf(s.points, roundOf))
+		stretches = slices.Collect(Consecutive(s.points, roundOf))
 	}
 	var trace []TracePoint
 	var times []float64
@@ -112,7 +113,7 @@ func (s *Series) Trace(clock Clock, limit int) []TracePoint {
 			part := stretch[i*len(stretch)/parts : (i+1)*len(stretch)/parts]
 			if times = clock.appendTimes(times[:0], part); len(times) > 0 {
 				slices.Sort(times)
-				trace = append(trace, TracePoint{part[0].Round, index, len(times), quantile(times, 0.5), times[0], times[len(times)-1]})
+				trace = append(trace, TracePoint{part[0].Round, index, len(times), stats.Quantile(times, 0.5), times[0], times[len(times)-1]})
 			}
 			index += len(part)
 		}
@@ -121,3 +122,12 @@ func (s *Series) Trace(clock Clock, limit int) []TracePoint {
 }
 
 func roundOf(p sample.Point) int32 { return p.Round }
+
+// Medians returns the median of each round.
+func (t Timing) Medians() []float64 {
+	medians := make([]float64, len(t.Rounds))
+	for i, round := range t.Rounds {
+		medians[i] = round.Ns
+	}
+	return medians
+}

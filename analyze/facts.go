@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -107,7 +108,7 @@ func (f *Facts) Value(c sample.Case, name string) string {
 }
 
 // Number returns the named fact of c as a number, or NaN.
-func (f *Facts) Number(c sample.Case, name string) float64 { return parseNumber(f.Value(c, name)) }
+func (f *Facts) Number(c sample.Case, name string) float64 { return ParseNumber(f.Value(c, name)) }
 
 // InRound returns the named fact of c in one round, or "".
 func (f *Facts) InRound(c sample.Case, name string, round int32) string {
@@ -121,7 +122,7 @@ func (f *Facts) InRound(c sample.Case, name string, round int32) string {
 // All returns every fact of c, by name, each as Value gives it.
 func (f *Facts) All(c sample.Case) []NamedValue {
 	var all []NamedValue
-	for named := range runsOf(f.matching(c, ""), factName) {
+	for named := range Consecutive(f.matching(c, ""), factName) {
 		all = append(all, NamedValue{named[0].Name, winningValue(named)})
 	}
 	return all
@@ -141,17 +142,18 @@ func winningValue(facts []*scopedFact) string {
 	var numbers []float64
 	for _, fact := range facts {
 		if fact.sameScope(first) {
-			numbers = append(numbers, parseNumber(fact.Value))
+			numbers = append(numbers, ParseNumber(fact.Value))
 		}
 	}
 	slices.Sort(numbers)
 	if math.IsNaN(numbers[0]) || numbers[0] == numbers[len(numbers)-1] {
 		return first.Value
 	}
-	return strconv.FormatFloat(quantile(numbers, 0.5), 'f', -1, 64)
+	return strconv.FormatFloat(stats.Quantile(numbers, 0.5), 'f', -1, 64)
 }
 
-func parseNumber(text string) float64 {
+// ParseNumber reads a finite number, or gives NaN.
+func ParseNumber(text string) float64 {
 	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsInf(n, 0) {
 		return math.NaN()
@@ -159,8 +161,8 @@ func parseNumber(text string) float64 {
 	return n
 }
 
-// positive returns the named fact of c where it is a number above 0, or NaN.
-func (f *Facts) positive(c sample.Case, name string) float64 {
+// Positive returns the named fact of c where it is a number above 0, or NaN.
+func (f *Facts) Positive(c sample.Case, name string) float64 {
 	if n := f.Number(c, name); n > 0 {
 		return n
 	}
@@ -178,9 +180,9 @@ var repeatableFacts = []string{sample.FactVerified, sample.FactMismatch, sample.
 func (f *Facts) problems(cases []sample.Case) []Warning {
 	found := map[string]string{}
 	for _, c := range cases {
-		for named := range runsOf(f.matching(c, ""), factName) {
+		for named := range Consecutive(f.matching(c, ""), factName) {
 			winner := named[0]
-			if slices.Contains(numericFacts, winner.Name) && !(parseNumber(winner.Value) >= 0) {
+			if slices.Contains(numericFacts, winner.Name) && !(ParseNumber(winner.Value) >= 0) {
 				found[fmt.Sprintf("the fact %s is %q, which is not a count, and is ignored", winner.Name, winner.Value)] = "write it as plain digits"
 			}
 			if winner.Name == sample.FactVerified && !winner.is(sample.VerifiedOK) && !winner.is(sample.VerifiedFailed) {
@@ -201,4 +203,13 @@ func (f *Facts) problems(cases []sample.Case) []Warning {
 		warnings = append(warnings, Warning{WarnInput, problem, found[problem]})
 	}
 	return warnings
+}
+
+// Named returns every fact of a name, ordered by case, round and value.
+func (f *Facts) Named(name string) []sample.Fact {
+	var named []sample.Fact
+	for _, fact := range f.where(func(fact *scopedFact) bool { return fact.Name == name }) {
+		named = append(named, fact.Fact)
+	}
+	return named
 }

@@ -4,44 +4,45 @@ import (
 	"cmp"
 	"slices"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
 // WaitIdle is the API's usual blocking wait, which every other workload uses.
 const WaitIdle = "idle"
 
-func (r *Result) floors() []*Floor {
+func floorsOf(all []*Curve) []*Floor {
 	type key struct {
 		Target
 		wait, params string
 	}
 	keyOf := func(c *Curve) key {
 		wait := cmp.Or(sample.ParseParams(c.Params)[sample.ParamWait], WaitIdle)
-		return key{TargetOf(c.Case), wait, without(c.Params, sample.ParamWait, sample.ParamBarrier)}
+		return key{TargetOf(c.Case), wait, Without(c.Params, sample.ParamWait, sample.ParamBarrier)}
 	}
-	curves := Filter(r.Curves, func(c *Curve) bool {
+	curves := Filter(all, func(c *Curve) bool {
 		return c.Workload == Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop || c.Variant == sample.Chain)
 	})
 	var floors []*Floor
 	for _, group := range GroupBy(curves, keyOf) {
 		k := keyOf(group[0])
 		floor := &Floor{Target: k.Target, Wait: k.wait, Params: k.params, Software: group[0].Largest().Software}
-		floor.fill(group, r.Options.UnitCostNs)
+		floor.fill(group)
 		floors = append(floors, floor)
 	}
 	slices.SortStableFunc(floors, func(a, b *Floor) int {
 		return cmp.Or(CompareCases(a.Case(), b.Case()), cmp.Compare(a.Params, b.Params),
-			falseFirst(a.Wait != WaitIdle, b.Wait != WaitIdle), cmp.Compare(a.Wait, b.Wait))
+			FalseFirst(a.Wait != WaitIdle, b.Wait != WaitIdle), cmp.Compare(a.Wait, b.Wait))
 	})
 	measured := Filter(floors, func(f *Floor) bool { return f.Noop != nil })
-	for rivals := range runsOf(measured, func(f *Floor) Target { return f.Target }) {
+	for rivals := range Consecutive(measured, func(f *Floor) Target { return f.Target }) {
 		slices.MinFunc(rivals, func(a, b *Floor) int { return cmp.Compare(a.NoopNs.Value, b.NoopNs.Value) }).Lowest = true
 	}
 	return floors
 }
 
-func (f *Floor) fill(curves []*Curve, unitCostNs float64) {
-	f.EmptyNs, f.NoopNs = unknown, unknown
+func (f *Floor) fill(curves []*Curve) {
+	f.EmptyNs, f.NoopNs = stats.Unknown, stats.Unknown
 	for _, c := range curves {
 		switch first := c.Series[0]; {
 		case c.Variant == sample.Empty:
@@ -56,8 +57,10 @@ func (f *Floor) fill(curves []*Curve, unitCostNs float64) {
 	}
 	f.DeltaNs = f.NoopNs.Value - f.EmptyNs.Value
 	f.PerDispatchNs, f.PerDispatchBarrierNs = f.perDispatch(f.Chain), f.perDispatch(f.BarrierChain)
-	f.Amortise = amortise(f.NoopNs.Value, unitCostNs)
 }
+
+// Amortise gives the batches that amortise the floor, for a kernel whose units take unitNs each.
+func (f *Floor) Amortise(unitNs float64) Amortise { return amortise(f.NoopNs.Value, unitNs) }
 
 // perDispatch is a chain's slope from end to end. The no-op is a chain of one
 // where only one length was measured.
@@ -75,8 +78,8 @@ func (f *Floor) perDispatch(chain *Curve) float64 {
 	return slope(shortest, longest)
 }
 
-// usualFloor returns the floor that a kernel on the target pays, or nil.
-func (r *Result) usualFloor(t Target) *Floor {
+// UsualFloor returns the floor that a kernel on the target pays, or nil.
+func (r *Result) UsualFloor(t Target) *Floor {
 	for _, f := range r.Floors {
 		if f.Target == t && f.Wait == WaitIdle && f.Noop != nil {
 			return f
@@ -92,10 +95,10 @@ func amortise(fixedNs, unitNs float64) Amortise {
 	return Amortise{fixedNs, unitNs, fixedNs / unitNs, 9 * fixedNs / unitNs}
 }
 
-// amortise takes the cost of a unit from the two largest sizes, and the fixed
+// Amortise takes the cost of a unit from the two largest sizes, and the fixed
 // cost from what that leaves of the smallest. The floor stands in for a fixed
 // cost that the curve cannot give.
-func (c *Curve) amortise(floor *Floor) Amortise {
+func (c *Curve) Amortise(floor *Floor) Amortise {
 	floorNs := nan
 	if floor != nil {
 		floorNs = floor.NoopNs.Value

@@ -8,8 +8,8 @@ import (
 	"vkperf/collect/sample"
 )
 
-// runsOf yields each stretch of neighbours that have the same key.
-func runsOf[T any, K comparable](items []T, key func(T) K) iter.Seq[[]T] {
+// Consecutive yields each stretch of neighbours that have the same key.
+func Consecutive[T any, K comparable](items []T, key func(T) K) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
 		for start := 0; start < len(items); {
 			end, k := start+1, key(items[start])
@@ -54,13 +54,14 @@ func CompareCases(a, b sample.Case) int {
 		return strings.Compare(a.Run, b.Run)
 	}
 	return cmp.Or(
-		falseFirst(a.Backend == sample.BackendCPU, b.Backend == sample.BackendCPU),
+		FalseFirst(a.Backend == sample.BackendCPU, b.Backend == sample.BackendCPU),
 		strings.Compare(a.Backend, b.Backend), strings.Compare(a.Device, b.Device),
 		strings.Compare(a.Workload, b.Workload), strings.Compare(a.Params, b.Params),
 		strings.Compare(a.Variant, b.Variant), cmp.Compare(a.Size, b.Size))
 }
 
-func falseFirst(a, b bool) int {
+// FalseFirst compares two booleans for a sort.
+func FalseFirst(a, b bool) int {
 	switch {
 	case a == b:
 		return 0
@@ -81,8 +82,8 @@ func Filter[T any](items []T, test func(T) bool) []T {
 	return kept
 }
 
-// without returns params less the given keys.
-func without(params string, keys ...string) string {
+// Without returns params less the given keys.
+func Without(params string, keys ...string) string {
 	parsed := sample.ParseParams(params)
 	for _, key := range keys {
 		delete(parsed, key)
@@ -90,6 +91,7 @@ func without(params string, keys ...string) string {
 	return parsed.String()
 }
 
-func isSubset(params, of string) bool {
+// IsSubset reports whether every pair of params is in of.
+func IsSubset(params, of string) bool {
 	return params == "" || params == of || sample.ParseParams(params).SubsetOf(sample.ParseParams(of))
 }

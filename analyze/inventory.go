@@ -24,7 +24,7 @@ func (f *Facts) inventory(cases []sample.Case) (runs []*Run, devices []*Device) 
 		}
 	}
 	slices.SortFunc(targets, CompareCases)
-	for ofRun := range runsOf(slices.Compact(targets), func(c sample.Case) string { return c.Run }) {
+	for ofRun := range Consecutive(slices.Compact(targets), func(c sample.Case) string { return c.Run }) {
 		runs = append(runs, f.run(ofRun[0].Run))
 		for _, c := range ofRun {
 			if c.Backend != "" {
@@ -50,7 +50,7 @@ func (f *Facts) device(t Target) *Device {
 	c := t.Case()
 	d := &Device{Target: t, Type: f.Value(c, sample.FactType), Driver: f.Value(c, sample.FactDriver), Software: f.isSoftware(c)}
 	var rounds []int32
-	for named := range runsOf(f.matching(c, ""), factName) {
+	for named := range Consecutive(f.matching(c, ""), factName) {
 		if shapeOf(named[0].Case)&(hasBackend|hasDevice) != 0 && named[0].Round == 0 {
 			d.Facts = append(d.Facts, NamedValue{named[0].Name, named[0].Value})
 		}
@@ -62,7 +62,7 @@ func (f *Facts) device(t Target) *Device {
 	}
 	slices.Sort(rounds)
 	for _, round := range slices.Compact(rounds) {
-		number := func(name string) float64 { return parseNumber(f.InRound(c, name, round)) }
+		number := func(name string) float64 { return ParseNumber(f.InRound(c, name, round)) }
 		d.Readings = append(d.Readings, Reading{
 			Round: round, TemperatureC: number(sample.FactTemperature), ClockMHz: number(sample.FactClock),
 			MemoryClockMHz: number(sample.FactMemoryClock), Throttled: f.InRound(c, sample.FactThrottled, round),
@@ -97,7 +97,7 @@ func (f *Facts) Voids(c sample.Case) bool {
 // failures has one entry for each case, however many rounds failed.
 func (f *Facts) failures() []Failure {
 	var failures []Failure
-	for facts := range runsOf(f.where((*scopedFact).isFailure), factCase) {
+	for facts := range Consecutive(f.where((*scopedFact).isFailure), factCase) {
 		failure := Failure{Case: facts[0].Case, Reason: cmp.Or(facts[0].Value, "an error, with no reason given")}
 		if slices.ContainsFunc(facts, func(fact *scopedFact) bool { return fact.Name == sample.FactVerified }) {
 			failure.Wrong, failure.Reason = true, cmp.Or(f.Value(failure.Case, sample.FactMismatch), "the output was wrong")
@@ -109,7 +109,7 @@ func (f *Facts) failures() []Failure {
 
 func (f *Facts) skips() []Skip {
 	var skips []Skip
-	for facts := range runsOf(f.where(func(fact *scopedFact) bool { return fact.Name == sample.FactSkipped }), factCase) {
+	for facts := range Consecutive(f.where(func(fact *scopedFact) bool { return fact.Name == sample.FactSkipped }), factCase) {
 		skips = append(skips, Skip{facts[0].Case, facts[0].Value})
 	}
 	return skips
@@ -135,15 +135,18 @@ func (r *Result) runWarnings() []Warning {
 func (r *Result) deviceWarnings() []Warning {
 	var warnings []Warning
 	for _, d := range r.Devices {
-		name := d.name()
+		name := d.Name()
 		if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
-			warnings = addWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
+			warnings = AddWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
 		}
 		throttled := Filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
 		if len(throttled) > 0 {
 			problem := fmt.Sprintf("%s was throttled in %d of %d rounds (%s)", name, len(throttled), len(d.Readings), throttled[0].Throttled)
-			warnings = addWarnings(warnings, Warning{WarnThrottled, problem, "check its cooling and power, unless it will run like this in use"})
+			warnings = AddWarnings(warnings, Warning{WarnThrottled, problem, "check its cooling and power, unless it will run like this in use"})
 		}
 	}
 	return warnings
 }
+
+// Name gives the back end and the device, for a warning.
+func (d *Device) Name() string { return strings.TrimSpace(d.Backend + " " + d.Device) }

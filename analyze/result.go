@@ -1,48 +1,37 @@
-// Package analyze turns samples into figures, warnings and verdicts. It reads
-// no file and prints nothing; docs/method.md gives its formulas.
+// Package analyze turns samples into series, floors, bandwidths and sections, with
+// their warnings. It reads no file and prints nothing; docs/method.md gives its formulas.
 //
 // Times are nanoseconds for one execution, rates are units a second, and gains
 // and shares are fractions. A figure that is unknown is NaN, never 0. Every
 // list is in an order that depends only on the content of the samples.
 package analyze
 
-import "vkperf/collect/sample"
+import (
+	"math"
+
+	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
+)
+
+var nan = math.NaN()
 
 // Dispatch is the workload that measures the floor, and the only one known by name.
 const Dispatch = "dispatch"
 
-// A Result is all that the samples say. Treat it as read-only: its parts point
-// at each other, and are shared with the results of With.
+// A Result is what was measured. Treat it as read-only: its parts point at each other.
 type Result struct {
-	Options Options // with the defaults filled in
-
-	// What was measured. None of it depends on the options.
 	Facts      *Facts
-	Runs       []*Run
+	Runs       []*Run // the earliest first
 	Devices    []*Device
 	Series     []*Series // without those of failed cases
 	Curves     []*Curve
+	Floors     []*Floor
 	Bandwidths []*Bandwidth
 	Trees      []*Tree
 	Failures   []Failure
 	Skips      []Skip
-
-	// What follows from it.
-	Floors    []*Floor
-	Kernels   []*Kernel // every run, device, workload and params
-	Headlines []*Kernel // each workload on its best device and params; params that change the CPU's work get a row each
-	Sweeps    []*Sweep
-	Budgets   []*Budget
-
-	// Warnings concern the input as a whole. Each series, decision and kernel has its own.
-	Warnings []Warning
-
-	inputWarnings []Warning // the part of Warnings that no option changes
+	Warnings   []Warning // about the input as a whole; each series has its own
 }
-
-// An Estimate is a figure with an interval of at least 95%. Lo and Hi are NaN
-// where there were too few rounds, and Hi is +Inf where there is no upper bound.
-type Estimate struct{ Value, Lo, Hi float64 }
 
 // A Run is one invocation of collect, or one file from another benchmark.
 // Its text fields are empty where the facts are absent.
@@ -101,9 +90,9 @@ type Series struct {
 	Host Timing // by the host's clock
 	GPU  Timing // by the device's clock
 
-	Rate           Estimate // by the host's clock; unknown for a section
-	BytesPerSecond Estimate // read plus written
-	CPUTimeNs      float64  // CPU time that the host spent on one execution
+	Rate           stats.Estimate // by the host's clock; unknown for a section
+	BytesPerSecond stats.Estimate // read plus written
+	CPUTimeNs      float64        // CPU time that the host spent on one execution
 	Warnings       []Warning
 
 	points   []sample.Point // by round, then in time order
@@ -113,7 +102,7 @@ type Series struct {
 // A Timing is a series' time by one clock. Its Estimate is the median of the
 // rounds' medians; the other figures are over all samples.
 type Timing struct {
-	Estimate
+	stats.Estimate
 	Min, Mean, P99, Max float64
 	Rounds              []RoundTime // ascending by round; empty where this clock recorded nothing
 }
@@ -142,10 +131,9 @@ type Floor struct {
 	Empty, Noop         *Series // either may be nil
 	Chain, BarrierChain *Curve  // either may be nil
 
-	EmptyNs, NoopNs                     Estimate
-	DeltaNs                             float64  // no-op less empty
-	PerDispatchNs, PerDispatchBarrierNs float64  // one more dispatch in the same submit
-	Amortise                            Amortise // from Options.UnitCostNs
+	EmptyNs, NoopNs                     stats.Estimate
+	DeltaNs                             float64 // no-op less empty
+	PerDispatchNs, PerDispatchBarrierNs float64 // one more dispatch in the same submit
 }
 
 // Amortise gives the batches at which a fixed cost stops mattering. It involves no CPU.

@@ -72,3 +72,9 @@ func keysOf(params string) string {
 	}
 	return strings.Join(keys, " ")
 }
+
+// InScope reports whether a fact about scope holds for c.
+func InScope(scope, c sample.Case) bool {
+	s := shapeOf(scope)
+	return s.project(scope) == s.project(c) && sample.ParseParams(scope.Params).SubsetOf(sample.ParseParams(c.Params))
+}

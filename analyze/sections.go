@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -13,7 +14,7 @@ const recordPrefix = sample.HostRecord + "/"
 
 func treesOf(series []*Series) []*Tree {
 	var trees []*Tree
-	for ofCase := range runsOf(series, caseOf) {
+	for ofCase := range Consecutive(series, caseOf) {
 		if tree := treeOf(ofCase); len(tree.Sections)+len(tree.HostWork) > 0 {
 			trees = append(trees, tree)
 		}
@@ -48,7 +49,7 @@ func treeOf(series []*Series) *Tree {
 // inRunningOrder puts timed sections before the rows of their recording, so
 // that they set the tree's order. That is the file's where there is no at_us.
 func inRunningOrder(a, b *Series) int {
-	order := cmp.Or(falseFirst(strings.HasPrefix(a.Name, recordPrefix), strings.HasPrefix(b.Name, recordPrefix)),
+	order := cmp.Or(FalseFirst(strings.HasPrefix(a.Name, recordPrefix), strings.HasPrefix(b.Name, recordPrefix)),
 		inTimeOrder(a.points[0], b.points[0]))
 	if order == 0 && math.IsNaN(a.points[0].AtUs) {
 		return a.position - b.position
@@ -111,7 +112,7 @@ func (s *Section) settle() {
 		case s.DeviceNs > 0 && child.DeviceNs >= 0:
 			child.Share = child.DeviceNs / s.DeviceNs
 		case s.HostNs > 0:
-			child.Share = orElse(child.HostNs, child.DeviceNs) / s.HostNs
+			child.Share = stats.OrElse(child.HostNs, child.DeviceNs) / s.HostNs
 		}
 	}
 }

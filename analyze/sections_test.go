@@ -44,24 +44,3 @@ func TestSectionsFormATreeInRunningOrder(t *testing.T) {
 		t.Error("numbers in names are out of order")
 	}
 }
-
-func TestBandwidthComesFromTheLargestSize(t *testing.T) {
-	lab := analyzetest.NewLab(1)
-	for _, workload := range []string{"copy", "small", "upload"} {
-		lab.Fact(sample.Case{Workload: workload}, sample.FactKind, sample.KindBandwidth, sample.FactBytesPerUnit, "2")
-	}
-	lab.Fact(sample.Case{Workload: "upload"}, sample.FactPath, sample.PathHost)
-	lab.Line(lab.GPU("copy", sample.Resident), 0, 0.001, 1<<20)
-	lab.Line(lab.GPU("copy", sample.Resident), 0, 0.01, 1<<30)
-	lab.Line(lab.GPU("small", sample.Resident), 0, 0.001, 1<<20)
-	lab.Line(lab.GPU("upload", sample.Resident), 0, 0.002, 1<<30)
-	lab.Line(lab.GPU("k", sample.Resident), 0, 2, 1000)
-	lab.Fact(sample.Case{Workload: "k"}, sample.FactBytesPerUnit, "100")
-	r := Analyze(lab.Set, Options{})
-	large, small := r.Bandwidths[0], r.Bandwidths[1]
-	checkNear(t, "copy", large.Largest.BytesPerSecond.Value, 200e9, exact)
-	checkNear(t, "the kernel's share", r.Kernels[0].BandwidthShare, 0.25, exact)
-	if !large.Peak || small.Peak || len(large.Largest.Warnings) > 0 || !hasKind(small.Largest.Warnings, WarnCache) {
-		t.Errorf("got %+v and %+v", large, small)
-	}
-}

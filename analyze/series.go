@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -26,7 +27,7 @@ func gatherSeries(input []sample.Series) []*Series {
 		name string
 	}
 	var all []*Series
-	for same := range runsOf(parts, func(s *Series) key { return key{s.Case, s.Name} }) {
+	for same := range Consecutive(parts, func(s *Series) key { return key{s.Case, s.Name} }) {
 		s := same[0]
 		if len(same) > 1 || !slices.IsSortedFunc(s.points, inTimeOrder) {
 			s.points = slices.Clone(s.points)
@@ -57,11 +58,11 @@ func (m *measurer) measureCase(series []*Series, facts *Facts) []*Series {
 	software, timerWorks := facts.isSoftware(c), true
 	for _, s := range series {
 		s.Verified, s.Software, s.Samples, s.Unit = verified, software, len(s.points), facts.unit(c)
-		for range runsOf(s.points, roundOf) {
+		for range Consecutive(s.points, roundOf) {
 			s.Rounds++
 		}
 		s.Host, s.GPU = m.timing(s.points, HostClock), m.timing(s.points, DeviceClock)
-		s.Rate, s.BytesPerSecond, s.CPUTimeNs = unknown, unknown, nan
+		s.Rate, s.BytesPerSecond, s.CPUTimeNs = stats.Unknown, stats.Unknown, nan
 		if s.Name == "" {
 			s.CPUTimeNs = facts.Number(c, sample.FactCPUTime)
 			timerWorks = s.judgeTimer(facts)
@@ -85,8 +86,8 @@ func (s *Series) deriveRates(facts *Facts) {
 		c.Workload = with
 		s.Unit = facts.unit(c)
 	}
-	s.Rate = s.Host.per(float64(s.Size) * 1e9)
-	s.BytesPerSecond = s.Rate.times(facts.positive(c, sample.FactBytesPerUnit))
+	s.Rate = s.Host.Per(float64(s.Size) * 1e9)
+	s.BytesPerSecond = s.Rate.Times(facts.Positive(c, sample.FactBytesPerUnit))
 }
 
 func (f *Facts) unit(c sample.Case) string {
@@ -96,17 +97,17 @@ func (f *Facts) unit(c sample.Case) string {
 	return cmp.Or(f.Value(c, sample.FactUnit), "unit")
 }
 
-var noTiming = Timing{Estimate: unknown, Min: nan, Mean: nan, P99: nan, Max: nan}
+var noTiming = Timing{Estimate: stats.Unknown, Min: nan, Mean: nan, P99: nan, Max: nan}
 
 func (m *measurer) timing(points []sample.Point, clock Clock) Timing {
 	var t Timing
 	var medians []float64
 	m.times = slices.Grow(m.times[:0], len(points))
-	for round := range runsOf(points, roundOf) {
+	for round := range Consecutive(points, roundOf) {
 		start := len(m.times)
 		m.times = clock.appendTimes(m.times, round)
 		if times := m.times[start:]; len(times) > 0 {
-			median := selectQuantile(times, 0.5)
+			median := stats.SelectQuantile(times, 0.5)
 			medians = append(medians, median)
 			t.Rounds = append(t.Rounds, RoundTime{round[0].Round, len(times), median})
 		}
@@ -114,12 +115,15 @@ func (m *measurer) timing(points []sample.Point, clock Clock) Timing {
 	if len(medians) == 0 {
 		return noTiming
 	}
-	t.Estimate = medianOfRounds(medians)
+	t.Estimate = stats.Median(medians)
 	t.Min, t.Max = math.Inf(1), 0
 	for _, ns := range m.times {
 		t.Min, t.Max, t.Mean = min(t.Min, ns), max(t.Max, ns), t.Mean+ns
 	}
 	t.Mean /= float64(len(m.times))
-	t.P99 = selectQuantile(m.times, 0.99)
+	t.P99 = stats.SelectQuantile(m.times, 0.99)
 	return t
 }
+
+// Reps is the number of executions in the first sample.
+func (s *Series) Reps() uint32 { return max(s.points[0].Reps, 1) }

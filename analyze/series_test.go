@@ -4,7 +4,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"vkperf/analyze/analyzetest"
@@ -19,12 +18,12 @@ func TestTheRoundIsTheUnitOfEvidence(t *testing.T) {
 	// One round has most of the samples, and the series comes in two parts, out of order.
 	first := []sample.Point{point(3, 1, 900), point(1, 4, 400), point(3, 1, 900), point(3, 1, 1000)}
 	set := sample.Set{Series: []sample.Series{{Case: c, Points: slices.Clone(first)}, {Case: c, Points: []sample.Point{point(2, 1, 200)}}}}
-	s := Analyze(set, Options{}).Series[0]
+	s := Measure(set).Series[0]
 	if s.Rounds != 3 || s.Samples != 5 || s.Host.Value != 200 || s.Host.Min != 100 || s.Host.Mean != 620 || s.Host.Max != 1000 || s.Rate.Value != 5e7 {
 		t.Errorf("got %+v", s)
 	}
-	checkNear(t, "p99", s.Host.P99, 996, exact)
-	if s.Host.HasInterval() || s.GPU.Known() || s.Verified || !hasKind(s.Warnings, WarnFewRounds) {
+	analyzetest.CheckNear(t, "p99", s.Host.P99, 996, analyzetest.Exact)
+	if s.Host.HasInterval() || s.GPU.Known() || s.Verified || !HasWarning(s.Warnings, WarnFewRounds) {
 		t.Errorf("got %+v", s)
 	}
 	if set.Series[0].Points[1].Round != first[1].Round {
@@ -77,7 +76,7 @@ func TestWarningsOnASeries(t *testing.T) {
 				c.bend(i, &points[i])
 			}
 		}
-		series := Analyze(lab.Set, Options{}).Series
+		series := Measure(lab.Set).Series
 		s := series[0]
 		if c.want == "" && len(s.Warnings) > 0 || c.want != "" && (len(s.Warnings) != 1 || s.Warnings[0].Kind != c.want || s.Warnings[0].Remedy == "") {
 			t.Errorf("%s: warnings %v, want %q", name, s.Warnings, c.want)
@@ -99,7 +98,7 @@ func TestNoiseAloneSeldomWarns(t *testing.T) {
 		for size := range uint64(500) {
 			lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 		}
-		scaleTimes(lab.Series, func(int, sample.Point) float64 { return math.Exp(max(0, lab.Random.ExpFloat64()-2)) })
+		analyzetest.ScaleTimes(lab.Series, func(int, sample.Point) float64 { return math.Exp(max(0, lab.Random.ExpFloat64()-2)) })
 		warned := Filter(Measure(lab.Set).Series, func(s *Series) bool { return len(s.Warnings) > 0 })
 		if t.Logf("%d samples a round: %d of 500 series warn", samples, len(warned)); len(warned) > 5 {
 			t.Errorf("too many; the first: %v", warned[0].Warnings)
@@ -113,44 +112,9 @@ func TestDriftShowsThroughNoise(t *testing.T) {
 	for size := range uint64(200) {
 		lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 	}
-	scaleTimes(lab.Series, func(_ int, p sample.Point) float64 { return 1 + 0.05*float64(p.Round-1) })
-	if found := Filter(Measure(lab.Set).Series, func(s *Series) bool { return hasKind(s.Warnings, WarnDrift) }); len(found) < 180 {
+	analyzetest.ScaleTimes(lab.Series, func(_ int, p sample.Point) float64 { return 1 + 0.05*float64(p.Round-1) })
+	if found := Filter(Measure(lab.Set).Series, func(s *Series) bool { return HasWarning(s.Warnings, WarnDrift) }); len(found) < 180 {
 		t.Errorf("a slide of 30%% was found in %d of 200 series", len(found))
-	}
-}
-
-func TestFlatTimeWarnsOnlyWhereTheFloorCannotHideTheWork(t *testing.T) {
-	for largest, want := range map[uint64]bool{1 << 16: false, 1 << 26: true} {
-		lab := analyzetest.NewLab(1)
-		lab.Line(lab.GPU("k", sample.Resident), 50000, 0, analyzetest.Sizes(1<<10, largest)...)
-		if d := onlyKernel(t, lab, Options{Batch: 1 << 12}).Headline; hasKind(d.Warnings, WarnFlat) != want {
-			t.Errorf("flat up to %d: %v", largest, d.Warnings)
-		}
-	}
-}
-
-func TestAFailureInOneRoundVoidsItsCase(t *testing.T) {
-	lab := analyzetest.NewLab(1)
-	gpu := lab.GPU("k", sample.Resident)
-	lab.Line(gpu, 100, 1, 1000, 2000, 4000)
-	lab.Line(lab.CPU("k", sample.OneCore), 0, 10, 1000, 2000, 4000)
-	lab.Section(gpu, 4000, "pass", 10)
-	lab.Facts = append(lab.Facts,
-		sample.Fact{Case: withSize(gpu, 4000), Round: 5, Name: sample.FactVerified, Value: sample.VerifiedFailed},
-		sample.Fact{Case: withSize(gpu, 4000), Round: 5, Name: sample.FactMismatch, Value: "element 3999 is 7, want 8"},
-		sample.Fact{Case: withSize(gpu, 2000), Round: 2, Name: sample.FactError, Value: "device lost"},
-		sample.Fact{Case: withSize(gpu, 2000), Round: 3, Name: sample.FactError, Value: "device lost"})
-	lab.Fact(withSize(gpu, 8000), sample.FactSkipped, "too slow")
-	r := Analyze(lab.Set, Options{})
-	want := []Failure{{withSize(gpu, 2000), false, "device lost"}, {withSize(gpu, 4000), true, "element 3999 is 7, want 8"}}
-	if !slices.Equal(r.Failures, want) || !slices.Equal(r.Skips, []Skip{{withSize(gpu, 8000), "too slow"}}) {
-		t.Errorf("failures %v, skips %v", r.Failures, r.Skips)
-	}
-	if len(r.Series) != 4 || len(r.Trees) != 0 || len(r.Warnings) != 0 {
-		t.Errorf("%d series, %d trees, warnings %v", len(r.Series), len(r.Trees), r.Warnings)
-	}
-	if rec := r.Kernels[0].Recommendation; rec.Advice != Unsure || !strings.Contains(rec.Reason, "cases failed") {
-		t.Errorf("got %+v", rec)
 	}
 }
 
@@ -163,13 +127,13 @@ func TestRunsAndDevices(t *testing.T) {
 		sample.Fact{Case: gpu, Round: 1, Name: sample.FactTemperature, Value: "60"},
 		sample.Fact{Case: gpu, Round: 2, Name: sample.FactTemperature, Value: "85"},
 		sample.Fact{Case: gpu, Round: 2, Name: sample.FactThrottled, Value: "heat"})
-	r := Analyze(lab.Set, Options{})
+	r := Measure(lab.Set)
 	d := r.Devices[0]
 	if !r.Runs[0].Incomplete || !d.Software || len(d.Facts) != 2 || len(d.Readings) != 2 || d.Readings[1].TemperatureC != 85 || d.Readings[0].Throttled != "" {
 		t.Errorf("run %+v, device %+v", r.Runs[0], d)
 	}
 	for _, kind := range []WarningKind{WarnIncomplete, WarnNoTimer, WarnThrottled} {
-		if !hasKind(r.Warnings, kind) {
+		if !HasWarning(r.Warnings, kind) {
 			t.Errorf("no %s among %v", kind, r.Warnings)
 		}
 	}
@@ -214,7 +178,7 @@ func TestAnalysisDoesNotCopyTheSamples(t *testing.T) {
 	set := millionSamples(1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	Analyze(set, Options{})
+	Measure(set)
 	runtime.ReadMemStats(&after)
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 10<<20 {
 		t.Errorf("allocated %d bytes", allocated)
@@ -225,15 +189,6 @@ func BenchmarkAnalyzeAMillionSamples(b *testing.B) {
 	set := millionSamples(500)
 	b.ReportAllocs()
 	for b.Loop() {
-		Analyze(set, Options{})
-	}
-}
-
-func BenchmarkAnotherFrameSize(b *testing.B) {
-	lab := analyzetest.NewLab(1)
-	lab.Machine()
-	r := Measure(lab.Set)
-	for b.Loop() {
-		r.With(Options{Frame: Frame{3840, 2160}})
+		Measure(set)
 	}
 }

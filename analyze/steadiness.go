@@ -5,11 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
 var fewRounds = Warning{
-	WarnFewRounds, fmt.Sprintf("fewer than %d rounds, so there is no interval", MinRounds),
+	WarnFewRounds, fmt.Sprintf("fewer than %d rounds, so there is no interval", stats.MinRounds),
 	"collect with --rounds 7",
 }
 
@@ -24,11 +25,7 @@ func (s *Series) doubtSteadiness(m *measurer) {
 	if s.Host.Min <= 0 {
 		return
 	}
-	medians := make([]float64, len(s.Host.Rounds))
-	for i, round := range s.Host.Rounds {
-		medians[i] = round.Ns
-	}
-	if change, ok := slide(medians); ok {
+	if change, ok := slide(s.Host.Medians()); ok {
 		s.warn(WarnDrift, "times drift "+upOrDown(change)+" from the first round to the last", "check cooling and other load, and collect again")
 	} else if change, ok := slide(m.roundProfile(s.points)); ok {
 		remedy := "raise --warmup so that clocks settle first"
@@ -82,7 +79,7 @@ func slide(times []float64) (change float64, ok bool) {
 func stretchMedians(times []float64, n int) []float64 {
 	medians := make([]float64, n)
 	for i := range medians {
-		medians[i] = selectQuantile(times[i*len(times)/n:(i+1)*len(times)/n], 0.5)
+		medians[i] = stats.SelectQuantile(times[i*len(times)/n:(i+1)*len(times)/n], 0.5)
 	}
 	return medians
 }
@@ -91,12 +88,12 @@ func stretchMedians(times []float64, n int) []float64 {
 // median over the rounds of its time relative to its round's.
 func (m *measurer) roundProfile(points []sample.Point) []float64 {
 	var relative [slideSteps][]float64
-	for round := range runsOf(points, roundOf) {
+	for round := range Consecutive(points, roundOf) {
 		if m.times = HostClock.appendTimes(m.times[:0], round); len(m.times) < 2*slideSteps {
 			continue
 		}
 		medians := stretchMedians(m.times, slideSteps)
-		level := selectQuantile(slices.Clone(medians), 0.5)
+		level := stats.SelectQuantile(slices.Clone(medians), 0.5)
 		for i, median := range medians {
 			relative[i] = append(relative[i], median/level)
 		}
@@ -104,7 +101,7 @@ func (m *measurer) roundProfile(points []sample.Point) []float64 {
 	var profile []float64
 	for _, values := range relative {
 		if len(values) > 0 {
-			profile = append(profile, selectQuantile(values, 0.5))
+			profile = append(profile, stats.SelectQuantile(values, 0.5))
 		}
 	}
 	return profile
@@ -142,11 +139,11 @@ func (m *measurer) twoHumps(s *Series) (apart float64, ok bool) {
 
 	split, widest := 0.0, -1.0
 	for q := leastHumpShare; q < 1.001-leastHumpShare; q += 0.01 {
-		if gap := quantile(logs, q+0.02) - quantile(logs, q-0.02); gap > widest {
+		if gap := stats.Quantile(logs, q+0.02) - stats.Quantile(logs, q-0.02); gap > widest {
 			split, widest = q, gap
 		}
 	}
-	low, high := quantile(logs, split/2), quantile(logs, (1+split)/2)
+	low, high := stats.Quantile(logs, split/2), stats.Quantile(logs, (1+split)/2)
 	near := func(at float64) int {
 		from, _ := slices.BinarySearch(logs, at-(high-low)/6)
 		to, _ := slices.BinarySearch(logs, at+(high-low)/6)
@@ -160,7 +157,7 @@ func (m *measurer) twoHumps(s *Series) (apart float64, ok bool) {
 
 // roundsAstride counts the rounds with a good share of samples on each side of a time.
 func roundsAstride(points []sample.Point, ns float64) (count int) {
-	for round := range runsOf(points, roundOf) {
+	for round := range Consecutive(points, roundOf) {
 		below := 0
 		for _, p := range round {
 			if HostClock.ns(p) < ns {

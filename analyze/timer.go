@@ -25,14 +25,14 @@ func (s *Series) judgeTimer(facts *Facts) bool {
 	const remedy = "check the timer's period and valid bits, or update the driver"
 	// Submits in flight overlap, so each may last as long as all of them take.
 	overlap := 1.0
-	if n := parseNumber(sample.ParseParams(s.Params)[sample.ParamInflight]); n > 1 {
+	if n := ParseNumber(sample.ParseParams(s.Params)[sample.ParamInflight]); n > 1 {
 		overlap = n
 	}
 	if facts.Value(s.Case, sample.FactDeviceTime) == sample.DeviceTimeTwin {
 		overlap *= twinSlack
 	}
 	slackNs := float64(timerSlackNs)
-	if tick := facts.positive(s.Case, sample.FactTimerResolution); tick > 0 {
+	if tick := facts.Positive(s.Case, sample.FactTimerResolution); tick > 0 {
 		slackNs = 2 * tick
 	}
 	ranBackwards := func(p sample.Point) bool { return p.DeviceNs > 1000*overlap*(p.HostNs+slackNs) }
@@ -56,7 +56,7 @@ func (s *Series) judgeTimer(facts *Facts) bool {
 // doubtResolution warns where most of a whole's samples last a few ticks of a clock.
 func (s *Series) doubtResolution(facts *Facts) {
 	const remedy = "time a larger batch, or several executions a sample"
-	hostTick, deviceTick := facts.positive(s.Case, sample.FactHostResolution), facts.positive(s.Case, sample.FactTimerResolution)
+	hostTick, deviceTick := facts.Positive(s.Case, sample.FactHostResolution), facts.Positive(s.Case, sample.FactTimerResolution)
 	var shortOnHost, shortOnDevice int
 	for _, p := range s.points {
 		if p.HostNs == 0 || p.HostNs < fewestTicks*hostTick {

@@ -45,8 +45,8 @@ const (
 	WarnFailedSizes      WarningKind = "failed-sizes"      // other cases of the same workload failed
 )
 
-// addWarnings appends those that the list does not yet hold.
-func addWarnings(list []Warning, more ...Warning) []Warning {
+// AddWarnings appends those that the list does not yet hold.
+func AddWarnings(list []Warning, more ...Warning) []Warning {
 	for _, w := range more {
 		if !slices.Contains(list, w) {
 			list = append(list, w)
@@ -63,4 +63,9 @@ func (k WarningKind) OfDeviceClock() bool {
 // HostWarnings leaves out the doubts that concern only the device's clock.
 func (s *Series) HostWarnings() []Warning {
 	return Filter(s.Warnings, func(w Warning) bool { return !w.Kind.OfDeviceClock() })
+}
+
+// HasWarning reports whether any of the warnings is of the kind.
+func HasWarning(warnings []Warning, kind WarningKind) bool {
+	return slices.ContainsFunc(warnings, func(w Warning) bool { return w.Kind == kind })
 }

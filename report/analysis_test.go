@@ -12,6 +12,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/analyzetest"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -24,7 +25,7 @@ func simulatedMachine() *analyzetest.Lab {
 	return lab
 }
 
-func written(t *testing.T, r *analyze.Result, write func(io.Writer, *analyze.Result) error) string {
+func written(t *testing.T, r *verdict.Result, write func(io.Writer, *verdict.Result) error) string {
 	t.Helper()
 	var out bytes.Buffer
 	if err := write(&out, r); err != nil {
@@ -33,8 +34,8 @@ func written(t *testing.T, r *analyze.Result, write func(io.Writer, *analyze.Res
 	return out.String()
 }
 
-func terminalAt(detail Detail) func(io.Writer, *analyze.Result) error {
-	return func(w io.Writer, r *analyze.Result) error { return Terminal(w, r, detail) }
+func terminalAt(detail Detail) func(io.Writer, *verdict.Result) error {
+	return func(w io.Writer, r *verdict.Result) error { return Terminal(w, r, detail) }
 }
 
 func checkWidth(t *testing.T, text string) {
@@ -48,7 +49,7 @@ func checkWidth(t *testing.T, text string) {
 
 func TestTerminalOfAWholeRun(t *testing.T) {
 	const golden = "testdata/terminal.txt"
-	r := analyze.Analyze(simulatedMachine().Set, analyze.Options{})
+	r := verdict.Analyze(simulatedMachine().Set, verdict.Options{})
 	got := written(t, r, terminalAt(Evidence)) + written(t, r, Warnings)
 	if *updateTerminal {
 		if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
@@ -71,7 +72,7 @@ func TestTerminalOfAWholeRun(t *testing.T) {
 func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 	lab := simulatedMachine()
 	outputs := func() string {
-		r := analyze.Analyze(lab.Set, analyze.Options{})
+		r := verdict.Analyze(lab.Set, verdict.Options{})
 		return written(t, r, terminalAt(Everything))
 	}
 	want := outputs()
@@ -86,7 +87,7 @@ func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 }
 
 // hostileRun has the same text as every name and fact that a user controls.
-func hostileRun(text string) *analyze.Result {
+func hostileRun(text string) *verdict.Result {
 	lab := analyzetest.NewLab(1)
 	gpu := sample.Case{Run: text, Backend: text, Device: text, Workload: text, Params: "k=" + strings.Fields(text)[0], Variant: sample.Resident}
 	cpu := sample.Case{Run: text, Backend: sample.BackendCPU, Device: text, Workload: text, Variant: sample.OneCore}
@@ -97,12 +98,12 @@ func hostileRun(text string) *analyze.Result {
 	gpu.Size = 7
 	lab.Fact(gpu, sample.FactError, text, sample.FactSkipped, text)
 	lab.Warnings = []string{text}
-	return analyze.Analyze(lab.Set, analyze.Options{})
+	return verdict.Analyze(lab.Set, verdict.Options{})
 }
 
 func TestControlCharactersReachNoOutput(t *testing.T) {
 	r := hostileRun("a\x1b[2J\u009b\u202e\x7f\rb")
-	for _, write := range []func(io.Writer, *analyze.Result) error{terminalAt(Everything), Warnings, Failures} {
+	for _, write := range []func(io.Writer, *verdict.Result) error{terminalAt(Everything), Warnings, Failures} {
 		if out := written(t, r, write); strings.ContainsAny(out, "\x1b\u009b\u202e\x7f\r") {
 			t.Errorf("a control character got out:\n%q", out)
 		}
@@ -117,7 +118,7 @@ func TestAFootnoteNumberLeadsToItsWarning(t *testing.T) {
 	for i, p := range lab.Series[0].Points {
 		lab.Series[0].Points[i].HostNs *= 1 + 0.05*float64(p.Round)
 	}
-	r := analyze.Analyze(lab.Set, analyze.Options{})
+	r := verdict.Analyze(lab.Set, verdict.Options{})
 	if out := written(t, r, terminalAt(Verdicts)); !strings.Contains(out, "break-even unknown [2]") {
 		t.Errorf("no mark on the ratio:\n%s", out)
 	}
@@ -143,7 +144,7 @@ func TestManyDevicesAndASweepStayWithinTheTerminal(t *testing.T) {
 			lab.Line(gpu, 50000, float64(1+j), sizes...)
 		}
 	}
-	out := written(t, analyze.Analyze(lab.Set, analyze.Options{}), terminalAt(Everything))
+	out := written(t, verdict.Analyze(lab.Set, verdict.Options{}), terminalAt(Everything))
 	checkWidth(t, out)
 	for _, want := range []string{"group=256, the best of 2", "vulkan:10 (software)", "interpolated"} {
 		if !strings.Contains(out, want) {

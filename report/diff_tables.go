@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/diff"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -14,20 +17,20 @@ import (
 type DiffPart struct {
 	Title   string
 	Table   *Table
-	Minor   bool                  // it may be folded, or cut shorter
-	Verdict analyze.ChangeVerdict // of the changes that it lists; empty for any other table
+	Minor   bool            // it may be folded, or cut shorter
+	Verdict stats.Direction // of the changes that it lists; empty for any other table
 }
 
 // DiffParts gives the tables that have rows, with what matters most first.
-func DiffParts(d *analyze.Diff) []DiffPart {
+func DiffParts(d *diff.Result) []DiffPart {
 	parts := []DiffPart{
 		{"Failures", diffFailureTable(d), false, ""},
 		{"Lost", diffLossTable(d), false, ""},
 		{"Decisions that moved", diffMoveTable(d), false, ""},
-		{"Slower", diffChangeTable(d, analyze.Slower), false, analyze.Slower},
-		{"Faster", diffChangeTable(d, analyze.Faster), false, analyze.Faster},
-		{"Unsure", diffChangeTable(d, analyze.Unsettled), true, analyze.Unsettled},
-		{"Same", diffChangeTable(d, analyze.Same), true, analyze.Same},
+		{"Slower", diffChangeTable(d, stats.Slower), false, stats.Slower},
+		{"Faster", diffChangeTable(d, stats.Faster), false, stats.Faster},
+		{"Unsure", diffChangeTable(d, stats.Unsettled), true, stats.Unsettled},
+		{"Same", diffChangeTable(d, stats.Same), true, stats.Same},
 		{"Only in old", diffUnpairedTable(d.Old, d.OnlyOld), true, ""},
 		{"Only in new", diffUnpairedTable(d.New, d.OnlyNew), true, ""},
 		{"Facts that differ", diffFactTable(d), false, ""},
@@ -37,7 +40,7 @@ func DiffParts(d *analyze.Diff) []DiffPart {
 }
 
 // shortDevice names a device by its back end alone, where that is enough.
-func shortDevice(side *analyze.Side, backend, device string) string {
+func shortDevice(side *diff.Side, backend, device string) string {
 	software, others := false, false
 	for _, d := range side.Devices {
 		if d.Backend == backend {
@@ -50,12 +53,12 @@ func shortDevice(side *analyze.Side, backend, device string) string {
 	return DeviceName(backend, device, software)
 }
 
-func diffFailureTable(d *analyze.Diff) *Table {
-	states := map[analyze.FailureState]string{analyze.NewFailure: "now fails", analyze.StillFailing: "still fails", analyze.Fixed: "fixed"}
+func diffFailureTable(d *diff.Result) *Table {
+	states := map[diff.FailureState]string{diff.NewFailure: "now fails", diff.StillFailing: "still fails", diff.Fixed: "fixed"}
 	table := NewTable(TextColumn("state"), TextColumn("device"), TextColumn("case"), TextColumn("reason"))
 	for _, f := range d.Failures {
 		side := d.New
-		if f.State == analyze.Fixed {
+		if f.State == diff.Fixed {
 			side = d.Old
 		}
 		reason, _, _ := strings.Cut(f.Reason, "\n")
@@ -64,7 +67,7 @@ func diffFailureTable(d *analyze.Diff) *Table {
 	return table
 }
 
-func diffLossTable(d *analyze.Diff) *Table {
+func diffLossTable(d *diff.Result) *Table {
 	table := NewTable(TextColumn("device"), TextColumn("workload"), TextColumn("note"))
 	for _, loss := range d.Lost {
 		table.Add(DeviceName(loss.Backend, loss.Device.Device, loss.Software), cmp.Or(loss.Workload, "all"), loss.Reason)
@@ -72,16 +75,16 @@ func diffLossTable(d *analyze.Diff) *Table {
 	return table
 }
 
-func diffMoveTable(d *analyze.Diff) *Table {
+func diffMoveTable(d *diff.Result) *Table {
 	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("figure"), TextColumn("old"), TextColumn("new"), TextColumn("for the GPU"))
 	for _, move := range d.Moves {
 		c := move.New.Case
 		name := CaseName(c)
-		if move.Kind == analyze.BreakEvenMoved {
+		if move.Kind == diff.BreakEvenMoved {
 			c.Size = 0
 			name = CaseName(c)
 		}
-		if move.Kind != analyze.MarginMoved {
+		if move.Kind != diff.MarginMoved {
 			name += " against " + move.New.Baseline
 		}
 		way := "better"
@@ -96,17 +99,17 @@ func diffMoveTable(d *analyze.Diff) *Table {
 	return table
 }
 
-func movedFigure(kind analyze.MoveKind, d *analyze.Decision) string {
+func movedFigure(kind diff.MoveKind, d *verdict.Decision) string {
 	switch kind {
-	case analyze.BandMoved:
+	case diff.BandMoved:
 		return string(d.Band) + " " + FormatNumber(d.Ratio.Value)
-	case analyze.MarginMoved:
+	case diff.MarginMoved:
 		return FormatNumber(d.Margin.Value)
 	}
 	return FormatBreakEven(d.BreakEven)
 }
 
-func diffChangeTable(d *analyze.Diff, verdict analyze.ChangeVerdict) *Table {
+func diffChangeTable(d *diff.Result, verdict stats.Direction) *Table {
 	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("clock"),
 		FigureColumn("old"), FigureColumn("new"), FigureColumn("change"), FigureColumn("interval"), FigureColumn("needs"))
 	for _, c := range d.Changes {
@@ -117,7 +120,7 @@ func diffChangeTable(d *analyze.Diff, verdict analyze.ChangeVerdict) *Table {
 		if c.New.Name != "" {
 			name += " [" + c.New.Name + "]"
 		}
-		if !c.Gates && verdict == analyze.Slower {
+		if !c.Gates && verdict == stats.Slower {
 			name += " (does not gate)"
 		}
 		table.Add(shortDevice(d.New, c.New.Backend, c.New.Device), name, string(c.Clock), FormatTime(c.OldNs), FormatTime(c.NewNs),
@@ -127,9 +130,9 @@ func diffChangeTable(d *analyze.Diff, verdict analyze.ChangeVerdict) *Table {
 }
 
 // RoundsToSettle says what an unsure change needs, and is empty for any other.
-func RoundsToSettle(c analyze.Change) string {
+func RoundsToSettle(c diff.Change) string {
 	switch {
-	case c.Verdict != analyze.Unsettled:
+	case c.Verdict != stats.Unsettled:
 		return ""
 	case c.HostMayExplain:
 		return "a steady host"
@@ -140,9 +143,9 @@ func RoundsToSettle(c analyze.Change) string {
 }
 
 // diffUnpairedTable has a row for all the sizes of a variant. Sections go without saying where their whole is listed.
-func diffUnpairedTable(side *analyze.Side, series []analyze.Unpaired) *Table {
+func diffUnpairedTable(side *diff.Side, series []diff.Unpaired) *Table {
 	wholes := map[sample.Case]bool{}
-	series = slices.DeleteFunc(slices.Clone(series), func(s analyze.Unpaired) bool {
+	series = slices.DeleteFunc(slices.Clone(series), func(s diff.Unpaired) bool {
 		wholes[s.Case] = wholes[s.Case] || s.Name == ""
 		return s.Name != "" && wholes[s.Case]
 	})
@@ -150,7 +153,7 @@ func diffUnpairedTable(side *analyze.Side, series []analyze.Unpaired) *Table {
 		sample.Case
 		name, reason string
 	}
-	lineOf := func(s analyze.Unpaired) line {
+	lineOf := func(s diff.Unpaired) line {
 		l := line{s.Case, s.Name, s.Reason}
 		l.Size = 0
 		return l
@@ -158,13 +161,13 @@ func diffUnpairedTable(side *analyze.Side, series []analyze.Unpaired) *Table {
 	table := NewTable(TextColumn("device"), TextColumn("case"), TextColumn("section"), TextColumn("sizes"), TextColumn("on the other side"))
 	for _, group := range analyze.GroupBy(series, lineOf) {
 		l := lineOf(group[0])
-		sizes := each(group, func(s analyze.Unpaired) string { return FormatCount(s.Size) })
+		sizes := each(group, func(s diff.Unpaired) string { return FormatCount(s.Size) })
 		table.Add(shortDevice(side, l.Backend, l.Device), CaseName(l.Case), l.name, strings.Join(sizes, "; "), l.reason)
 	}
 	return table
 }
 
-func diffFactTable(d *analyze.Diff) *Table {
+func diffFactTable(d *diff.Result) *Table {
 	table := NewTable(TextColumn("device"), TextColumn("workload"), TextColumn("fact"), TextColumn("old"), TextColumn("new"))
 	for _, f := range d.Facts {
 		table.Add(shortDevice(d.New, f.Backend, f.Device), f.Workload, f.Name, cmp.Or(f.Old, "(none)"), cmp.Or(f.New, "(none)"))
@@ -172,8 +175,8 @@ func diffFactTable(d *analyze.Diff) *Table {
 	return table
 }
 
-func diffSidesTable(d *analyze.Diff) *Table {
-	runs := func(side *analyze.Side) string {
+func diffSidesTable(d *diff.Result) *Table {
+	runs := func(side *diff.Side) string {
 		return strings.Join(each(side.Pooled, func(r *analyze.Run) string { return r.ID }), ", ")
 	}
 	name := func(d *analyze.Device) string { return DeviceName(d.Backend, d.Device, d.Software) }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"vkperf/analyze"
+	"vkperf/analyze/diff"
 )
 
 // Rows shown of a long table, unless all are asked for. They keep Markdown within a pull request's comment.
@@ -29,9 +29,9 @@ func (p DiffPart) shown(all bool) (*Table, string) {
 }
 
 // WriteDiffTerminal writes a comparison for a terminal, without its warnings. With all, no table is cut short.
-func WriteDiffTerminal(w io.Writer, d *analyze.Diff, all bool) error {
+func WriteDiffTerminal(w io.Writer, d *diff.Result, all bool) error {
 	var out strings.Builder
-	out.WriteString(Paragraph("", d.Summary) + Paragraph("", DiffTally(d)))
+	out.WriteString(Paragraph("", DiffSummary(d)) + Paragraph("", DiffTally(d)))
 	for _, part := range DiffParts(d) {
 		table, note := part.shown(all)
 		out.WriteString("\n" + part.Title + "\n" + table.Terminal("  "))
@@ -44,9 +44,9 @@ func WriteDiffTerminal(w io.Writer, d *analyze.Diff, all bool) error {
 }
 
 // WriteDiffMarkdown writes a comparison for a pull request, with the minor tables folded.
-func WriteDiffMarkdown(w io.Writer, d *analyze.Diff, all bool) error {
+func WriteDiffMarkdown(w io.Writer, d *diff.Result, all bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## vkperf diff\n\n**%s**\n\n%s\n", EscapeMarkdown(d.Summary), EscapeMarkdown(DiffTally(d)))
+	fmt.Fprintf(&out, "## vkperf diff\n\n**%s**\n\n%s\n", EscapeMarkdown(DiffSummary(d)), EscapeMarkdown(DiffTally(d)))
 	for _, part := range DiffParts(d) {
 		table, note := part.shown(all)
 		body := table.Markdown()
@@ -70,9 +70,9 @@ func WriteDiffMarkdown(w io.Writer, d *analyze.Diff, all bool) error {
 }
 
 // DiffTally counts the verdicts in a sentence.
-func DiffTally(d *analyze.Diff) string {
+func DiffTally(d *diff.Result) string {
 	var counts []string
-	for _, verdict := range analyze.ChangeVerdicts {
+	for _, verdict := range diff.Directions {
 		all, _ := d.Count(verdict)
 		counts = append(counts, FormatCount(uint64(all))+" "+string(verdict))
 	}

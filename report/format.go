@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -20,30 +22,6 @@ func IsKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(valu
 
 // FormatCount gives a whole number with its thousands set apart: 32,400.
 func FormatCount(n uint64) string { return analyze.GroupThousands(strconv.FormatUint(n, 10)) }
-
-// FormatBatch gives a computed size to three figures, rounded up: 1,240.
-func FormatBatch(size float64) string {
-	if !IsKnown(size) {
-		return Unknown
-	}
-	return analyze.FormatBatch(size)
-}
-
-// FormatNumber gives three significant figures: 0.0673, 1.45, 1,240.
-func FormatNumber(value float64) string {
-	if !IsKnown(value) {
-		return Unknown
-	}
-	return analyze.FormatNumber(value)
-}
-
-// FormatTime gives nanoseconds in the unit that suits them: 48.3 µs.
-func FormatTime(ns float64) string {
-	if !IsKnown(ns) {
-		return Unknown
-	}
-	return analyze.FormatTime(ns)
-}
 
 // FormatRate gives units a second: 1.41 Mblock/s. An empty unit gives 1.41 M/s.
 func FormatRate(perSecond float64, unit string) string {
@@ -68,7 +46,7 @@ func FormatBandwidth(bytesPerSecond float64) string {
 // FormatSize gives a batch with its unit, and bytes in binary units: 32,400 blocks, 256 MiB.
 func FormatSize(size uint64, unit string) string {
 	if unit != "byte" {
-		return FormatCount(size) + " " + analyze.Plural(unit, float64(size))
+		return FormatCount(size) + " " + Plural(unit, float64(size))
 	}
 	units := []string{"B", "KiB", "MiB", "GiB", "TiB"}
 	for len(units) > 1 && size > 0 && size%1024 == 0 {
@@ -88,17 +66,9 @@ func FormatShare(fraction float64) string {
 	return fmt.Sprintf("%.0f%%", 100*fraction)
 }
 
-// FormatChange gives a fraction as a percentage with its sign: +7.2%.
-func FormatChange(fraction float64) string {
-	if !IsKnown(fraction) {
-		return Unknown
-	}
-	return analyze.FormatChange(fraction)
-}
-
 // FormatInterval gives an estimate's bounds, each by format, or "" where it has
 // none: "0.91 to 0.95", or "1,240 or more". A unit that they share is given once.
-func FormatInterval(e analyze.Estimate, format func(float64) string) string {
+func FormatInterval(e stats.Estimate, format func(float64) string) string {
 	if !e.HasInterval() {
 		return ""
 	}
@@ -113,7 +83,7 @@ func FormatInterval(e analyze.Estimate, format func(float64) string) string {
 }
 
 // FormatEstimate gives a figure with its interval, if it has one: 0.93 (0.91 to 0.95).
-func FormatEstimate(e analyze.Estimate, format func(float64) string) string {
+func FormatEstimate(e stats.Estimate, format func(float64) string) string {
 	if interval := FormatInterval(e, format); interval != "" && e.Known() {
 		return format(e.Value) + " (" + interval + ")"
 	}
@@ -121,19 +91,19 @@ func FormatEstimate(e analyze.Estimate, format func(float64) string) string {
 }
 
 // FormatBreakEven gives a break-even in a few words, with its interval.
-func FormatBreakEven(b analyze.BreakEven) string {
+func FormatBreakEven(b verdict.BreakEven) string {
 	switch b.Kind {
-	case analyze.BreakEvenAlways:
+	case verdict.BreakEvenAlways:
 		text := "always, from " + FormatCount(uint64(b.Value))
 		if b.Hi > b.Value {
 			text += " (" + FormatInterval(b.Estimate, FormatBatch) + ")"
 		}
 		return text
-	case analyze.BreakEvenMeasured:
+	case verdict.BreakEvenMeasured:
 		return FormatEstimate(b.Estimate, FormatBatch)
-	case analyze.BreakEvenExtrapolated:
+	case verdict.BreakEvenExtrapolated:
 		return FormatEstimate(b.Estimate, FormatBatch) + ", extrapolated"
-	case analyze.BreakEvenNever:
+	case verdict.BreakEvenNever:
 		text := "never"
 		if IsKnown(b.Lo) {
 			text += " (or from " + FormatBatch(b.Lo) + ")"

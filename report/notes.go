@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -37,7 +38,7 @@ type sighting struct {
 // mostProblems is how many distinct problems a note spells out.
 const mostProblems = 3
 
-func notesOf(r *analyze.Result, labels labels) []note {
+func notesOf(r *verdict.Result, labels labels) []note {
 	var notes []note
 	general := slices.Clone(r.Warnings)
 	for _, b := range r.Budgets {
@@ -84,7 +85,7 @@ func summarise(group []sighting) []string {
 
 // Warnings writes all of a result's warnings for a terminal, one paragraph to a
 // cause. Their numbers are those that Terminal puts beside the figures.
-func Warnings(w io.Writer, r *analyze.Result) error {
+func Warnings(w io.Writer, r *verdict.Result) error {
 	var out strings.Builder
 	for i, n := range notesOf(r, labelsOf(r)) {
 		lead := fmt.Sprintf("warning %d: ", i+1)
@@ -104,9 +105,9 @@ func Warnings(w io.Writer, r *analyze.Result) error {
 // number where several devices or runs have the same one.
 type labels map[analyze.Target]string
 
-func labelsOf(r *analyze.Result) labels { return labelsSaying(r, true) }
+func labelsOf(r *verdict.Result) labels { return labelsSaying(r, true) }
 
-func labelsSaying(r *analyze.Result, software bool) labels {
+func labelsSaying(r *verdict.Result, software bool) labels {
 	l := labels{}
 	for _, same := range analyze.GroupBy(r.Devices, func(d *analyze.Device) string { return d.Backend }) {
 		for i, d := range same {
@@ -128,10 +129,10 @@ func (l labels) of(c sample.Case) string {
 }
 
 // ShortNames returns the names by which warnings call the devices.
-func ShortNames(r *analyze.Result) map[analyze.Target]string { return labelsOf(r) }
+func ShortNames(r *verdict.Result) map[analyze.Target]string { return labelsOf(r) }
 
 // WarningTexts returns all of a result's warnings, one text to a cause.
-func WarningTexts(r *analyze.Result) []string { return each(notesOf(r, labelsOf(r)), note.text) }
+func WarningTexts(r *verdict.Result) []string { return each(notesOf(r, labelsOf(r)), note.text) }
 
 func each[T, U any](items []T, convert func(T) U) []U {
 	converted := make([]U, len(items))

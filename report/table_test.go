@@ -5,9 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 
-	"vkperf/analyze"
+	"pgregory.net/rapid"
 )
 
 func TestOneTableThreeWays(t *testing.T) {
@@ -53,10 +54,10 @@ func TestFormats(t *testing.T) {
 		{FormatSize(1025, "byte"), "1,025 B"},
 		{FormatSize(2, "query"), "2 queries"},
 		{FormatCount(1<<62 + 1), "4,611,686,018,427,387,905"},
-		{FormatEstimate(analyze.Estimate{Value: 1000, Lo: 900, Hi: 1100}, FormatTime), "1.00 µs (900 ns to 1.10 µs)"},
-		{FormatEstimate(analyze.Estimate{Value: 20, Lo: 10, Hi: math.Inf(1)}, FormatBatch), "20 (10 or more)"},
-		{FormatEstimate(analyze.Estimate{Value: -0.195, Lo: nan, Hi: nan}, FormatChange), "-19.5%"},
-		{FormatBreakEven(analyze.BreakEven{Kind: analyze.BreakEvenNever, Estimate: analyze.Estimate{Lo: nan}, WonFrom: 4, WonTo: 64}), "never; it won from 4 to 64"},
+		{FormatEstimate(stats.Estimate{Value: 1000, Lo: 900, Hi: 1100}, FormatTime), "1.00 µs (900 ns to 1.10 µs)"},
+		{FormatEstimate(stats.Estimate{Value: 20, Lo: 10, Hi: math.Inf(1)}, FormatBatch), "20 (10 or more)"},
+		{FormatEstimate(stats.Estimate{Value: -0.195, Lo: nan, Hi: nan}, FormatChange), "-19.5%"},
+		{FormatBreakEven(verdict.BreakEven{Kind: verdict.BreakEvenNever, Estimate: stats.Estimate{Lo: nan}, WonFrom: 4, WonTo: 64}), "never; it won from 4 to 64"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // Terminal writes a result for people, the verdicts first. A number in
 // brackets beside a figure is that of a paragraph which Warnings writes.
-func Terminal(w io.Writer, r *analyze.Result, detail Detail) error {
+func Terminal(w io.Writer, r *verdict.Result, detail Detail) error {
 	t := &terminal{Result: r, detail: detail, notes: notesOf(r, labelsOf(r))}
 	hasHardware := slices.ContainsFunc(r.Devices, func(d *analyze.Device) bool { return d.Backend != sample.BackendCPU && !d.Software })
 	t.onlySoftware = !hasHardware && slices.ContainsFunc(r.Devices, func(d *analyze.Device) bool { return d.Software })
@@ -46,7 +47,7 @@ func Terminal(w io.Writer, r *analyze.Result, detail Detail) error {
 }
 
 // Failures writes only the failed cases, as Terminal does.
-func Failures(w io.Writer, r *analyze.Result) error {
+func Failures(w io.Writer, r *verdict.Result) error {
 	t := &terminal{Result: r}
 	t.failures()
 	_, err := io.WriteString(w, t.out.String())
@@ -56,7 +57,7 @@ func Failures(w io.Writer, r *analyze.Result) error {
 // A terminal is a result being laid out. Users' text reaches out only through
 // Paragraph and Table, which make it safe.
 type terminal struct {
-	*analyze.Result
+	*verdict.Result
 	detail Detail
 	labels labels
 	notes  []note

@@ -27,8 +27,8 @@ func (t *terminal) floors() {
 			}
 			table.Add(label, wait, FormatTime(f.NoopNs.Value), FormatInterval(f.NoopNs, FormatTime), FormatTime(f.EmptyNs.Value),
 				FormatTime(f.DeltaNs), FormatTime(f.PerDispatchNs), FormatTime(f.PerDispatchBarrierNs), marks)
-			if IsKnown(f.Amortise.Half) {
-				amortised.Add(label, wait, FormatBatch(f.Amortise.Half), FormatBatch(f.Amortise.Tenth))
+			if IsKnown(f.Amortise(t.Options.UnitCostNs).Half) {
+				amortised.Add(label, wait, FormatBatch(f.Amortise(t.Options.UnitCostNs).Half), FormatBatch(f.Amortise(t.Options.UnitCostNs).Tenth))
 			}
 			if f.Lowest && f != usual && usual.Wait == analyze.WaitIdle && usual.Noop != nil {
 				lowest = append(lowest, fmt.Sprintf("Lowest on %s: %s with wait=%s, against %s with wait=idle.",
@@ -99,7 +99,7 @@ func (t *terminal) otherSeries() {
 	}
 	mixed := map[sample.Case]bool{}
 	for _, k := range t.Kernels {
-		show(k.Resident, k.Roundtrip, k.OneCore, k.AllCores)
+		show(k.Curve(sample.Resident), k.Curve(sample.Roundtrip), k.Curve(sample.OneCore), k.Curve(sample.AllCores))
 		mixed[sample.Case{Run: k.Run, Backend: k.Backend, Device: k.Device, Workload: k.Workload, Variant: sample.Mixed}] = true
 	}
 	for _, b := range t.Bandwidths {

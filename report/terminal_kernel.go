@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -24,7 +26,7 @@ func (t *terminal) kernels() {
 	}
 }
 
-func (t *terminal) ratios(kernels []*analyze.Kernel) {
+func (t *terminal) ratios(kernels []*verdict.Kernel) {
 	table := NewTable(TextColumn("device"), TextColumn("variant"), TextColumn("against"), FigureColumn("R"), TextColumn("interval"),
 		TextColumn("band"), TextColumn("break-even"), TextColumn(""))
 	for _, k := range kernels {
@@ -46,17 +48,17 @@ type side struct {
 	curve          *analyze.Curve // nil for a given baseline
 	size           uint64
 	unit           string
-	timeNs, rate   analyze.Estimate
-	margin         analyze.Margin
+	timeNs, rate   stats.Estimate
+	margin         verdict.Margin
 	amortised      string
 	bandwidthShare string
 }
 
 // sidesOf lists the GPU's sides and then the CPU's, each once.
-func (t *terminal) sidesOf(kernels []*analyze.Kernel) []side {
+func (t *terminal) sidesOf(kernels []*verdict.Kernel) []side {
 	var gpus, cpus []side
 	for _, k := range kernels {
-		curves := map[string]*analyze.Curve{sample.Resident: k.Resident, sample.Roundtrip: k.Roundtrip, sample.OneCore: k.OneCore, sample.AllCores: k.AllCores}
+		curves := map[string]*analyze.Curve{sample.Resident: k.Curve(sample.Resident), sample.Roundtrip: k.Curve(sample.Roundtrip), sample.OneCore: k.Curve(sample.OneCore), sample.AllCores: k.Curve(sample.AllCores)}
 		for _, d := range k.Decisions {
 			if d.Baseline == k.Headline.Baseline {
 				gpu := side{label: t.labels.of(k.Case), variant: d.Variant, curve: curves[d.Variant], size: d.Size, unit: k.Unit, timeNs: d.TimeNs, rate: d.Rate, margin: d.Margin}
@@ -117,7 +119,7 @@ func (t *terminal) margins(sides []side) {
 	t.table(table)
 }
 
-func (t *terminal) mixedRuns(kernels []*analyze.Kernel) {
+func (t *terminal) mixedRuns(kernels []*verdict.Kernel) {
 	together := NewTable(TextColumn("device"), FigureColumn("mixed"), FigureColumn("GPU's share"), FigureColumn("all cores"), FigureColumn("gain"), TextColumn("interval"))
 	beside := NewTable(TextColumn("device"), FigureColumn("GPU"), FigureColumn("GPU alone"), TextColumn("cores run"), FigureColumn("cores"), FigureColumn("all cores alone"))
 	for _, k := range kernels {
@@ -135,7 +137,7 @@ func (t *terminal) mixedRuns(kernels []*analyze.Kernel) {
 	t.table(beside)
 }
 
-func (t *terminal) sweeps(best []*analyze.Kernel) {
+func (t *terminal) sweeps(best []*verdict.Kernel) {
 	table := NewTable(TextColumn("device"), TextColumn("params"), FigureColumn("rate"), TextColumn("interval"), FigureColumn("against best"), TextColumn(""))
 	for _, sweep := range t.Sweeps {
 		winner := sweep.Kernels[0]
@@ -188,5 +190,5 @@ func (t *terminal) timeBySize(sides []side) {
 			g.set(FormatCount(p.Size), p.column, joinWords(t.marks(p.HostWarnings()), FormatTime(p.Host.Value)))
 		}
 	}
-	t.grid(g, FigureColumn(analyze.Plural(sides[0].unit, 0)))
+	t.grid(g, FigureColumn(Plural(sides[0].unit, 0)))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -62,7 +63,7 @@ func (t *terminal) tellingTree(trees []*analyze.Tree) *analyze.Tree {
 	return slices.MaxFunc(trees, func(a, b *analyze.Tree) int { return cmp.Or(score(a)-score(b), cmp.Compare(a.Size, b.Size)) })
 }
 
-func (t *terminal) headlineOf(workload string) *analyze.Kernel {
+func (t *terminal) headlineOf(workload string) *verdict.Kernel {
 	for _, k := range t.Headlines {
 		if k.Workload == workload {
 			return k

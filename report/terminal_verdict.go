@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
+	"vkperf/collect/sample"
 )
 
 func (t *terminal) framing() string {
@@ -21,9 +22,9 @@ func (t *terminal) budgets() {
 		t.heading(Join(" of ", "Frame budget", b.Group) + " on " + DeviceName(b.Backend, b.Device, b.Software))
 		t.say(fmt.Sprintf("A frame of %s has %s. The kernels run one after another.", t.framing(), FormatTime(b.DeadlineNs)))
 		table := NewTable(TextColumn(""), FigureColumn("all on CPU"), FigureColumn("all on GPU"), FigureColumn("with transfers"), FigureColumn("best placement"), TextColumn(""))
-		placements := []analyze.Placement{b.AllCPU, b.AllGPU, b.AllRoundtrip, b.Best}
-		table.Add(append([]string{"combined margin"}, each(placements, func(p analyze.Placement) string { return FormatNumber(p.Margin) })...)...)
-		table.Add(append([]string{"total"}, each(placements, func(p analyze.Placement) string { return FormatTime(p.Ns) })...)...)
+		placements := []verdict.Placement{b.AllCPU, b.AllGPU, b.AllRoundtrip, b.Best}
+		table.Add(append([]string{"combined margin"}, each(placements, func(p verdict.Placement) string { return FormatNumber(p.Margin) })...)...)
+		table.Add(append([]string{"total"}, each(placements, func(p verdict.Placement) string { return FormatTime(p.Ns) })...)...)
 		for _, item := range b.Items {
 			where := ""
 			if item.OnGPU {
@@ -45,7 +46,7 @@ func (t *terminal) budgets() {
 func (t *terminal) verdicts() {
 	for _, k := range t.Headlines {
 		t.heading(joinWords(k.Workload, k.Params) + ": " + strings.ToUpper(string(k.Recommendation.Advice)))
-		t.say(k.Recommendation.Reason)
+		t.say(Reason(k))
 		d := k.Headline
 		table := NewTable(TextColumn(""), TextColumn(""))
 		table.Add("device", DeviceName(k.Backend, k.Device, k.Software))
@@ -56,9 +57,9 @@ func (t *terminal) verdicts() {
 		}
 		table.Add("batch", batchText(k, d))
 		if d.Ratio.Known() {
-			table.Add("baseline", Join(", ", analyze.BaselinePhrase(d.Baseline), k.BaselineName, FormatRate(d.CPURate.Value, k.Unit)))
+			table.Add("baseline", Join(", ", BaselinePhrase(d.Baseline), k.BaselineName, FormatRate(d.CPURate.Value, k.Unit)))
 		}
-		if k.Resident != nil {
+		if k.Curve(sample.Resident) != nil {
 			table.Add("resident", t.outcome(k, d))
 		}
 		if k.WithTransfers != nil {
@@ -75,20 +76,20 @@ func (t *terminal) verdicts() {
 		}
 		t.table(table)
 	}
-	if slices.ContainsFunc(t.Headlines, func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() }) {
+	if slices.ContainsFunc(t.Headlines, func(k *verdict.Kernel) bool { return k.Headline.Ratio.Known() }) {
 		t.gap()
 		t.out.WriteString(Paragraph("", legend()))
 	}
 }
 
 func legend() string {
-	bands := each(analyze.Bands[:len(analyze.Bands)-1], func(b analyze.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
+	bands := each(verdict.Bands[:len(verdict.Bands)-1], func(b verdict.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
 	return "R is the GPU's rate over the baseline's: " + strings.Join(bands, ", ") + ", else RED. " +
 		"Break-even is the batch from which the GPU stays ahead. " +
 		"A margin of 1 just meets the frame's deadline, if the kernel runs alone. Ranges are 95% intervals, and ? marks what they leave open."
 }
 
-func batchText(k *analyze.Kernel, d *analyze.Decision) string {
+func batchText(k *verdict.Kernel, d *verdict.Decision) string {
 	how := string(d.SizeFrom)
 	if d.Interpolated {
 		how += ", interpolated"
@@ -96,36 +97,36 @@ func batchText(k *analyze.Kernel, d *analyze.Decision) string {
 	return FormatSize(d.Size, k.Unit) + " (" + how + ")"
 }
 
-func bandText(d *analyze.Decision) string {
+func bandText(d *verdict.Decision) string {
 	if d.Band != "" && !d.Certain {
 		return string(d.Band) + "?"
 	}
 	return string(d.Band)
 }
 
-func breakEvenText(b analyze.BreakEven) string {
-	if b.Kind != analyze.BreakEvenNever || !IsKnown(b.Lo) {
+func breakEvenText(b verdict.BreakEven) string {
+	if b.Kind != verdict.BreakEvenNever || !IsKnown(b.Lo) {
 		return FormatBreakEven(b)
 	}
 	b.Lo = math.NaN()
 	return strings.Replace(FormatBreakEven(b), "never", "never?", 1)
 }
 
-func (t *terminal) outcome(k *analyze.Kernel, d *analyze.Decision) string {
+func (t *terminal) outcome(k *verdict.Kernel, d *verdict.Decision) string {
 	if !d.Ratio.Known() {
 		return joinWords(FormatRate(d.Rate.Value, k.Unit), t.marks(d.Warnings))
 	}
 	return joinWords("R", FormatEstimate(d.Ratio, FormatNumber), bandText(d)+",", "break-even", breakEvenText(d.BreakEven), t.marks(d.Warnings))
 }
 
-func (t *terminal) marginText(k *analyze.Kernel) string {
+func (t *terminal) marginText(k *verdict.Kernel) string {
 	d := k.Headline
 	parts := []string{FormatNumber(d.Margin.Value) + " " + variantPhrase(d.Variant)}
 	if rt := k.WithTransfers; rt != nil && rt != d {
 		parts = append(parts, FormatNumber(rt.Margin.Value)+" "+variantPhrase(rt.Variant))
 	}
 	if d.CPUMargin.Known() {
-		parts = append(parts, FormatNumber(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
+		parts = append(parts, FormatNumber(d.CPUMargin.Value)+" on "+BaselinePhrase(d.Baseline))
 	}
 	return fmt.Sprintf("%s (%s)", strings.Join(parts, ", "), loadText(d.Margin))
 }
@@ -134,7 +135,7 @@ func variantPhrase(variant string) string {
 	return strings.Replace(variant, "roundtrip", "round trip", 1)
 }
 
-func loadText(m analyze.Margin) string {
+func loadText(m verdict.Margin) string {
 	if m.SustainedS > 0 {
 		return fmt.Sprintf("sustained for %g s", m.SustainedS)
 	}

@@ -84,3 +84,24 @@ func Sizes(first, last uint64) []uint64 {
 	}
 	return sizes
 }
+
+// ScaleTimes multiplies every host time by what factor gives for its point and the index of that in its series.
+func ScaleTimes(series []sample.Series, factor func(i int, p sample.Point) float64) {
+	for _, s := range series {
+		for i, p := range s.Points {
+			s.Points[i].HostNs *= factor(i, p)
+		}
+	}
+}
+
+// WithParams returns c with other params.
+func WithParams(c sample.Case, params string) sample.Case {
+	c.Params = params
+	return c
+}
+
+// WithSize returns c with another size.
+func WithSize(c sample.Case, size uint64) sample.Case {
+	c.Size = size
+	return c
+}

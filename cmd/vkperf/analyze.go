@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 	"vkperf/report/data"
@@ -38,11 +38,11 @@ func runAnalyze(c *cli.Context) error {
 	if c.Bool("all") {
 		detail = report.Everything
 	}
-	write, ok := map[string]func(io.Writer, *analyze.Result) error{
-		"table":    func(w io.Writer, r *analyze.Result) error { return report.Terminal(w, r, detail) },
+	write, ok := map[string]func(io.Writer, *verdict.Result) error{
+		"table":    func(w io.Writer, r *verdict.Result) error { return report.Terminal(w, r, detail) },
 		"json":     data.JSON,
-		"markdown": func(w io.Writer, r *analyze.Result) error { return page.Markdown(w, r, "") },
-		"csv": func(w io.Writer, r *analyze.Result) error {
+		"markdown": func(w io.Writer, r *verdict.Result) error { return page.Markdown(w, r, "") },
+		"csv": func(w io.Writer, r *verdict.Result) error {
 			return errors.Join(data.CSV(w, r), report.Failures(c.App.ErrWriter, r)) // its rows leave them out
 		},
 	}[c.String("format")]
@@ -60,7 +60,7 @@ func runAnalyze(c *cli.Context) error {
 }
 
 // analyzeFiles reads sample files and answers the question that analysisFlags ask.
-func analyzeFiles(c *cli.Context, paths []string) (*analyze.Result, error) {
+func analyzeFiles(c *cli.Context, paths []string) (*verdict.Result, error) {
 	options, err := analysisOptions(c)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func analyzeFiles(c *cli.Context, paths []string) (*analyze.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := analyze.Analyze(set, options)
+	result := verdict.Analyze(set, options)
 	if len(result.Series)+len(result.Failures) == 0 {
 		err := errors.New("there are no samples to analyze")
 		if len(result.Skips) > 0 {
@@ -91,7 +91,7 @@ func readSamples(c *cli.Context, paths ...string) (sample.Set, error) {
 }
 
 // concludeAnalysis prints a result's warnings, and returns errBad if it holds a failed case.
-func concludeAnalysis(c *cli.Context, result *analyze.Result) error {
+func concludeAnalysis(c *cli.Context, result *verdict.Result) error {
 	if err := report.Warnings(c.App.ErrWriter, result); err != nil {
 		return err
 	}

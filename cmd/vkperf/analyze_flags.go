@@ -9,15 +9,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/kernels"
 )
 
 // analysisFlags are those of every command that analyzes samples.
 func analysisFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "frame", Value: analyze.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
-		&cli.StringFlag{Name: "fps", Value: strconv.Itoa(analyze.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
+		&cli.StringFlag{Name: "frame", Value: verdict.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
+		&cli.StringFlag{Name: "fps", Value: strconv.Itoa(verdict.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
 		&cli.StringFlag{Name: "batch", Usage: "decide at `N` units, such as 4096 or 64K", DefaultText: "one frame, or the largest size"},
 		&cli.StringSliceFlag{Name: "baseline", Usage: "a CPU rate in place of the measured one, as `WORKLOAD=20.997M/s`"},
 		&cli.StringFlag{Name: "unit-cost", Usage: "GPU `TIME` for one unit, such as 100ns, to find the batch that amortises the floor"},
@@ -25,8 +25,8 @@ func analysisFlags() []cli.Flag {
 }
 
 // analysisOptions reads analysisFlags.
-func analysisOptions(c *cli.Context) (analyze.Options, error) {
-	var o analyze.Options
+func analysisOptions(c *cli.Context) (verdict.Options, error) {
+	var o verdict.Options
 	err := errors.Join(
 		parseFlag(c, "frame", parseFrame, &o.Frame),
 		parseFlag(c, "fps", parseFPS, &o.FPS),
@@ -50,14 +50,14 @@ func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error)
 	return nil
 }
 
-func parseFrame(text string) (analyze.Frame, error) {
+func parseFrame(text string) (verdict.Frame, error) {
 	widthText, heightText, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
 	width, widthErr := strconv.ParseUint(widthText, 10, 20)
 	height, heightErr := strconv.ParseUint(heightText, 10, 20)
 	if widthErr != nil || heightErr != nil || width*height == 0 {
-		return analyze.Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
+		return verdict.Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
 	}
-	return analyze.Frame{Width: int(width), Height: int(height)}, nil
+	return verdict.Frame{Width: int(width), Height: int(height)}, nil
 }
 
 // parseScaled reads a positive number and one of the suffixes, and returns their product.

@@ -3,11 +3,10 @@ package main
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
@@ -26,56 +25,44 @@ func checkCommand() *cli.Command {
 	}
 }
 
-// checkWorkloads must each be measured on every device.
-var checkWorkloads = []string{"fill-copy", "managed"}
-
 func runCheck(c *cli.Context) error {
 	config, err := deviceConfig(c)
 	if err = errors.Join(err, noArguments(c)); err != nil {
 		return err
 	}
-	config.Workloads, config.Quick, config.Rounds = checkWorkloads, true, 1
-	var devices []gpu.Info
+	config.Workloads, config.Quick, config.Rounds = verdict.HealthWorkloads, true, 1
 	var set sample.Set
-	_, err = measure(c, config, func(chosen []gpu.Info) (func(sample.Set) error, error) {
-		devices = chosen[:len(chosen)-1] // not the CPU
+	_, err = measure(c, config, func([]gpu.Info) (func(sample.Set) error, error) {
 		return func(more sample.Set) error {
 			set.Series, set.Facts = append(set.Series, more.Series...), append(set.Facts, more.Facts...)
 			return nil
 		}, nil
 	})
-	var faults []string
 	if errors.Is(err, collect.ErrNoGPU) {
-		faults = append(faults, err.Error())
+		say(c.App.Writer, "%s", err)
 	} else if err != nil {
 		return err
 	}
 
-	result := analyze.Analyze(set, analyze.Options{})
+	result := verdict.Analyze(set, verdict.Options{})
+	health := verdict.CheckHealth(result.Result, config.Devices != nil)
 	table := report.NewTable(report.TextColumn("device"), report.TextColumn("workload"), report.FigureColumn("buffer"), report.FigureColumn("speed"))
-	for _, d := range devices {
-		if d.Type == gpu.Software && config.Devices == nil {
-			faults = append(faults, deviceName(d)+" is not a GPU: is the GPU's driver broken? 'vkperf devices' says what was found")
-		}
-		for _, workload := range checkWorkloads {
-			if i := slices.IndexFunc(result.Bandwidths, func(b *analyze.Bandwidth) bool {
-				return b.Largest.Backend == string(d.API) && b.Largest.Device == d.Name && b.Largest.Workload == workload
-			}); i >= 0 {
-				s := result.Bandwidths[i].Largest
-				table.Add(deviceName(d), workload, report.FormatSize(s.Size, "byte"), report.FormatBandwidth(s.BytesPerSecond.Value))
-			} else {
-				faults = append(faults, workload+" has no result on "+deviceName(d))
-			}
-		}
+	for _, s := range health.Speeds {
+		table.Add(report.DeviceName(s.Backend, s.Device, s.Software), s.Workload, report.FormatSize(s.Size, "byte"), report.FormatBandwidth(s.BytesPerSecond.Value))
 	}
 	_, err = io.WriteString(c.App.Writer, table.Compact().Terminal(""))
 	if err = errors.Join(err, report.Failures(c.App.Writer, result)); err != nil {
 		return err
 	}
-	for _, fault := range faults {
-		say(c.App.Writer, "%s", fault)
+	for _, fault := range health.Faults {
+		name := report.DeviceName(fault.Device.Backend, fault.Device.Device, fault.Device.Software)
+		if fault.Kind == verdict.NotAGPU {
+			say(c.App.Writer, "%s is not a GPU: is the GPU's driver broken? 'vkperf devices' says what was found", name)
+		} else {
+			say(c.App.Writer, "%s has no result on %s", fault.Workload, name)
+		}
 	}
-	if len(faults)+len(result.Failures) > 0 {
+	if !health.Passed {
 		say(c.App.Writer, "FAILED")
 		return errBad
 	}

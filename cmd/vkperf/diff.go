@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/analyze"
+	"vkperf/analyze/diff"
 	"vkperf/collect/sample"
 	"vkperf/report"
 	"vkperf/report/data"
@@ -29,7 +29,7 @@ Examples:
   vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown -o diff.html
   vkperf diff run.csv.gz --old vulkan --new opencl`,
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*analyze.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
+			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*diff.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "also write an HTML page to `FILE`, with old and new distributions overlaid"},
 			&cli.StringSliceFlag{Name: "old", Usage: "keep only the run, label, back end or device of OLD with this `NAME`"},
@@ -47,7 +47,7 @@ func runDiff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := analyze.DiffOptions{
+	options := diff.Options{
 		Old: c.StringSlice("old"), New: c.StringSlice("new"), Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing"),
 	}
 	if options.Threshold, err = parseThreshold(c.String("threshold")); err != nil {
@@ -64,7 +64,7 @@ func runDiff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	d, err := analyze.Compare(before, after, options)
+	d, err := diff.Compare(before, after, options)
 	if err != nil {
 		return err
 	}
@@ -80,11 +80,11 @@ func runDiff(c *cli.Context) error {
 		say(c.App.ErrWriter, "warning: %s", sample.Printable(warning.String()))
 	}
 	switch d.Outcome {
-	case analyze.NothingCompared:
-		return errors.New(d.Summary)
-	case analyze.Failed:
+	case diff.NothingCompared:
+		return errors.New(report.DiffSummary(d))
+	case diff.Failed:
 		if c.String("format") != "table" {
-			say(c.App.ErrWriter, "%s", d.Summary) // a build's log shows why, though the output went to a file
+			say(c.App.ErrWriter, "%s", report.DiffSummary(d)) // a build's log shows why, though the output went to a file
 		}
 		return errBad
 	}
@@ -102,12 +102,12 @@ func diffPageOutput(c *cli.Context) (*output, error) {
 	return newOutput(c, c.String("output"), c.Args().Slice())
 }
 
-func diffWriter(format string, all bool) (func(io.Writer, *analyze.Diff) error, error) {
+func diffWriter(format string, all bool) (func(io.Writer, *diff.Result) error, error) {
 	switch format {
 	case "table":
-		return func(w io.Writer, d *analyze.Diff) error { return report.WriteDiffTerminal(w, d, all) }, nil
+		return func(w io.Writer, d *diff.Result) error { return report.WriteDiffTerminal(w, d, all) }, nil
 	case "markdown":
-		return func(w io.Writer, d *analyze.Diff) error { return report.WriteDiffMarkdown(w, d, all) }, nil
+		return func(w io.Writer, d *diff.Result) error { return report.WriteDiffMarkdown(w, d, all) }, nil
 	case "json":
 		return data.DiffJSON, nil
 	case "csv":

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/report/page"
 )
 
@@ -64,7 +64,7 @@ func runReport(c *cli.Context) error {
 }
 
 // writeReport writes a result with page.HTML or page.Markdown, under the command's --title if it has one.
-func writeReport(c *cli.Context, out *output, write func(io.Writer, *analyze.Result, string) error, result *analyze.Result) error {
+func writeReport(c *cli.Context, out *output, write func(io.Writer, *verdict.Result, string) error, result *verdict.Result) error {
 	err := out.replace(func(w io.Writer) error { return write(w, result, c.String("title")) })
 	if err == nil && out.stream == nil {
 		say(c.App.ErrWriter, "wrote %s", out.name)

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
 // CSV writes a row for each series: its figures, then a column for each param
 // and each fact that any series has.
-func CSV(w io.Writer, r *analyze.Result) error {
+func CSV(w io.Writer, r *verdict.Result) error {
 	table := newSheet(slices.Concat(
 		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, textColumn),
 		timingColumns(analyze.HostClock), timingColumns(analyze.DeviceClock),

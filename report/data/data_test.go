@@ -11,10 +11,11 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/analyzetest"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
-func csvRows(t *testing.T, r *analyze.Result) []map[string]string {
+func csvRows(t *testing.T, r *verdict.Result) []map[string]string {
 	t.Helper()
 	records, err := csv.NewReader(strings.NewReader(written(t, r, CSV))).ReadAll()
 	if err != nil {
@@ -49,7 +50,7 @@ func TestCSVHasParamsAndFactsAsColumns(t *testing.T) {
 	lab.Line(c, 0, 2, 1000)
 	lab.Fact(lab.GPU("", ""), sample.FactDriver, "1.2")
 	lab.Fact(c, "padded_input", "1024", "layout", "32x32")
-	row := csvRows(t, analyze.Analyze(lab.Set, analyze.Options{}))[0]
+	row := csvRows(t, verdict.Analyze(lab.Set, verdict.Options{}))[0]
 	for title, want := range map[string]string{
 		"size": "1000", "param_size": "big", "layout": "slab", "fact_layout": "32x32", "driver": "1.2", "padded_input": "1024",
 		"verified": "true", "samples": "35", "host_mean_ns": "2000", "host_min_ns": "2000", "rate": "500000000", "device_median_ns": "",
@@ -66,7 +67,7 @@ func TestJSONHasTheContractsKeysAndNullForTheUnknown(t *testing.T) {
 	lab.Time(lab.GPU(analyze.Dispatch, sample.Noop), 1, "", 1000)
 	lab.Time(lab.GPU("k", sample.Resident), 1, "", 1000)
 	var document map[string]any
-	if err := json.Unmarshal([]byte(written(t, analyze.Analyze(lab.Set, analyze.Options{}), JSON)), &document); err != nil {
+	if err := json.Unmarshal([]byte(written(t, verdict.Analyze(lab.Set, verdict.Options{}), JSON)), &document); err != nil {
 		t.Fatal(err)
 	}
 	for list, keys := range map[string]struct{ known, unknown string }{
@@ -105,7 +106,7 @@ func TestADeviceNameSurvivesEveryFormat(t *testing.T) {
 	}
 }
 
-func written(t *testing.T, r *analyze.Result, write func(io.Writer, *analyze.Result) error) string {
+func written(t *testing.T, r *verdict.Result, write func(io.Writer, *verdict.Result) error) string {
 	t.Helper()
 	var out bytes.Buffer
 	if err := write(&out, r); err != nil {
@@ -115,7 +116,7 @@ func written(t *testing.T, r *analyze.Result, write func(io.Writer, *analyze.Res
 }
 
 // hostileRun has the same text as every name and fact that a user controls.
-func hostileRun(text string) *analyze.Result {
+func hostileRun(text string) *verdict.Result {
 	lab := analyzetest.NewLab(1)
 	gpu := sample.Case{Run: text, Backend: text, Device: text, Workload: text, Params: "k=" + strings.Fields(text)[0], Variant: sample.Resident}
 	cpu := sample.Case{Run: text, Backend: sample.BackendCPU, Device: text, Workload: text, Variant: sample.OneCore}
@@ -126,7 +127,7 @@ func hostileRun(text string) *analyze.Result {
 	gpu.Size = 7
 	lab.Fact(gpu, sample.FactError, text, sample.FactSkipped, text)
 	lab.Warnings = []string{text}
-	return analyze.Analyze(lab.Set, analyze.Options{})
+	return verdict.Analyze(lab.Set, verdict.Options{})
 }
 
 func simulatedMachine() *analyzetest.Lab {
@@ -139,7 +140,7 @@ func simulatedMachine() *analyzetest.Lab {
 func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 	lab := simulatedMachine()
 	outputs := func() string {
-		r := analyze.Analyze(lab.Set, analyze.Options{})
+		r := verdict.Analyze(lab.Set, verdict.Options{})
 		return written(t, r, JSON) + written(t, r, CSV)
 	}
 	want := outputs()
@@ -155,7 +156,7 @@ func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 
 func TestControlCharactersReachNoOutput(t *testing.T) {
 	r := hostileRun("a\x1b[2J\u009b\u202e\x7f\rb")
-	for _, write := range []func(io.Writer, *analyze.Result) error{JSON, CSV, VerdictsCSV} {
+	for _, write := range []func(io.Writer, *verdict.Result) error{JSON, CSV, VerdictsCSV} {
 		if out := written(t, r, write); strings.ContainsAny(out, "\x1b\u009b\u202e\x7f\r") {
 			t.Errorf("a control character got out:\n%q", out)
 		}

@@ -5,12 +5,16 @@ import (
 	"strconv"
 
 	"vkperf/analyze"
+	"vkperf/analyze/diff"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/report"
 )
 
 type diffDocument struct {
 	Format    int                `json:"format"`
-	Outcome   analyze.Outcome    `json:"outcome"`
+	Outcome   diff.Outcome       `json:"outcome"`
 	Summary   string             `json:"summary"`
 	Threshold Number             `json:"threshold"`
 	OldRuns   []string           `json:"old_runs"`
@@ -43,22 +47,22 @@ func diffPairOf(before, after sample.Case) diffPairJSON {
 
 type diffChangeJSON struct {
 	diffPairJSON
-	Name         string                `json:"name"`
-	Clock        analyze.Clock         `json:"clock"`
-	OldNs        Number                `json:"old_ns"`
-	NewNs        Number                `json:"new_ns"`
-	Change       Number                `json:"change"`
-	Lo           Number                `json:"lo"`
-	Hi           Number                `json:"hi"`
-	Verdict      analyze.ChangeVerdict `json:"verdict"`
-	Gates        bool                  `json:"gates"`
-	OldRounds    int                   `json:"old_rounds"`
-	NewRounds    int                   `json:"new_rounds"`
-	OddRounds    int                   `json:"odd_rounds"`
-	RoundsNeeded *int                  `json:"rounds_needed"`
+	Name         string          `json:"name"`
+	Clock        analyze.Clock   `json:"clock"`
+	OldNs        Number          `json:"old_ns"`
+	NewNs        Number          `json:"new_ns"`
+	Change       Number          `json:"change"`
+	Lo           Number          `json:"lo"`
+	Hi           Number          `json:"hi"`
+	Verdict      stats.Direction `json:"verdict"`
+	Gates        bool            `json:"gates"`
+	OldRounds    int             `json:"old_rounds"`
+	NewRounds    int             `json:"new_rounds"`
+	OddRounds    int             `json:"odd_rounds"`
+	RoundsNeeded *int            `json:"rounds_needed"`
 }
 
-func diffChangeOf(c analyze.Change) diffChangeJSON {
+func diffChangeOf(c diff.Change) diffChangeJSON {
 	return diffChangeJSON{
 		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
 		Change: Number(c.Change.Value), Lo: Number(c.Change.Lo), Hi: Number(c.Change.Hi), Verdict: c.Verdict, Gates: c.Gates,
@@ -70,7 +74,7 @@ func diffChangeOf(c analyze.Change) diffChangeJSON {
 type diffMoveJSON struct {
 	diffPairJSON
 	Baseline Optional         `json:"baseline"`
-	Moved    analyze.MoveKind `json:"moved"`
+	Moved    diff.MoveKind    `json:"moved"`
 	Worse    bool             `json:"worse"`
 	Certain  bool             `json:"certain"`
 	Old      diffDecisionJSON `json:"old"`
@@ -85,8 +89,8 @@ type diffDecisionJSON struct {
 	BreakEvenKind Optional `json:"break_even_kind"`
 }
 
-func diffMoveOf(m analyze.Move) diffMoveJSON {
-	figures := func(d *analyze.Decision) diffDecisionJSON {
+func diffMoveOf(m diff.Move) diffMoveJSON {
+	figures := func(d *verdict.Decision) diffDecisionJSON {
 		return diffDecisionJSON{Number(d.Ratio.Value), Optional(d.Band), Number(d.Margin.Value), Number(d.BreakEven.Value), Optional(d.BreakEven.Kind)}
 	}
 	return diffMoveJSON{diffPairOf(m.Old.Case, m.New.Case), Optional(m.New.Baseline), m.Kind, m.Worse, m.Certain, figures(m.Old), figures(m.New)}
@@ -108,8 +112,8 @@ func diffCaseOf(c sample.Case) diffCaseJSON {
 
 type diffFailureJSON struct {
 	diffCaseJSON
-	State  analyze.FailureState `json:"state"`
-	Reason string               `json:"reason"`
+	State  diff.FailureState `json:"state"`
+	Reason string            `json:"reason"`
 }
 
 type diffUnpairedJSON struct {
@@ -135,23 +139,23 @@ type diffFactJSON struct {
 }
 
 // DiffJSON writes the whole of a comparison for a script.
-func DiffJSON(w io.Writer, d *analyze.Diff) error {
+func DiffJSON(w io.Writer, d *diff.Result) error {
 	runID := func(r *analyze.Run) string { return r.ID }
-	unpaired := func(u analyze.Unpaired) diffUnpairedJSON {
+	unpaired := func(u diff.Unpaired) diffUnpairedJSON {
 		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
 	}
 	return WriteJSON(w, diffDocument{
-		Format: JSONFormat, Outcome: d.Outcome, Summary: d.Summary, Threshold: Number(d.Options.Threshold),
+		Format: JSONFormat, Outcome: d.Outcome, Summary: report.DiffSummary(d), Threshold: Number(d.Options.Threshold),
 		OldRuns: each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
 		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
-		Failures: each(d.Failures, func(f analyze.DiffFailure) diffFailureJSON {
+		Failures: each(d.Failures, func(f diff.FailureChange) diffFailureJSON {
 			return diffFailureJSON{diffCaseOf(f.Case), f.State, f.Reason}
 		}),
-		Lost: each(d.Lost, func(l analyze.Loss) diffLossJSON {
+		Lost: each(d.Lost, func(l diff.Loss) diffLossJSON {
 			return diffLossJSON{l.Backend, Optional(l.Device.Device), Optional(l.Workload), Optional(l.Reason)}
 		}),
 		OnlyOld: each(d.OnlyOld, unpaired), OnlyNew: each(d.OnlyNew, unpaired),
-		Facts: each(d.Facts, func(f analyze.FactChange) diffFactJSON {
+		Facts: each(d.Facts, func(f diff.FactChange) diffFactJSON {
 			return diffFactJSON{Optional(f.Backend), Optional(f.Device), Optional(f.Workload), f.Name, Optional(f.Old), Optional(f.New)}
 		}),
 		Warnings: warningTexts(d.Warnings),
@@ -159,7 +163,7 @@ func DiffJSON(w io.Writer, d *analyze.Diff) error {
 }
 
 // DiffCSV writes a row for each series and clock that was compared.
-func DiffCSV(w io.Writer, d *analyze.Diff) error {
+func DiffCSV(w io.Writer, d *diff.Result) error {
 	text, figure := textColumn, figureColumn
 	table := newSheet(text("old_backend"), text("old_device"), text("new_backend"), text("new_device"),
 		text("workload"), text("params"), text("variant"), figure("size"), text("name"), text("clock"),

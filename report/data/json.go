@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -13,9 +14,9 @@ import (
 const JSONFormat = 1
 
 // JSON writes a result for scripts. docs/analyze.md lists the keys.
-func JSON(w io.Writer, r *analyze.Result) error {
+func JSON(w io.Writer, r *verdict.Result) error {
 	names := report.ShortNames(r)
-	var decisions []*analyze.Decision
+	var decisions []*verdict.Decision
 	for _, k := range r.Kernels {
 		decisions = append(decisions, k.Decisions...)
 	}
@@ -37,9 +38,9 @@ func JSON(w io.Writer, r *analyze.Result) error {
 		Warnings        []string             `json:"warnings"`
 	}{
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
-		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, floorJSON),
+		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
-		each(r.Kernels, func(k *analyze.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
+		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
 		report.WarningTexts(r),
 	})
@@ -164,11 +165,11 @@ func amortiseJSON(a analyze.Amortise) jsonAmortise {
 	return jsonAmortise{Number(a.Half), Number(a.Tenth)}
 }
 
-func floorJSON(f *analyze.Floor) jsonFloor {
+func floorJSON(f *analyze.Floor, unitCostNs float64) jsonFloor {
 	return jsonFloor{
 		jsonTarget(f.Target), f.Wait, sample.ParseParams(f.Params), f.Lowest,
 		Number(f.EmptyNs.Value), Number(f.NoopNs.Value), Number(f.NoopNs.Lo), Number(f.NoopNs.Hi),
-		Number(f.DeltaNs), Number(f.PerDispatchNs), Number(f.PerDispatchBarrierNs), amortiseJSON(f.Amortise),
+		Number(f.DeltaNs), Number(f.PerDispatchNs), Number(f.PerDispatchBarrierNs), amortiseJSON(f.Amortise(unitCostNs)),
 	}
 }
 

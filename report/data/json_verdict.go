@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
+	"vkperf/report"
 )
 
 type jsonDecision struct {
@@ -37,7 +38,7 @@ type jsonDecision struct {
 	Warnings     []string `json:"warnings"`
 }
 
-func decisionJSON(d *analyze.Decision) jsonDecision {
+func decisionJSON(d *verdict.Decision) jsonDecision {
 	b, m := d.BreakEven, d.Margin
 	sustained := m.SustainedS
 	if sustained == 0 {
@@ -73,10 +74,10 @@ type jsonRecommendation struct {
 	Warnings       []string     `json:"warnings"`
 }
 
-func recommendationJSON(r *analyze.Result, k *analyze.Kernel) jsonRecommendation {
+func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation {
 	rec, none := k.Recommendation, Number(math.NaN())
 	j := jsonRecommendation{
-		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: rec.Reason,
+		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: report.Reason(k),
 		Best: k.Best, Headline: slices.Contains(r.Headlines, k), Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
 		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),
@@ -96,7 +97,7 @@ type jsonBeside struct {
 	CPUAloneRate Number `json:"cpu_alone_rate"`
 }
 
-func besideJSON(m *analyze.Mixed) jsonBeside {
+func besideJSON(m *verdict.Mixed) jsonBeside {
 	return jsonBeside{m.With, m.Size, Number(m.GPURate.Value), Number(m.GPUAloneRate.Value), Number(m.CPURate.Value), Number(m.AllCoresRate.Value)}
 }
 
@@ -121,7 +122,7 @@ type jsonFrameTimes struct {
 	BestNs      Number `json:"best_ns"`
 }
 
-func budgetJSON(b *analyze.Budget) jsonBudget {
+func budgetJSON(b *verdict.Budget) jsonBudget {
 	return jsonBudget{
 		b.Backend, b.Device, Optional(b.Group), Number(b.DeadlineNs),
 		Number(b.AllCPU.Margin), Number(b.AllGPU.Margin), Number(b.AllRoundtrip.Margin), Number(b.Best.Margin),
@@ -136,7 +137,7 @@ type jsonBudgetItem struct {
 	OnGPU bool `json:"on_gpu"`
 }
 
-func budgetItemJSON(item analyze.BudgetItem) jsonBudgetItem {
+func budgetItemJSON(item verdict.BudgetItem) jsonBudgetItem {
 	times := jsonFrameTimes{Number(item.CPUNs), Number(item.GPUNs), Number(item.RoundtripNs), Number(item.BestNs)}
 	return jsonBudgetItem{caseJSON(item.Kernel.Case).jsonKernel, times, item.OnGPU}
 }

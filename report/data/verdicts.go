@@ -4,11 +4,12 @@ import (
 	"io"
 	"strconv"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
+	"vkperf/report"
 )
 
 // VerdictsCSV writes a row for each verdict. It is the page's download.
-func VerdictsCSV(w io.Writer, r *analyze.Result) error {
+func VerdictsCSV(w io.Writer, r *verdict.Result) error {
 	t := newSheet()
 	for _, name := range []string{"run", "backend", "device", "workload", "params", "software", "verified", "recommendation", "reason",
 		"variant", "baseline", "band", "certain", "break_even_kind", "roundtrip_break_even_kind", "frame"} {
@@ -24,7 +25,7 @@ func VerdictsCSV(w io.Writer, r *analyze.Result) error {
 			paidKind = string(k.WithTransfers.BreakEven.Kind)
 		}
 		row := []string{k.Run, k.Backend, k.Device, k.Workload, k.Params, strconv.FormatBool(k.Software), strconv.FormatBool(k.Verified),
-			string(k.Recommendation.Advice), k.Recommendation.Reason, d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
+			string(k.Recommendation.Advice), report.Reason(k), d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
 			string(d.BreakEven.Kind), paidKind, r.Options.Frame.String(), exact(r.Options.FPS), strconv.FormatUint(d.Size, 10)}
 		row = append(append(row, exactFigures(d)...), exactFigures(k.WithTransfers)...)
 		t.add(append(row, exact(d.CPUMargin.Value))...)
@@ -32,7 +33,7 @@ func VerdictsCSV(w io.Writer, r *analyze.Result) error {
 	return t.write(w)
 }
 
-func exactFigures(d *analyze.Decision) []string {
+func exactFigures(d *verdict.Decision) []string {
 	cells := make([]string, 5)
 	if d != nil {
 		for i, value := range []float64{d.Ratio.Value, d.Ratio.Lo, d.Ratio.Hi, d.BreakEven.Value, d.Margin.Value} {

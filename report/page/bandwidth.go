@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
 
-var byteRate = measure{"Bandwidth", func(s *analyze.Series) analyze.Estimate { return s.BytesPerSecond }, report.FormatBandwidth, true}
+var byteRate = measure{"Bandwidth", func(s *analyze.Series) stats.Estimate { return s.BytesPerSecond }, report.FormatBandwidth, true}
 
 func (l layout) bandwidth() section {
 	var plots []*plot
@@ -67,7 +69,7 @@ func (l layout) bandwidthTable(path string, all []*analyze.Bandwidth) block {
 }
 
 func (l layout) bandwidthShares() block {
-	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return report.IsKnown(k.BandwidthShare) })
+	kernels := analyze.Filter(l.bestKernels(), func(k *verdict.Kernel) bool { return report.IsKnown(k.BandwidthShare) })
 	values := []float64{0, 1}
 	for _, k := range kernels {
 		values = append(values, k.BandwidthShare)

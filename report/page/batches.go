@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -41,22 +42,22 @@ func (l layout) batches() section {
 	return s
 }
 
-func kernelCurves(k *analyze.Kernel) []*analyze.Curve {
-	return analyze.Filter([]*analyze.Curve{k.Resident, k.Roundtrip, k.OneCore, k.AllCores}, func(c *analyze.Curve) bool { return c != nil })
+func kernelCurves(k *verdict.Kernel) []*analyze.Curve {
+	return analyze.Filter([]*analyze.Curve{k.Curve(sample.Resident), k.Curve(sample.Roundtrip), k.Curve(sample.OneCore), k.Curve(sample.AllCores)}, func(c *analyze.Curve) bool { return c != nil })
 }
 
 func isSwept(c *analyze.Curve) bool { return len(c.Series) > 1 }
 
-func (l layout) batchPlot(k *analyze.Kernel) *plot {
+func (l layout) batchPlot(k *verdict.Kernel) *plot {
 	var traces []trace
-	for i, c := range []*analyze.Curve{k.Resident, k.Roundtrip, k.OneCore, k.AllCores} {
+	for i, c := range []*analyze.Curve{k.Curve(sample.Resident), k.Curve(sample.Roundtrip), k.Curve(sample.OneCore), k.Curve(sample.AllCores)} {
 		if c != nil {
 			traces = append(traces, trace{curve{Name: variantName(c.Variant), Key: l.key(c.Case), Dash: dashes[i%2]}, c})
 		}
 	}
 	p := againstSize(l.kernelHeading(k), batchTime, traces)
 	for _, d := range k.Decisions {
-		if d.Baseline == k.Headline.Baseline && d.BreakEven.Kind == analyze.BreakEvenMeasured {
+		if d.Baseline == k.Headline.Baseline && d.BreakEven.Kind == verdict.BreakEvenMeasured {
 			label := "break-even "
 			if d != k.Headline {
 				label = "transfers "
@@ -71,7 +72,7 @@ func (l layout) batchPlot(k *analyze.Kernel) *plot {
 	if k.Floor != nil {
 		level("Dispatch floor, "+report.FormatTime(k.Floor.NoopNs.Value), l.key(k.Case), func(float64) float64 { return k.Floor.NoopNs.Value })
 	}
-	if d := k.Headline; d.Baseline == analyze.BaselineGiven {
+	if d := k.Headline; d.Baseline == verdict.BaselineGiven {
 		level("CPU, given rate", cpuKey, func(size float64) float64 { return d.CPUTimeNs.Value * size / float64(d.Size) })
 	}
 	return p
@@ -81,11 +82,11 @@ func (l layout) breakEvens() block {
 	t := newTable(column{Title: "Kernel"}, column{Title: "Against", Prose: true}, column{Title: "Resident"}, column{Title: "With transfers"},
 		column{Title: "Batch to amortise"}, column{Title: "GPU's costs"})
 	for _, k := range l.bestKernels() {
-		for _, same := range analyze.GroupBy(k.Decisions, func(d *analyze.Decision) string { return d.Baseline }) {
+		for _, same := range analyze.GroupBy(k.Decisions, func(d *verdict.Decision) string { return d.Baseline }) {
 			d := same[0]
-			cells := []cell{l.kernelHeading(k), words(analyze.BaselinePhrase(d.Baseline)), {}, {}, {}, {}}
+			cells := []cell{l.kernelHeading(k), words(report.BaselinePhrase(d.Baseline)), {}, {}, {}, {}}
 			for _, each := range same {
-				if each.BreakEven.Kind != analyze.BreakEvenUnknown {
+				if each.BreakEven.Kind != verdict.BreakEvenUnknown {
 					cells[map[string]int{sample.Resident: 2, sample.Roundtrip: 3}[each.Variant]] = breakEven(each.BreakEven, k.Unit)
 				}
 			}

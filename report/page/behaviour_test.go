@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"vkperf/analyze/verdict"
+
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
-
-	"vkperf/analyze"
 )
 
 func TestPolicyForbidsRequestsAndOtherScripts(t *testing.T) {
 	t.Parallel()
-	tab := newTab(t, reportOf(t, pi5(t), analyze.Options{})).load()
+	tab := newTab(t, reportOf(t, pi5(t), verdict.Options{})).load()
 	refused := eval[[]string](tab, `new Promise((done) => {
 		const refused = [];
 		document.addEventListener("securitypolicyviolation", (e) => refused.push(e.effectiveDirective) === 3 && done(refused.sort()));
@@ -37,9 +37,9 @@ func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
 	t.Parallel()
 	set := failedRun().Set
 	const sections = `["answer", "ratio", "frame", "mixed", "sweep"].map((id) => document.getElementById(id).outerHTML)`
-	want := eval[[]string](newTab(t, reportOf(t, set, analyze.Options{Frame: analyze.Frame{Width: 3840, Height: 2160}, FPS: 60})).load(), sections)
+	want := eval[[]string](newTab(t, reportOf(t, set, verdict.Options{Frame: verdict.Frame{Width: 3840, Height: 2160}, FPS: 60})).load(), sections)
 
-	tab := newTab(t, reportOf(t, set, analyze.Options{Frame: analyze.Frame{Width: 640, Height: 480}, FPS: 29.97})).load()
+	tab := newTab(t, reportOf(t, set, verdict.Options{Frame: verdict.Frame{Width: 640, Height: 480}, FPS: 29.97})).load()
 	first := eval[[]string](tab, sections)
 	tab.run(`audit.chooseFrame("3840x2160", "60")`)
 	if !slices.Equal(eval[[]string](tab, sections), want) {
@@ -54,7 +54,7 @@ func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
 
 func TestTablesSortByFigure(t *testing.T) {
 	t.Parallel()
-	tab := newTab(t, reportOf(t, pi5(t), analyze.Options{})).load()
+	tab := newTab(t, reportOf(t, pi5(t), verdict.Options{})).load()
 	for _, step := range []struct{ column, want string }{
 		{"3", "vp9-mc vp9-lpf4 vp9-idct8"}, {"3", "vp9-idct8 vp9-lpf4 vp9-mc"},
 		{"4", "vp9-mc vp9-idct8 vp9-lpf4"}, {"4", "vp9-idct8 vp9-mc vp9-lpf4"}, // the unknown stays last
@@ -68,7 +68,7 @@ func TestTablesSortByFigure(t *testing.T) {
 }
 
 func TestLinkLeadsToChartsWhoseLegendHidesCurves(t *testing.T) {
-	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{})).load()
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{})).load()
 	tab.run(`document.querySelector('nav a[href="#bandwidth"]').click()`)
 	const shapes = `document.querySelector("#bandwidth .plot").querySelectorAll('path[fill^="var(--colour"]').length`
 	_, err := chromedp.Run(tab.ctx, chromedp.Poll[bool](shapes+" === 10"))
@@ -79,7 +79,7 @@ func TestLinkLeadsToChartsWhoseLegendHidesCurves(t *testing.T) {
 }
 
 func TestSummaryDownloads(t *testing.T) {
-	tab, folder := newTab(t, reportOf(t, pi5(t), analyze.Options{})).load(), t.TempDir()
+	tab, folder := newTab(t, reportOf(t, pi5(t), verdict.Options{})).load(), t.TempDir()
 	call(tab, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder, EventsEnabled: new(true)})
 	progress := chromedp.Events(tab.ctx, browser.DownloadProgress)
 	tab.run(`document.querySelector("a[download]").click()`)
@@ -106,7 +106,7 @@ func TestNamesStayText(t *testing.T) {
 	t.Parallel()
 	const name = `</script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c}`
 	set := named(name, name)
-	tab := newTab(t, written(t, func(w io.Writer) error { return HTML(w, analyze.Analyze(set, analyze.Options{}), name) })).load()
+	tab := newTab(t, written(t, func(w io.Writer) error { return HTML(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
 	tab.run(`audit.chooseFrame("1280x720", "60")`)
 	tab.run("audit.unfold(); audit.drawAll()")
 	for _, part := range []string{"title", "h1", "header p", ".alert", ".budgets", ".verdicts", "#floor", "#batch figcaption", "#bandwidth .legend", "#drift", "#setup"} {

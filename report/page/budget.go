@@ -5,33 +5,35 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/report"
 )
 
 // A placement is one way to run all of a frame's kernels.
 type placement struct {
 	name, hint string
-	total      func(*analyze.Budget) analyze.Placement
-	item       func(analyze.BudgetItem) (ns float64, onGPU bool)
+	total      func(*verdict.Budget) verdict.Placement
+	item       func(verdict.BudgetItem) (ns float64, onGPU bool)
 }
 
 var placements = []placement{
 	{"All on the CPU", "one core or all, whichever is faster",
-		func(b *analyze.Budget) analyze.Placement { return b.AllCPU },
-		func(i analyze.BudgetItem) (float64, bool) { return i.CPUNs, false }},
+		func(b *verdict.Budget) verdict.Placement { return b.AllCPU },
+		func(i verdict.BudgetItem) (float64, bool) { return i.CPUNs, false }},
 	{"All on the GPU, resident", "no kernel pays for transfers",
-		func(b *analyze.Budget) analyze.Placement { return b.AllGPU },
-		func(i analyze.BudgetItem) (float64, bool) { return i.GPUNs, true }},
+		func(b *verdict.Budget) verdict.Placement { return b.AllGPU },
+		func(i verdict.BudgetItem) (float64, bool) { return i.GPUNs, true }},
 	{"All on the GPU, with transfers", "every kernel pays for its own",
-		func(b *analyze.Budget) analyze.Placement { return b.AllRoundtrip },
-		func(i analyze.BudgetItem) (float64, bool) { return i.RoundtripNs, true }},
+		func(b *verdict.Budget) verdict.Placement { return b.AllRoundtrip },
+		func(i verdict.BudgetItem) (float64, bool) { return i.RoundtripNs, true }},
 	{"Best placement", "each where it is faster, transfers paid",
-		func(b *analyze.Budget) analyze.Placement { return b.Best },
-		func(i analyze.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
+		func(b *verdict.Budget) verdict.Placement { return b.Best },
+		func(i verdict.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
 }
 
 // stack draws a placement's kernels end to end, against the deadline.
-func (l layout) stack(b *analyze.Budget, p placement, s scale, named bool) cell {
+func (l layout) stack(b *verdict.Budget, p placement, s scale, named bool) cell {
 	var marks []mark
 	var from float64
 	for _, item := range b.Items {
@@ -49,7 +51,7 @@ func (l layout) stack(b *analyze.Budget, p placement, s scale, named bool) cell 
 }
 
 // budgetTimes returns what a scale for the budgets must span.
-func budgetTimes(budgets []*analyze.Budget) []float64 {
+func budgetTimes(budgets []*verdict.Budget) []float64 {
 	all := []float64{0}
 	for _, b := range budgets {
 		all = append(all, b.DeadlineNs)
@@ -60,7 +62,7 @@ func budgetTimes(budgets []*analyze.Budget) []float64 {
 	return all
 }
 
-func budgetName(b *analyze.Budget) string {
+func budgetName(b *verdict.Budget) string {
 	if len(b.Items) == 1 {
 		return b.Items[0].Kernel.Workload + " alone"
 	}
@@ -68,8 +70,8 @@ func budgetName(b *analyze.Budget) string {
 }
 
 // isHeadline reports whether a verdict on the first screen names the budget's device.
-func (l layout) isHeadline(b *analyze.Budget) bool {
-	return slices.ContainsFunc(l.Headlines, func(k *analyze.Kernel) bool {
+func (l layout) isHeadline(b *verdict.Budget) bool {
+	return slices.ContainsFunc(l.Headlines, func(k *verdict.Kernel) bool {
 		return hasFrames(k) && k.Backend == b.Backend && k.Device == b.Device && k.Group == b.Group
 	})
 }
@@ -84,7 +86,7 @@ func (l layout) budgetSummary() block {
 	s.lo, s.hi = s.extent(budgetTimes(budgets))
 	for _, b := range budgets {
 		cells := []cell{l.heading(budgetName(b), b.Items[0].Kernel.Case).checked(
-			!slices.ContainsFunc(b.Items, func(item analyze.BudgetItem) bool { return !item.Kernel.Verified }))}
+			!slices.ContainsFunc(b.Items, func(item verdict.BudgetItem) bool { return !item.Kernel.Verified }))}
 		cells[0].Lines[0].Warnings = b.Warnings
 		for _, p := range placements {
 			c := words(report.Unknown)
@@ -121,8 +123,8 @@ func (l layout) frame() section {
 		Blocks: append(foldAfter(len(first), "more budget", append(first, rest...)), l.margins())}
 }
 
-func (l layout) stackedBudget(b *analyze.Budget) block {
-	s := across.linear(brief(report.FormatTime), budgetTimes([]*analyze.Budget{b})...)
+func (l layout) stackedBudget(b *verdict.Budget) block {
+	s := across.linear(brief(report.FormatTime), budgetTimes([]*verdict.Budget{b})...)
 	t := laneTable("Placement", s, "Time for one frame", "", nil, column{Title: "Total"}, column{Title: "Margin"}, column{Title: "Its parts, in order", Prose: true})
 	for _, p := range placements {
 		total := p.total(b)
@@ -142,7 +144,7 @@ func (l layout) stackedBudget(b *analyze.Budget) block {
 }
 
 func (l layout) margins() block {
-	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Margin.Known() })
+	kernels := analyze.Filter(l.bestKernels(), func(k *verdict.Kernel) bool { return k.Headline.Margin.Known() })
 	values := []float64{0.5, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
@@ -156,8 +158,8 @@ func (l layout) margins() block {
 	for _, k := range kernels {
 		resident, paid := variants(k, k.Headline.Baseline)
 		marks := []mark{s.point(limit, 1), s.point(dot, k.Headline.CPUMargin.Value).in(cpuKey)}
-		marks = append(marks, s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Margin.Estimate })...)
-		cpu := lines(margin(k.Headline.CPUMargin.Value, ""), quiet(analyze.BaselinePhrase(k.Headline.Baseline))).sortedBy(k.Headline.CPUMargin.Value)
+		marks = append(marks, s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Margin.Estimate })...)
+		cpu := lines(margin(k.Headline.CPUMargin.Value, ""), quiet(report.BaselinePhrase(k.Headline.Baseline))).sortedBy(k.Headline.CPUMargin.Value)
 		t.add(l.key(k.Case), l.kernelHeading(k), lane(marks...), marginCell(resident), marginCell(paid), cpu, smallestBatch(k))
 	}
 	return block{Title: "Each kernel, if it ran alone", Table: t,
@@ -165,7 +167,7 @@ func (l layout) margins() block {
 			"The p99 margin holds for all but the slowest 1% of samples."}
 }
 
-func marginCell(d *analyze.Decision) cell {
+func marginCell(d *verdict.Decision) cell {
 	if d == nil {
 		return words(report.Unknown)
 	}
@@ -177,8 +179,8 @@ func marginCell(d *analyze.Decision) cell {
 	return lines(first, quiet(report.FormatInterval(d.Margin.Estimate, report.FormatNumber))).sortedBy(d.Margin.Value)
 }
 
-func smallestBatch(k *analyze.Kernel) cell {
-	describe := func(d *analyze.Decision) line {
+func smallestBatch(k *verdict.Kernel) cell {
+	describe := func(d *verdict.Decision) line {
 		text := report.FormatBatch(d.Margin.MinBatch)
 		switch {
 		case !report.IsKnown(d.Margin.MinBatch):

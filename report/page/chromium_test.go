@@ -20,7 +20,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"vkperf/analyze"
+	"vkperf/analyze/diff"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/gpu/testenv"
 )
@@ -177,14 +178,14 @@ func written(tb testing.TB, write func(io.Writer) error) []byte {
 	return page.Bytes()
 }
 
-func reportOf(tb testing.TB, set sample.Set, options analyze.Options) []byte {
+func reportOf(tb testing.TB, set sample.Set, options verdict.Options) []byte {
 	tb.Helper()
-	return written(tb, func(w io.Writer) error { return HTML(w, analyze.Analyze(set, options), "") })
+	return written(tb, func(w io.Writer) error { return HTML(w, verdict.Analyze(set, options), "") })
 }
 
 func diffOf(tb testing.TB, before, after sample.Set) []byte {
 	tb.Helper()
-	d, err := analyze.Compare(before, after, analyze.DiffOptions{Threshold: analyze.DefaultThreshold})
+	d, err := diff.Compare(before, after, diff.Options{Threshold: diff.DefaultThreshold})
 	must(tb, err)
 	return written(tb, func(w io.Writer) error { return Diff(w, d) })
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -94,11 +95,11 @@ func (c cell) checked(verified bool) cell {
 	return c
 }
 
-func (r roster) kernelHeading(k *analyze.Kernel) cell {
+func (r roster) kernelHeading(k *verdict.Kernel) cell {
 	return r.caseHeading(k.Case, "").checked(k.Verified)
 }
 
 // batchHeading names a kernel at one batch size.
-func (r roster) batchHeading(k *analyze.Kernel, size uint64) cell {
+func (r roster) batchHeading(k *verdict.Kernel, size uint64) cell {
 	return r.caseHeading(k.Case, report.FormatSize(size, k.Unit)).checked(k.Verified)
 }

@@ -7,21 +7,23 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/diff"
+	"vkperf/analyze/stats"
 	"vkperf/report"
 )
 
 // A comparison builds the sections for one diff. Devices go by their new names.
 type comparison struct {
-	*analyze.Diff
+	*diff.Result
 	roster
 }
 
-var outcomeTones = map[analyze.Outcome]tone{analyze.Passed: green, analyze.Failed: red, analyze.NothingCompared: yellow}
+var outcomeTones = map[diff.Outcome]tone{diff.Passed: green, diff.Failed: red, diff.NothingCompared: yellow}
 
 // Diff writes a comparison as an HTML page, with old and new distributions overlaid.
-func Diff(w io.Writer, diff *analyze.Diff) error {
+func Diff(w io.Writer, diff *diff.Result) error {
 	c := comparison{diff, newRoster(diff.New.Runs, diff.New.Devices)}
-	outcome := alert{Tone: outcomeTones[diff.Outcome], Title: diff.Summary, Text: report.DiffTally(diff)}
+	outcome := alert{Tone: outcomeTones[diff.Outcome], Title: report.DiffSummary(diff), Text: report.DiffTally(diff)}
 	answer := section{ID: "answer", Tab: "Outcome", Title: "The outcome", Blocks: []block{{Alerts: append([]alert{outcome}, doubts(diff.Warnings)...)}}}
 	changes := section{ID: "changes", Tab: "Changes", Title: "What changed",
 		Lead: "The shape is the change in time, and the line through it the interval. Right is slower. " +
@@ -44,7 +46,7 @@ func Diff(w io.Writer, diff *analyze.Diff) error {
 	return d.write(w)
 }
 
-func sideName(side *analyze.Side, picks []string) string {
+func sideName(side *diff.Side, picks []string) string {
 	runs := counted(len(side.Pooled), "run")
 	if len(side.Pooled) == 1 {
 		run := side.Pooled[0]
@@ -69,9 +71,9 @@ func textTable(source *report.Table) *table {
 	return t
 }
 
-var verdictTones = map[analyze.ChangeVerdict]tone{analyze.Slower: red, analyze.Faster: green, analyze.Unsettled: yellow, analyze.Same: plain}
+var verdictTones = map[stats.Direction]tone{stats.Slower: red, stats.Faster: green, stats.Unsettled: yellow, stats.Same: plain}
 
-func (c comparison) heading(change analyze.Change) cell {
+func (c comparison) heading(change diff.Change) cell {
 	s := change.New
 	name := c.roster.heading(report.Join(between, report.CaseName(s.Case), s.Name), s.Case)
 	name.Lines[1].Text += between + string(change.Clock) + " clock"
@@ -81,7 +83,7 @@ func (c comparison) heading(change analyze.Change) cell {
 	return name
 }
 
-func changeLine(change analyze.Change) line {
+func changeLine(change diff.Change) line {
 	return line{Badge: strings.ToUpper(string(change.Verdict)), Tone: verdictTones[change.Verdict], Text: report.FormatChange(change.Change.Value)}
 }
 
@@ -91,7 +93,7 @@ const (
 )
 
 func (c comparison) changes(part report.DiffPart) block {
-	all := analyze.Filter(c.Changes, func(change analyze.Change) bool { return change.Verdict == part.Verdict })
+	all := analyze.Filter(c.Changes, func(change diff.Change) bool { return change.Verdict == part.Verdict })
 	shown := all[:min(len(all), fewChanges)]
 	if part.Minor && len(all) > fewChanges {
 		shown = nil
@@ -105,7 +107,7 @@ func (c comparison) changes(part report.DiffPart) block {
 }
 
 // changeTable draws new over old on a log scale, so that a halving is as far from no change as a doubling.
-func (c comparison) changeTable(changes []analyze.Change) *table {
+func (c comparison) changeTable(changes []diff.Change) *table {
 	threshold := 1 + c.Options.Threshold
 	factors := []float64{1 / threshold / threshold, threshold * threshold}
 	for _, change := range changes {
@@ -146,7 +148,7 @@ func (c comparison) distributions() section {
 		Blocks: []block{block{}.withPlots(plots)}}
 }
 
-func (c comparison) distribution(change analyze.Change) *plot {
+func (c comparison) distribution(change diff.Change) *plot {
 	const bins = 32
 	p := &plot{Caption: c.heading(change).with(changeLine(change)).Lines, XTitle: "Time for one execution", YTitle: "Share of the samples"}
 	sides := []struct {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
+	"vkperf/collect/sample"
 	"vkperf/report"
 )
 
@@ -36,7 +38,7 @@ func (l layout) telling() []*analyze.Series {
 			series = append(series, s)
 		}
 	}
-	deciding := func(k *analyze.Kernel, curves ...*analyze.Curve) {
+	deciding := func(k *verdict.Kernel, curves ...*analyze.Curve) {
 		for _, c := range curves {
 			if c != nil {
 				add(c.Around(k.Headline.Size)[0])
@@ -44,10 +46,10 @@ func (l layout) telling() []*analyze.Series {
 		}
 	}
 	for _, k := range l.Headlines {
-		deciding(k, cmp.Or(k.Resident, k.Roundtrip), cmp.Or(k.OneCore, k.AllCores))
+		deciding(k, cmp.Or(k.Curve(sample.Resident), k.Curve(sample.Roundtrip)), cmp.Or(k.Curve(sample.OneCore), k.Curve(sample.AllCores)))
 	}
 	for _, k := range l.Headlines {
-		deciding(k, k.Roundtrip, k.AllCores)
+		deciding(k, k.Curve(sample.Roundtrip), k.Curve(sample.AllCores))
 	}
 	for _, f := range l.Floors {
 		if f.Wait == analyze.WaitIdle {

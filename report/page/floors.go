@@ -62,7 +62,7 @@ func (l layout) floorTable() block {
 			}
 			empty.Lines[0].Warnings = f.Empty.Warnings
 		}
-		t.add(l.key(f.Case()), name, spread, floor, tail, empty, oneMore(f), amortise(f.Amortise))
+		t.add(l.key(f.Case()), name, spread, floor, tail, empty, oneMore(f), amortise(f.Amortise(l.Options.UnitCostNs)))
 	}
 	return block{Table: t, Lead: "The upright stroke is the median, the box holds the middle half of the samples, and the line runs from the fastest to the 99th percentile (p99). " +
 		"The kernels in this report use the usual wait."}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/report"
 	"vkperf/templates"
 )
@@ -34,15 +35,15 @@ type version struct {
 }
 
 var (
-	commonFrames = []analyze.Frame{{Width: 1280, Height: 720}, analyze.ReferenceFrame, {Width: 2560, Height: 1440}, {Width: 3840, Height: 2160}}
-	commonRates  = []float64{24, analyze.DefaultFPS, 60, 120}
+	commonFrames = []verdict.Frame{{Width: 1280, Height: 720}, verdict.ReferenceFrame, {Width: 2560, Height: 1440}, {Width: 3840, Height: 2160}}
+	commonRates  = []float64{24, verdict.DefaultFPS, 60, 120}
 )
 
-func frameName(f analyze.Frame) string { return strings.Replace(f.String(), "x", "×", 1) }
+func frameName(f verdict.Frame) string { return strings.Replace(f.String(), "x", "×", 1) }
 
 func formatFPS(fps float64) string { return strconv.FormatFloat(fps, 'f', -1, 64) }
 
-func hasFrames(k *analyze.Kernel) bool { return report.IsKnown(k.UnitsPerFrame) }
+func hasFrames(k *verdict.Kernel) bool { return report.IsKnown(k.UnitsPerFrame) }
 
 // frameSwitch returns nil where the frame changes nothing.
 func (l layout) frameSwitch(shown []section) (*frameSwitch, error) {
@@ -50,7 +51,7 @@ func (l layout) frameSwitch(shown []section) (*frameSwitch, error) {
 		return nil, nil
 	}
 	frames := append(slices.Clone(commonFrames), l.Options.Frame)
-	slices.SortFunc(frames, func(a, b analyze.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
+	slices.SortFunc(frames, func(a, b verdict.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
 	frames = slices.Compact(frames)
 	rates := slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(commonRates), l.Options.FPS))))
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"vkperf/analyze"
+	"vkperf/analyze/stats"
 )
 
 // A mark is one shape in a lane: a chart with one row of a table to each thing
@@ -50,7 +50,7 @@ func (s scale) span(shape string, from, to float64) mark {
 	return mark{Class: shape, Left: s.percent(from), Width: tidy(s.percent(to) - s.percent(from))}
 }
 
-func (s scale) interval(e analyze.Estimate) mark { return s.span(whisker, e.Lo, e.Hi) }
+func (s scale) interval(e stats.Estimate) mark { return s.span(whisker, e.Lo, e.Hi) }
 
 // in gives a mark another colour than its row's.
 func (m mark) in(k key) mark {

@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/gpu/testenv"
 )
 
@@ -30,12 +31,12 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		page   []byte
 		unfold bool
 	}{
-		{"typical", reportOf(t, typicalRun(12).Set, analyze.Options{}), false},
-		{"failed", reportOf(t, failedRun().Set, analyze.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
-		{"ten devices", reportOf(t, tenDevices().Set, analyze.Options{}), false},
-		{"one sample a case", reportOf(t, pi5(t), analyze.Options{}), true},
-		{"long names", reportOf(t, named(strings.Repeat("Wide", 18), "macroblock"), analyze.Options{}), true},
-		{"no kernel", reportOf(t, h100, analyze.Options{}), true},
+		{"typical", reportOf(t, typicalRun(12).Set, verdict.Options{}), false},
+		{"failed", reportOf(t, failedRun().Set, verdict.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
+		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},
+		{"one sample a case", reportOf(t, pi5(t), verdict.Options{}), true},
+		{"long names", reportOf(t, named(strings.Repeat("Wide", 18), "macroblock"), verdict.Options{}), true},
+		{"no kernel", reportOf(t, h100, verdict.Options{}), true},
 		{"diff", diffOf(t, h100, slowed(readSet(t, "../../analyze/testdata/h100-b.csv.gz"), "copy", 1.25)), true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -59,7 +60,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 
 func TestAuditsFindFaults(t *testing.T) {
 	t.Parallel()
-	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{})).load()
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{})).load()
 	wantText(t, strings.Join(eval[[]string](tab, "audit.charts()"), "\n"), "not drawn")
 	tab.run(`for (const label of document.querySelectorAll("#floor .axis span")) label.style.left = 0;
 		document.querySelector("#ratio .axis span").style.left = "150%"`)
@@ -74,8 +75,8 @@ func TestAccessible(t *testing.T) {
 	}
 	h100 := readSet(t, "../../analyze/testdata/h100-a.csv.gz")
 	for name, page := range map[string][]byte{
-		"failed": reportOf(t, failedRun().Set, analyze.Options{}),
-		"bands":  reportOf(t, pi5(t), analyze.Options{FPS: 60}),
+		"failed": reportOf(t, failedRun().Set, verdict.Options{}),
+		"bands":  reportOf(t, pi5(t), verdict.Options{FPS: 60}),
 		"diff":   diffOf(t, slowed(h100, "dispatch", 2), slowed(h100, "copy", 2)),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -92,7 +93,7 @@ func TestAccessible(t *testing.T) {
 
 func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
 	t.Parallel()
-	tab := newTab(t, reportOf(t, tenDevices().Set, analyze.Options{})).load()
+	tab := newTab(t, reportOf(t, tenDevices().Set, verdict.Options{})).load()
 	for _, scheme := range []string{"light", "dark"} {
 		tab.screen(1440, scheme)
 		// Every mention of a device on the page, with the look of the key before it.
@@ -111,7 +112,7 @@ func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
 
 func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
 	pdftotext := testenv.Tool(t, "pdftotext")
-	tab := newTab(t, reportOf(t, failedRun().Set, analyze.Options{}))
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{}))
 	tab.emulate("", 1440, "dark")
 	pdf, err := chromedp.Run(tab.load().ctx, chromedp.PrintToPDF(chromedp.PDFPaper(chromedp.PaperA4)))
 	must(t, err)
@@ -130,7 +131,7 @@ func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
 
 func TestWithoutScriptsEveryTableIsThere(t *testing.T) {
 	t.Parallel()
-	page := reportOf(t, failedRun().Set, analyze.Options{})
+	page := reportOf(t, failedRun().Set, verdict.Options{})
 	const tables = `audit.unfold(); [...document.querySelectorAll(".alert, table, .notes")].map((part) => part.innerText)`
 	scripted := eval[[]string](newTab(t, page).load(), tables)
 
@@ -150,7 +151,7 @@ func TestWithoutScriptsEveryTableIsThere(t *testing.T) {
 
 // The limit is on the page's CPU time, which other load on the machine does not change.
 func TestFirstScreenTakesUnderASecond(t *testing.T) {
-	tab := newTab(t, reportOf(t, typicalRun(20).Set, analyze.Options{}))
+	tab := newTab(t, reportOf(t, typicalRun(20).Set, verdict.Options{}))
 	call(tab, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
 	tab.load().run("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 	metrics := call(tab, performance.GetMetrics, cdp.Empty{}).Metrics
@@ -164,7 +165,7 @@ func TestFirstScreenTakesUnderASecond(t *testing.T) {
 }
 
 func BenchmarkFirstPaint(b *testing.B) {
-	tab := newTab(b, reportOf(b, typicalRun(20).Set, analyze.Options{}))
+	tab := newTab(b, reportOf(b, typicalRun(20).Set, verdict.Options{}))
 	var total float64
 	for b.Loop() {
 		total += eval[float64](tab.load(), `new Promise((done) => new PerformanceObserver((list) => done(list.getEntries().at(-1).startTime)).observe({ type: "paint", buffered: true }))`)
@@ -178,7 +179,7 @@ func TestScreenshot(t *testing.T) {
 	if *screenshot == "" {
 		t.Skip("name a file with -screenshot")
 	}
-	tab := newTab(t, reportOf(t, readSet(t, "../../docs/h100.csv.gz"), analyze.Options{}))
+	tab := newTab(t, reportOf(t, readSet(t, "../../docs/h100.csv.gz"), verdict.Options{}))
 	tab.screen(1280, "light")
 	height := eval[float64](tab.load(), `document.getElementById("answer").getBoundingClientRect().bottom + 24`)
 	must(t, chromedp.Do(tab.ctx, chromedp.EmulateViewport(1280, int64(height))))

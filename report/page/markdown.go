@@ -5,12 +5,12 @@ import (
 	"io"
 	"strings"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/report"
 )
 
 // Markdown writes the report's first screen in GitHub's Markdown. An empty title means DefaultTitle.
-func Markdown(w io.Writer, result *analyze.Result, title string) error {
+func Markdown(w io.Writer, result *verdict.Result, title string) error {
 	l := newLayout(result)
 	parts := []string{"# " + report.EscapeMarkdown(cmp.Or(title, DefaultTitle))}
 	if intro := l.intro(); intro != "" {

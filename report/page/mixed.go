@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/report"
 )
 
@@ -15,8 +16,8 @@ func (l layout) mixed() section {
 		Blocks: []block{l.mixedGains(kernels), l.mixedBeside(kernels)}}
 }
 
-func (l layout) mixedGains(kernels []*analyze.Kernel) block {
-	kernels = analyze.Filter(kernels, func(k *analyze.Kernel) bool { return k.Mixed != nil })
+func (l layout) mixedGains(kernels []*verdict.Kernel) block {
+	kernels = analyze.Filter(kernels, func(k *verdict.Kernel) bool { return k.Mixed != nil })
 	values := []float64{-0.1, 0.1}
 	for _, k := range kernels {
 		values = append(values, k.Mixed.Gain.Value, k.Mixed.Gain.Lo, k.Mixed.Gain.Hi)
@@ -36,7 +37,7 @@ func (l layout) mixedGains(kernels []*analyze.Kernel) block {
 	return block{Table: t}
 }
 
-func (l layout) mixedBeside(kernels []*analyze.Kernel) block {
+func (l layout) mixedBeside(kernels []*verdict.Kernel) block {
 	t := newTable(column{Title: "On the GPU"}, column{Title: "Its rate"}, column{Title: "Its rate alone"},
 		column{Title: "On the cores", Prose: true}, column{Title: "Their rate"}, column{Title: "Their rate alone"})
 	for _, k := range kernels {

@@ -14,13 +14,14 @@ import (
 	"pgregory.net/rapid"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
 
 func TestSizeDoesNotGrowWithSamples(t *testing.T) {
 	t.Parallel()
-	few, many := reportOf(t, typicalRun(20).Set, analyze.Options{}), reportOf(t, typicalRun(100).Set, analyze.Options{})
+	few, many := reportOf(t, typicalRun(20).Set, verdict.Options{}), reportOf(t, typicalRun(100).Set, verdict.Options{})
 	if len(many) > 2e6 || len(many) > len(few)*101/100 {
 		t.Errorf("%d bytes with 20 samples a round, and %d with 100", len(few), len(many))
 	}
@@ -32,16 +33,16 @@ func TestSizeDoesNotGrowWithSamples(t *testing.T) {
 func TestSameSamplesGiveSameBytes(t *testing.T) {
 	t.Parallel()
 	set := failedRun().Set
-	first, firstDiff := reportOf(t, set, analyze.Options{}), diffOf(t, set, slowed(set, "fill", 2))
+	first, firstDiff := reportOf(t, set, verdict.Options{}), diffOf(t, set, slowed(set, "fill", 2))
 	random := rand.New(rand.NewPCG(1, 2))
 	random.Shuffle(len(set.Facts), func(i, j int) { set.Facts[i], set.Facts[j] = set.Facts[j], set.Facts[i] })
-	if !bytes.Equal(first, reportOf(t, set, analyze.Options{})) || !bytes.Equal(firstDiff, diffOf(t, set, slowed(set, "fill", 2))) {
+	if !bytes.Equal(first, reportOf(t, set, verdict.Options{})) || !bytes.Equal(firstDiff, diffOf(t, set, slowed(set, "fill", 2))) {
 		t.Error("a second page differs from the first")
 	}
 }
 
 func markdownOf(t *testing.T, set sample.Set, title string) string {
-	return string(written(t, func(w io.Writer) error { return Markdown(w, analyze.Analyze(set, analyze.Options{}), title) }))
+	return string(written(t, func(w io.Writer) error { return Markdown(w, verdict.Analyze(set, verdict.Options{}), title) }))
 }
 
 func TestMarkdownIsTheFirstScreen(t *testing.T) {
@@ -57,7 +58,7 @@ func TestOneBrokenKernelDoesNotHideAnother(t *testing.T) {
 	}
 	v.facts(sample.Case{Backend: "vulkan", Workload: "sort"}, sample.FactError, "hung")
 	wantText(t, markdownOf(t, v.Set, ""), "13 cases failed", "**filter 1 on Vulkan, and 11 more cases**: lost at 1\n> - **sort on Vulkan**: hung")
-	wantText(t, string(reportOf(t, v.Set, analyze.Options{})), `id="setup"`, "lost at 1048576")
+	wantText(t, string(reportOf(t, v.Set, verdict.Options{})), `id="setup"`, "lost at 1048576")
 }
 
 func TestMarkdownKeepsNamesAsText(t *testing.T) {
@@ -108,7 +109,7 @@ func TestAnySamplesGiveAPage(t *testing.T) {
 	}
 	for seed := range 25 {
 		set := sample.Set{Series: rapid.SliceOfN(cases, seed, 3*seed).Example(seed), Facts: facts}
-		for _, page := range [][]byte{reportOf(t, set, analyze.Options{}), diffOf(t, set, slowed(set, "k", 3))} {
+		for _, page := range [][]byte{reportOf(t, set, verdict.Options{}), diffOf(t, set, slowed(set, "k", 3))} {
 			own, _, _ := strings.Cut(string(page), "<footer>")
 			for _, broken := range []string{"NaN", "Inf ", "Inf<", "Inf%", "ZgotmplZ", "%!"} {
 				if before, _, found := strings.Cut(download.ReplaceAllString(own, ""), broken); found {
@@ -138,7 +139,7 @@ func TestTicksLieWithinTheirScaleAndApart(t *testing.T) {
 }
 
 func BenchmarkHTML(b *testing.B) {
-	result := analyze.Analyze(typicalRun(100).Set, analyze.Options{})
+	result := verdict.Analyze(typicalRun(100).Set, verdict.Options{})
 	for b.Loop() {
 		must(b, HTML(io.Discard, result, ""))
 	}

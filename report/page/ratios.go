@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
 
 // variants returns a kernel's decisions against one baseline. Either may be nil.
-func variants(k *analyze.Kernel, baseline string) (resident, roundtrip *analyze.Decision) {
+func variants(k *verdict.Kernel, baseline string) (resident, roundtrip *verdict.Decision) {
 	for _, d := range k.Decisions {
 		switch {
 		case d.Baseline != baseline:
@@ -25,7 +27,7 @@ func variants(k *analyze.Kernel, baseline string) (resident, roundtrip *analyze.
 }
 
 // pair draws one figure of both variants: a solid shape for resident, a ring for the round trip.
-func (s scale) pair(resident, roundtrip *analyze.Decision, of func(*analyze.Decision) analyze.Estimate) []mark {
+func (s scale) pair(resident, roundtrip *verdict.Decision, of func(*verdict.Decision) stats.Estimate) []mark {
 	var marks []mark
 	if roundtrip != nil {
 		marks = append(marks, s.interval(of(roundtrip)), s.point(ring, of(roundtrip).Value))
@@ -37,7 +39,7 @@ func (s scale) pair(resident, roundtrip *analyze.Decision, of func(*analyze.Deci
 }
 
 func (l layout) ratios() section {
-	kernels := analyze.Filter(l.bestKernels(), func(k *analyze.Kernel) bool { return k.Headline.Ratio.Known() })
+	kernels := analyze.Filter(l.bestKernels(), func(k *verdict.Kernel) bool { return k.Headline.Ratio.Known() })
 	values := []float64{0.04, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
@@ -49,7 +51,7 @@ func (l layout) ratios() section {
 
 	var zones []zone
 	to := math.Inf(1)
-	for _, b := range analyze.Bands {
+	for _, b := range verdict.Bands {
 		zones, to = append(zones, zone{b.From, to, bandTones[b.Band]}), b.From
 	}
 
@@ -60,9 +62,9 @@ func (l layout) ratios() section {
 		resident, paid := variants(k, d.Baseline)
 		name := l.batchHeading(k, d.Size)
 		if d.Baseline != sample.OneCore {
-			name = name.with(quiet("against " + analyze.BaselinePhrase(d.Baseline)))
+			name = name.with(quiet("against " + report.BaselinePhrase(d.Baseline)))
 		}
-		t.add(l.key(k.Case), name, lane(s.pair(resident, paid, func(d *analyze.Decision) analyze.Estimate { return d.Ratio })...),
+		t.add(l.key(k.Case), name, lane(s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Ratio })...),
 			ratio(resident), ratio(paid), againstAllCores(k), advice(k.Recommendation))
 	}
 	return section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
@@ -73,17 +75,17 @@ func (l layout) ratios() section {
 
 func bandLegend() []line {
 	var legend []line
-	for i, b := range slices.Backward(analyze.Bands[:]) {
+	for i, b := range slices.Backward(verdict.Bands[:]) {
 		from := fmt.Sprintf("R from %g:", b.From)
 		if b.From == 0 {
-			from = fmt.Sprintf("R below %g:", analyze.Bands[i-1].From)
+			from = fmt.Sprintf("R below %g:", verdict.Bands[i-1].From)
 		}
 		legend = append(legend, line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from, Aside: b.Meaning})
 	}
 	return legend
 }
 
-func againstAllCores(k *analyze.Kernel) cell {
+func againstAllCores(k *verdict.Kernel) cell {
 	var c cell
 	for _, d := range k.Decisions {
 		if d.Baseline == sample.AllCores && d.Baseline != k.Headline.Baseline {
@@ -96,13 +98,13 @@ func againstAllCores(k *analyze.Kernel) cell {
 	return c
 }
 
-var adviceNames = map[analyze.Advice]string{
-	analyze.UseGPU: "GPU", analyze.GPUIfResident: "GPU if resident", analyze.UseAsHelper: "GPU as a helper", analyze.UseCPU: "CPU", analyze.Unsure: "Unsure",
+var adviceNames = map[verdict.Advice]string{
+	verdict.UseGPU: "GPU", verdict.GPUIfResident: "GPU if resident", verdict.UseAsHelper: "GPU as a helper", verdict.UseCPU: "CPU", verdict.Unsure: "Unsure",
 }
 
-func advice(r analyze.Recommendation) cell {
+func advice(r verdict.Recommendation) cell {
 	c := words(adviceNames[r.Advice])
-	if r.Advice == analyze.Unsure && r.Leans != "" {
+	if r.Advice == verdict.Unsure && r.Leans != "" {
 		return c.with(quiet("leans to " + adviceNames[r.Leans]))
 	}
 	return c

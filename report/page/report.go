@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -15,16 +16,16 @@ const DefaultTitle = "Should it run on the GPU?"
 
 // A layout builds the sections for one result.
 type layout struct {
-	*analyze.Result
+	*verdict.Result
 	roster
 }
 
-func newLayout(result *analyze.Result) layout {
+func newLayout(result *verdict.Result) layout {
 	return layout{result, newRoster(result.Runs, result.Devices)}
 }
 
 // HTML writes the whole report. An empty title means DefaultTitle.
-func HTML(w io.Writer, result *analyze.Result, title string) error {
+func HTML(w io.Writer, result *verdict.Result, title string) error {
 	l := newLayout(result)
 	d := document{Title: cmp.Or(title, DefaultTitle), Intro: l.intro()}
 	d.add(l.answer(), l.floors(), l.batches(), l.ratios(), l.frame(), l.mixed(), l.bandwidth(),
@@ -68,14 +69,14 @@ func (l layout) intro() string {
 
 // bestKernels returns each workload's best params on each device, by workload,
 // with its headlines first and then the fastest.
-func (l layout) bestKernels() []*analyze.Kernel {
-	others := analyze.Filter(l.Kernels, func(k *analyze.Kernel) bool { return k.Best && !slices.Contains(l.Headlines, k) })
-	slices.SortStableFunc(others, func(a, b *analyze.Kernel) int {
+func (l layout) bestKernels() []*verdict.Kernel {
+	others := analyze.Filter(l.Kernels, func(k *verdict.Kernel) bool { return k.Best && !slices.Contains(l.Headlines, k) })
+	slices.SortStableFunc(others, func(a, b *verdict.Kernel) int {
 		return cmp.Or(cmp.Compare(a.CPUParams, b.CPUParams), cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value))
 	})
 	return slices.Concat(byWorkload(slices.Concat(l.Headlines, others))...)
 }
 
-func byWorkload(kernels []*analyze.Kernel) [][]*analyze.Kernel {
-	return analyze.GroupBy(kernels, func(k *analyze.Kernel) string { return k.Workload })
+func byWorkload(kernels []*verdict.Kernel) [][]*verdict.Kernel {
+	return analyze.GroupBy(kernels, func(k *verdict.Kernel) string { return k.Workload })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -42,7 +43,7 @@ func (l layout) chosenTrees() []*analyze.Tree {
 	var chosen []*analyze.Tree
 	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
 		wanted := float64(math.MaxUint64)
-		if i := slices.IndexFunc(l.Kernels, func(k *analyze.Kernel) bool { return k.Case == kernelOf(same[0].Case) }); i >= 0 {
+		if i := slices.IndexFunc(l.Kernels, func(k *verdict.Kernel) bool { return k.Case == kernelOf(same[0].Case) }); i >= 0 {
 			if !l.Kernels[i].Best {
 				continue
 			}

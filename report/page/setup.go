@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -94,7 +95,7 @@ func (l layout) commands() block {
 func method() section {
 	return section{ID: "method", Tab: "Method", Title: "The method in brief", Blocks: []block{{Terms: []term{
 		{"Rounds", "Timings shift more between processes than within one, so vkperf measures in rounds, each in a fresh process. A time is the median of the rounds' medians."},
-		{"Intervals", "They come from the rounds, not the samples, and hold the truth at least 95% of the time. With fewer than " + counted(analyze.MinRounds, "round") + " there is none."},
+		{"Intervals", "They come from the rounds, not the samples, and hold the truth at least 95% of the time. With fewer than " + counted(stats.MinRounds, "round") + " there is none."},
 		{"Verified", "The output was compared with a reference before and after timing. A case that fails in any round has no figure."},
 		{"Clock", "Verdicts use the host's clock, from submit to finish, because that is what a caller waits for."},
 		{"Batch that decides", "One frame's work, or the largest size measured for a workload without frames, unless --batch names another."},

@@ -5,18 +5,19 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/report"
 )
 
 // A measure is the figure of a series that a plot against size shows.
 type measure struct {
 	title  string
-	of     func(*analyze.Series) analyze.Estimate
+	of     func(*analyze.Series) stats.Estimate
 	format func(float64) string
 	levels bool // it levels off, which shows best on a linear axis
 }
 
-var batchTime = measure{"Time for one batch", func(s *analyze.Series) analyze.Estimate { return s.Host.Estimate }, report.FormatTime, false}
+var batchTime = measure{"Time for one batch", func(s *analyze.Series) stats.Estimate { return s.Host.Estimate }, report.FormatTime, false}
 
 // A trace is a measured curve, and how to draw it.
 type trace struct {

@@ -1,7 +1,7 @@
 package page
 
 import (
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/report"
 )
 
@@ -16,7 +16,7 @@ func (l layout) sweeps() section {
 	return s
 }
 
-func (l layout) sweep(sweep *analyze.Sweep) block {
+func (l layout) sweep(sweep *verdict.Sweep) block {
 	best := sweep.Kernels[0]
 	values := []float64{0}
 	for _, k := range sweep.Kernels {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/report"
 )
 
@@ -88,7 +89,7 @@ func ifKnown(value float64, format func(float64) string) cell {
 func size(n uint64, unit string) cell { return words(report.FormatSize(n, unit)).sortedBy(float64(n)) }
 
 // estimate shows a figure with its footnotes, and its interval below.
-func estimate(e analyze.Estimate, format func(float64) string, warnings ...analyze.Warning) cell {
+func estimate(e stats.Estimate, format func(float64) string, warnings ...analyze.Warning) cell {
 	if !e.Known() {
 		return words(report.Unknown)
 	}

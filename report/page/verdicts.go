@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"vkperf/analyze"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -28,23 +28,23 @@ func (l layout) verdicts() block {
 }
 
 // recommendation sets the advice that opens the sentence apart from its evidence.
-func recommendation(k *analyze.Kernel) cell {
-	advice, evidence, _ := strings.Cut(k.Recommendation.Reason, ": ")
+func recommendation(k *verdict.Kernel) cell {
+	advice, evidence, _ := strings.Cut(report.Reason(k), ": ")
 	return lines(line{Text: advice, Strong: true}, line{Text: capital(evidence)})
 }
 
 // audit says what a verdict rests on.
-func audit(k *analyze.Kernel) string {
+func audit(k *verdict.Kernel) string {
 	d := k.Headline
 	baseline := report.Join(" on ", k.BaselineName, k.CPUDevice)
 	switch d.Baseline {
-	case analyze.BaselineGiven:
+	case verdict.BaselineGiven:
 		baseline = "given as " + report.FormatRate(d.CPURate.Value, k.Unit)
 	case "":
 		baseline = "none"
 	}
 	if d.CPUMargin.Known() {
-		baseline = report.Join(", ", baseline, "frame margin "+times(d.CPUMargin.Value)+" on "+analyze.BaselinePhrase(d.Baseline))
+		baseline = report.Join(", ", baseline, "frame margin "+times(d.CPUMargin.Value)+" on "+report.BaselinePhrase(d.Baseline))
 	}
 	source := string(d.SizeFrom)
 	if d.Interpolated {
@@ -57,10 +57,10 @@ func audit(k *analyze.Kernel) string {
 	return report.Join(between, "Baseline: "+cmp.Or(baseline, "the CPU"), fmt.Sprintf("Batch: %s (%s)", report.FormatCount(d.Size), source), verified, when(k.Started))
 }
 
-var bandTones = map[analyze.Band]tone{analyze.Green: green, analyze.Yellow: yellow, analyze.Orange: orange, analyze.Red: red}
+var bandTones = map[verdict.Band]tone{verdict.Green: green, verdict.Yellow: yellow, verdict.Orange: orange, verdict.Red: red}
 
 // ratio shows R after its band. A band that is not certain has a question mark.
-func ratio(d *analyze.Decision) cell {
+func ratio(d *verdict.Decision) cell {
 	if d == nil || !d.Ratio.Known() {
 		return words(report.Unknown)
 	}
@@ -73,7 +73,7 @@ func ratio(d *analyze.Decision) cell {
 }
 
 // handling says whether a decision pays for its transfers.
-func handling(d *analyze.Decision) string {
+func handling(d *verdict.Decision) string {
 	if d.Variant == sample.Roundtrip {
 		return "with transfers"
 	}
@@ -94,7 +94,7 @@ func (c cell) inline(label string) line {
 }
 
 // figures are those of one GPU variant, from its decision against the headline's baseline.
-func figures(k *analyze.Kernel, d *analyze.Decision) cell {
+func figures(k *verdict.Kernel, d *verdict.Decision) cell {
 	if d == nil {
 		return lines(quiet("not measured"))
 	}
@@ -106,11 +106,11 @@ func figures(k *analyze.Kernel, d *analyze.Decision) cell {
 		if each.Variant != d.Variant || !each.Ratio.Known() {
 			continue
 		}
-		r := ratio(each).inline("R vs " + strings.TrimPrefix(analyze.BaselinePhrase(each.Baseline), "the "))
+		r := ratio(each).inline("R vs " + strings.TrimPrefix(report.BaselinePhrase(each.Baseline), "the "))
 		if r.Strong = each == d; !r.Strong {
 			r.Badge = ""
 		}
-		if c = c.with(r); each == d || each.BreakEven.Kind != analyze.BreakEvenUnknown {
+		if c = c.with(r); each == d || each.BreakEven.Kind != verdict.BreakEvenUnknown {
 			even := breakEven(each.BreakEven, k.Unit).inline("break-even")
 			even.Nested = true
 			c = c.with(even)
@@ -123,18 +123,18 @@ func figures(k *analyze.Kernel, d *analyze.Decision) cell {
 }
 
 // breakEven shows a break-even, and below it its interval or how it was found.
-func breakEven(b analyze.BreakEven, unit string) cell {
+func breakEven(b verdict.BreakEven, unit string) cell {
 	switch b.Kind {
-	case analyze.BreakEvenMeasured, analyze.BreakEvenExtrapolated:
+	case verdict.BreakEvenMeasured, verdict.BreakEvenExtrapolated:
 		c := estimate(b.Estimate, report.FormatBatch)
 		c.Lines[0].Text += " " + plural(unit)
-		if b.Kind == analyze.BreakEvenExtrapolated {
+		if b.Kind == verdict.BreakEvenExtrapolated {
 			return c.with(quiet(string(b.Kind)))
 		}
 		return c
-	case analyze.BreakEvenAlways:
+	case verdict.BreakEvenAlways:
 		return lines(line{Text: "always"}, quiet("from "+report.FormatSize(uint64(b.Value), unit))).sortedBy(b.Value)
-	case analyze.BreakEvenUnknown:
+	case verdict.BreakEvenUnknown:
 		return lines(line{Text: "unknown"}, quiet("needs two sizes"))
 	}
 	verdict, detail, _ := strings.Cut(report.FormatBreakEven(b), "; ")
@@ -150,7 +150,7 @@ func margin(value float64, aside string) line {
 	return l
 }
 
-func load(m analyze.Margin) string {
+func load(m verdict.Margin) string {
 	if m.SustainedS > 0 {
 		return "sustained for " + brief(report.FormatNumber)(m.SustainedS) + " s"
 	}

@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"vkperf/analyze"
 	"vkperf/collect/sample"
 	"vkperf/report"
 )
@@ -73,7 +72,7 @@ func variantName(variant string) string { return cmp.Or(variantNames[variant], v
 
 func workloadName(c sample.Case) string { return report.Join(" ", c.Workload, c.Params) }
 
-func plural(unit string) string { return analyze.Plural(unit, 2) }
+func plural(unit string) string { return report.Plural(unit, 2) }
 
 // capital begins one of vkperf's own clauses as a sentence.
 func capital(clause string) string {

@@ -1,0 +1,84 @@
+package diff
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// A FactChange is a fact that differs between the sides. Its columns are the
+// new side's, and empty where it holds for more; a value is empty where it is absent.
+type FactChange struct {
+	Backend, Device, Workload string
+	Name, Old, New            string
+}
+
+// routineFacts differ between any two runs, or are reported in their own way.
+var routineFacts = []string{
+	sample.FactStarted, sample.FactFinished, sample.FactFormat, sample.FactCPUTime, sample.FactDeviceTime,
+	sample.FactError, sample.FactMismatch, sample.FactSkipped,
+}
+
+// factTolerances are the shares by which measured facts wander without meaning anything.
+var factTolerances = map[string]float64{
+	sample.FactTemperature: 0.15, sample.FactClock: 0.03, sample.FactMemoryClock: 0.03,
+	sample.FactHostResolution: 1, sample.FactSustained: 0.1,
+}
+
+// findFactChanges reports each fact once, at the widest scope at which it differs.
+func (d *Result) findFactChanges() {
+	seen := map[FactChange]bool{}
+	compare := func(before, after sample.Case, workload string) {
+		olds, news := factValues(d.Old.Facts, before), factValues(d.New.Facts, after)
+		names := slices.AppendSeq(slices.Collect(maps.Keys(olds)), maps.Keys(news))
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			ofRun := FactChange{Name: name, Old: olds[name], New: news[name]}
+			ofDevice := ofRun
+			ofDevice.Backend, ofDevice.Device = after.Backend, after.Device
+			change := ofDevice
+			change.Workload = workload
+			if ofRun.matters() && !seen[ofRun] && !seen[ofDevice] && !seen[change] {
+				seen[change], d.Facts = true, append(d.Facts, change)
+			}
+		}
+	}
+	compare(sample.Case{Run: pooledRun}, sample.Case{Run: pooledRun}, "")
+	for _, pair := range d.Pairs {
+		compare(pair.Old.Case(), pair.New.Case(), "")
+	}
+	wholes := slices.DeleteFunc(slices.Clone(d.Changes), func(c Change) bool { return c.New.Name != "" || c.Clock != analyze.HostClock })
+	slices.SortFunc(wholes, func(a, b Change) int { return analyze.CompareCases(a.New.Case, b.New.Case) })
+	for _, c := range wholes {
+		compare(c.Old.Case, c.New.Case, c.New.Workload)
+	}
+}
+
+func factValues(facts *analyze.Facts, c sample.Case) map[string]string {
+	values := map[string]string{}
+	for _, fact := range facts.All(c) {
+		values[fact.Name] = fact.Value
+	}
+	return values
+}
+
+func (c FactChange) matters() bool {
+	before, after := analyze.ParseNumber(c.Old), analyze.ParseNumber(c.New)
+	tolerance, measured := factTolerances[c.Name]
+	near := measured && math.Abs(after-before) <= tolerance*min(before, after)
+	near = near || (c.Name == sample.FactCommand && withoutOutput(c.Old) == withoutOutput(c.New))
+	return c.Old != c.New && !near && !slices.Contains(routineFacts, c.Name)
+}
+
+// withoutOutput drops a command's -o, which differs between any two files.
+func withoutOutput(command string) string {
+	words := strings.Fields(command)
+	if i := slices.IndexFunc(words, func(word string) bool { return word == "-o" || word == "--output" }); i >= 0 {
+		words = slices.Delete(words, i, min(i+2, len(words)))
+	}
+	return strings.Join(words, " ")
+}

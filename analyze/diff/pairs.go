@@ -1,0 +1,115 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// pairDevices matches devices by name; then the only one of its kind on each
+// side of a back end; then, where options picked them, the only GPU of each
+// side. Software is never matched with hardware.
+func (d *Result) pairDevices() {
+	type kind struct {
+		backend, name string
+		cpu, software bool
+	}
+	kindOf := func(dev *analyze.Device) kind {
+		return kind{cpu: dev.Backend == sample.BackendCPU, software: dev.Software}
+	}
+	inBackend := func(dev *analyze.Device) kind { k := kindOf(dev); k.backend = dev.Backend; return k }
+	byName := func(dev *analyze.Device) kind { k := inBackend(dev); k.name = dev.Device; return k }
+	passes := []func(*analyze.Device) kind{byName, inBackend}
+	if d.Old.pickedOn || d.New.pickedOn {
+		passes = append(passes, kindOf)
+	}
+	for _, key := range passes {
+		for _, olds := range analyze.GroupBy(d.Old.Devices, key) {
+			news := slices.DeleteFunc(slices.Clone(d.New.Devices), func(dev *analyze.Device) bool { return key(dev) != key(olds[0]) })
+			if len(olds) == 1 && len(news) == 1 {
+				d.pair(olds[0], news[0])
+			}
+		}
+	}
+}
+
+func (d *Result) pair(before, after *analyze.Device) {
+	_, oldTaken := d.Old.partners[before.Target]
+	_, newTaken := d.New.partners[after.Target]
+	if !oldTaken && !newTaken {
+		d.Old.partners[before.Target], d.New.partners[after.Target] = after.Target, before.Target
+		d.Pairs = append(d.Pairs, DevicePair{before, after})
+		if before.Backend == after.Backend && before.Device != after.Device && !d.Old.pickedOn && !d.New.pickedOn {
+			problem := fmt.Sprintf("%s is held against %s, as the only device of its back end on each side", before.Name(), after.Name())
+			d.Warnings = append(d.Warnings, analyze.Warning{Kind: analyze.WarnInput, Problem: problem})
+		}
+	}
+}
+
+// insteadOf says what the side has where the other has a device with no partner.
+func (s *Side) insteadOf(lost *analyze.Device) string {
+	var names []string
+	for _, d := range s.Devices {
+		if _, paired := s.partners[d.Target]; paired || d.Backend == sample.BackendCPU {
+			continue
+		}
+		if d.Software {
+			names = append(names, d.Name()+" (software)")
+		} else {
+			names = append(names, d.Name())
+		}
+	}
+	if len(names) == 0 || lost.Backend == sample.BackendCPU {
+		return ""
+	}
+	return fmt.Sprintf("the %s side has %s instead", s.name, strings.Join(names, " and "))
+}
+
+// pairSeries makes a change of each clock that a series has on both sides, and lists the series left over.
+func (d *Result) pairSeries() {
+	type key struct {
+		sample.Case
+		name string
+	}
+	compared := func(s *analyze.Series) bool { return d.Old.compares(s.Backend) && d.New.compares(s.Backend) }
+	news, paired := map[key]*analyze.Series{}, map[*analyze.Series]bool{}
+	for _, s := range d.New.Series {
+		if _, ok := d.New.partners[analyze.TargetOf(s.Case)]; ok {
+			news[key{s.Case, s.Name}] = s
+		}
+	}
+	for _, before := range d.Old.Series {
+		if !compared(before) {
+			continue
+		}
+		now := d.Old.across(before.Case)
+		after := news[key{now, before.Name}]
+		if _, ok := d.Old.partners[analyze.TargetOf(before.Case)]; !ok || after == nil {
+			d.OnlyOld = append(d.OnlyOld, Unpaired{before, d.New.whyNot(now)})
+			continue
+		}
+		paired[after] = true
+		for _, clock := range []analyze.Clock{analyze.HostClock, analyze.DeviceClock} {
+			d.addChange(before, after, clock)
+		}
+	}
+	for _, after := range d.New.Series {
+		if compared(after) && !paired[after] {
+			d.OnlyNew = append(d.OnlyNew, Unpaired{after, d.Old.whyNot(d.New.across(after.Case))})
+		}
+	}
+}
+
+func (d *Result) addChange(before, after *analyze.Series, clock analyze.Clock) {
+	oldNs, newNs := before.Timing(clock).Value, after.Timing(clock).Value
+	switch {
+	case oldNs > 0 && newNs > 0:
+		d.Changes = append(d.Changes, Change{Old: before, New: after, Clock: clock, OldNs: oldNs, NewNs: newNs})
+	case (oldNs > 0 || newNs > 0) && after.Name == "":
+		problem := fmt.Sprintf("some %s times of %s are missing or 0 on one side, and were not compared", clock, d.New.device(analyze.TargetOf(after.Case)).Name())
+		d.Warnings = analyze.AddWarnings(d.Warnings, analyze.Warning{Kind: analyze.WarnNoTimer, Problem: problem, Remedy: "run analyze on each side to see why"})
+	}
+}

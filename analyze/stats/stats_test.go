@@ -1,0 +1,40 @@
+package stats
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestBoundRanksAreThoseOfTheSignTest(t *testing.T) {
+	for n, want := range map[int]int{1: 0, MinRounds - 1: 0, MinRounds: 1, 8: 1, 9: 2, 21: 6, 100: 40, 10000: 4902} {
+		if got := boundRank(n); got != want {
+			t.Errorf("of %d: rank %d, want %d", n, got, want)
+		}
+	}
+}
+
+func TestSelectingAgreesWithSorting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		distinct := rapid.IntRange(1, 500).Draw(t, "distinct")
+		values := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, distinct), func(n int) float64 { return float64(n) }), rapid.IntRange(1, 200).Draw(t, "least"), 400).Draw(t, "values")
+		q := rapid.Float64Range(0, 1).Draw(t, "q")
+		sorted := slices.Sorted(slices.Values(values))
+		if got, want := SelectQuantile(values, q), Quantile(sorted, q); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		if slices.Sort(values); !slices.Equal(values, sorted) {
+			t.Fatal("values were lost")
+		}
+	})
+}
+
+func TestPairRankMatchesTheUTable(t *testing.T) {
+	// One more than the two-sided 5% critical value of U. The approximation for 30 errs wide, by one.
+	for sides, want := range map[[2]int]int{{3, 3}: 0, {4, 4}: 1, {3, 7}: 2, {7, 7}: 9, {10, 10}: 24, {20, 20}: 128, {30, 30}: 318 - 1} {
+		if got := pairRank(sides[0], sides[1]); got != want {
+			t.Errorf("%v: got %d, want %d", sides, got, want)
+		}
+	}
+}

@@ -5,12 +5,16 @@ import "unsafe"
 // Memory says where a buffer lives.
 type Memory int
 
-// The places for a buffer. Kernels can bind OnDevice and Managed ones.
+// The places for a buffer. Kernels can bind OnDevice, Managed and Mapped ones.
+//
+// Write and Read hand over the very memory of a Pinned or Mapped buffer. It
+// stays at that address, and the host may write it before a Submit and read it after the Wait.
 const (
 	OnDevice Memory = iota // the device's fastest memory
 	Managed                // shared by host and device
 	Pinned                 // host memory that the device copies to and from directly
 	Pageable               // ordinary host memory: a HostBuffer
+	Mapped                 // host memory that kernels read and write directly, with no copy
 )
 
 // A Buffer is a run of bytes. Write and Read pass all of it to a function, in

@@ -39,6 +39,7 @@ type Info struct {
 
 	TimerResolutionNs float64 // 0 when the device has no timer
 	Overlaps          bool    // steps with no Barrier between them can run at once, given Plan.OutOfOrder
+	Graphs            bool    // it takes Plan.Graph
 	Limits
 }
 
@@ -107,6 +108,14 @@ func (e UnsupportedError) Error() string { return string(e) }
 func Unsupported(format string, args ...any) error {
 	return UnsupportedError(fmt.Sprintf(format, args...))
 }
+
+// A CompileError says that a kernel's source is wrong.
+type CompileError struct {
+	Name string // the Source's
+	Log  string // the compiler's words
+}
+
+func (e CompileError) Error() string { return e.Name + " does not compile:\n" + e.Log }
 
 // OutOfMemory is the UnsupportedError of an allocation that the driver refused.
 func OutOfMemory(bytes uint64) error {

@@ -1,5 +1,10 @@
 package gpu
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Wait is a way of learning that a submit has finished.
 type Wait string
 
@@ -17,6 +22,16 @@ type Plan struct {
 	Steps      []Step
 	Wait       Wait // WaitIdle when empty
 	OutOfOrder bool // use an out-of-order queue, where the API's usual one is in order
+
+	// Graph captures the plan once and replays it, where Info.Graphs is set. A
+	// plan that cannot be captured, as with copies of a HostBuffer, is unsupported.
+	Graph bool
+
+	// Unclipped lets kernels reach the bytes that follow a bound window, so that
+	// guard bytes there catch a stray access which a driver would otherwise drop.
+	// A shader that asks for a buffer's length still gets the window's. It may
+	// run other machine code, so timed plans never set it.
+	Unclipped bool
 }
 
 // Marks counts the plan's Marks.
@@ -29,7 +44,26 @@ func (p Plan) Marks() (count int) {
 	return count
 }
 
-// A Step is a Dispatch, Fill, Copy, Barrier, Section or Mark.
+// AllSteps yields the plan's steps, with the steps of an Overlap's parts after it.
+func (p Plan) AllSteps() iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		for _, step := range p.Steps {
+			steps := []Step{step}
+			if overlap, ok := step.(Overlap); ok {
+				for _, part := range overlap.Parts {
+					steps = append(steps, slices.Concat(part.Upload, part.Work, part.Download)...)
+				}
+			}
+			for _, step := range steps {
+				if !yield(step) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A Step is a Dispatch, Fill, Copy, Barrier, Overlap, Section or Mark.
 type Step interface{ step() }
 
 // Dispatch runs a kernel on a grid of workgroups. Every axis is at least 1.
@@ -55,6 +89,19 @@ type Copy struct {
 // Barrier makes the steps after it wait for those before it, and see their writes.
 type Barrier struct{}
 
+// Overlap runs its parts on several queues, so that one part's kernels run while
+// another's bytes travel. It begins when the steps before it have finished, and
+// the steps after it wait for all of it. Sections inside it are not timed.
+type Overlap struct {
+	Parts []Part
+}
+
+// A Part's three lists run one after another. Upload and Download hold only
+// copies between Pinned and OnDevice memory. Parts must not write the same bytes.
+type Part struct {
+	Upload, Work, Download []Step
+}
+
 // Section names its steps, so that they can be timed. Sections of one name and
 // parent are summed, unless Apart numbers them: "name#1", "name#2".
 type Section struct {
@@ -73,5 +120,6 @@ func (Dispatch) step() {}
 func (Fill) step()     {}
 func (Copy) step()     {}
 func (Barrier) step()  {}
+func (Overlap) step()  {}
 func (Section) step()  {}
 func (Mark) step()     {}

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -36,6 +37,9 @@ type Recording struct {
 
 // Record checks a plan against the device's limits and prepares it.
 func Record(device Device, plan Plan, timers Timers) (*Recording, error) {
+	if plan.Graph && !device.Info().Graphs {
+		return nil, Unsupported("%s has no graphs", device.Info().API)
+	}
 	f := flattener{timers: timers, limits: device.Info().Limits}
 	if timers == NoTimers {
 		f.add("", plan.Steps)
@@ -113,7 +117,14 @@ func (f *flattener) add(parent string, steps []Step) {
 	repeats := map[string]int{}
 	for _, step := range steps {
 		section, isSection := step.(Section)
+		overlap, isOverlap := step.(Overlap)
 		switch {
+		case isOverlap:
+			parts := make([]Part, len(overlap.Parts))
+			for i, part := range overlap.Parts {
+				parts[i] = Part{f.untimed(part.Upload), f.untimed(part.Work), f.untimed(part.Download)}
+			}
+			f.steps = append(f.steps, Overlap{parts})
 		case !isSection:
 			if f.err == nil {
 				f.err = check(step, f.limits)
@@ -130,6 +141,14 @@ func (f *flattener) add(parent string, steps []Step) {
 			f.timed(path.Join(parent, name), name, section.Steps)
 		}
 	}
+}
+
+// untimed returns steps with their Sections opened.
+func (f *flattener) untimed(steps []Step) []Step {
+	inner := flattener{limits: f.limits}
+	inner.add("", steps)
+	f.err = cmp.Or(f.err, inner.err)
+	return inner.steps
 }
 
 func (f *flattener) timed(spanPath, label string, steps []Step) {
@@ -161,6 +180,9 @@ func check(step Step, limits Limits) error {
 		for _, buffer := range s.Buffers {
 			if buffer.Size() > limits.MaxBufferBytes {
 				return Unsupported("a buffer of %d bytes; the device binds at most %d", buffer.Size(), limits.MaxBufferBytes)
+			}
+			if _, offset := Locate(buffer); offset%WindowAlign != 0 {
+				return fmt.Errorf("a kernel binds a window at offset %d, which is no multiple of %d", offset, WindowAlign)
 			}
 		}
 	case Copy:

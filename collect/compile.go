@@ -9,6 +9,7 @@ import (
 	"vkperf/gpu"
 	"vkperf/gpu/clock"
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 type kernelKey struct{ code, rest string }
@@ -55,7 +56,7 @@ func (w *worker) eviction() (*gpu.Recording, error) {
 	if w.evictor != nil {
 		return w.evictor, nil
 	}
-	s, err := w.gpuSide(kernels.Builtin("read"), kernels.Request{Variant: sample.Resident, Size: evictionBytes(w.Device), Device: &w.Device})
+	s, err := w.gpuSide(builtin.Named("read"), kernels.Request{Variant: sample.Resident, Size: evictionBytes(w.Device), Device: &w.Device})
 	if err != nil {
 		return nil, err
 	}

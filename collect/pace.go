@@ -8,6 +8,7 @@ import (
 	"vkperf/gpu"
 	"vkperf/gpu/clock"
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 // A pace is what a run knows of how fast a GPU goes when it is awake.
@@ -104,7 +105,7 @@ func (w *worker) newSpinner(size uint64) (err error) {
 	}
 	w.spinner = nil
 	s := &spinner{}
-	if s.side, err = w.gpuSide(kernels.Spin(), kernels.Request{Variant: sample.Resident, Size: size, Device: &w.Device}); err != nil {
+	if s.side, err = w.gpuSide(builtin.Spin(), kernels.Request{Variant: sample.Resident, Size: size, Device: &w.Device}); err != nil {
 		return err
 	}
 	if s.single, err = s.withTimers(gpu.WholeTimer); err != nil {

@@ -14,6 +14,7 @@ import (
 	"vkperf/gpu/testenv"
 	"vkperf/gpu/vulkan"
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 func cpuWorker(workload *kernels.Workload) *worker {
@@ -26,7 +27,7 @@ func cpuWorker(workload *kernels.Workload) *worker {
 
 // sabotaged is a built-in workload whose CPU version is followed by spoil, which is told the execution's number.
 func sabotaged(name string, spoil func(execution int, output []byte, run func())) *kernels.Workload {
-	w := kernels.Builtin(name)
+	w := builtin.Named(name)
 	honest := w.Batch
 	w.Batch = func(request kernels.Request) (*kernels.Batch, error) {
 		batch, err := honest(request)
@@ -85,7 +86,7 @@ func TestAnyBadByteIsCaught(t *testing.T) {
 		blocks := rapid.Uint64Range(1, 50).Draw(t, "blocks")
 		at := rapid.Uint64Range(0, 64*blocks-1).Draw(t, "at")
 		flip := rapid.Byte().Draw(t, "flip") // 0 leaves the byte as it was
-		w := cpuWorker(kernels.Builtin("vp9-mc"))
+		w := cpuWorker(builtin.Named("vp9-mc"))
 		if o := measureOnce(t, w, blocks); o.Mismatch != "" || len(o.Passed) != 1 || len(o.Set.Series[0].Points) != 3 {
 			t.Fatalf("the honest kernel: %+v", o)
 		}
@@ -103,7 +104,7 @@ func TestAnyBadByteIsCaught(t *testing.T) {
 }
 
 func TestTheReferenceIsComputedOnce(t *testing.T) {
-	workload, calls := kernels.Builtin("vp9-mc"), 0
+	workload, calls := builtin.Named("vp9-mc"), 0
 	honest := workload.Batch
 	workload.Batch = func(request kernels.Request) (*kernels.Batch, error) {
 		batch, err := honest(request)

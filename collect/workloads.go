@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 	"vkperf/kernels/file"
 )
 
@@ -29,13 +30,13 @@ func loadCatalogue(s Settings, buildDir string) (c catalogue, err error) {
 		if err != nil {
 			return c, err
 		}
-		w, err := kernels.WithShader(s.Workloads[0], filepath.Base(s.Shader), code)
+		w, err := builtin.WithShader(s.Workloads[0], filepath.Base(s.Shader), code)
 		if err != nil {
 			return c, err
 		}
 		c.measured = append(c.measured, w)
 	case len(s.Workloads) == 0:
-		c.measured = kernels.Builtins()
+		c.measured = builtin.All()
 	default:
 		for i, name := range s.Workloads {
 			if slices.Contains(s.Workloads[:i], name) {
@@ -60,12 +61,12 @@ func loadCatalogue(s Settings, buildDir string) (c catalogue, err error) {
 }
 
 func loadWorkload(name, buildDir string) (*kernels.Workload, error) {
-	if w := kernels.Builtin(name); w != nil {
+	if w := builtin.Named(name); w != nil {
 		return w, nil
 	}
 	if _, err := os.Stat(name); err != nil && !strings.ContainsAny(name, `./\`) {
 		var names []string
-		for _, w := range kernels.Builtins() {
+		for _, w := range builtin.All() {
 			names = append(names, w.Name)
 		}
 		return nil, fmt.Errorf("there is no workload %q: name a kernel file, or one of %s", name, strings.Join(names, ", "))

@@ -24,3 +24,10 @@ func RandomBytes(seed uint64) Range {
 		}
 	}
 }
+
+// Repeat fills data with copies of its first period bytes.
+func Repeat(data []byte, period int) {
+	for done := period; done < len(data); done *= 2 {
+		copy(data[done:], data[:done])
+	}
+}

@@ -1,11 +1,12 @@
-// Package kernels defines workloads: their inputs, their plan, their right
-// answer and their CPU version. It never times anything.
+// Package kernels says what a workload is: its inputs, its plan, its right
+// answer and its CPU version. Workloads never time anything.
 package kernels
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 
-	"vkperf/collect/sample"
 	"vkperf/gpu"
 )
 
@@ -18,7 +19,7 @@ type Workload struct {
 	UnitsPerFrame uint64  // at 1920x1080; 0 for a workload without frames
 	Group         string  // the workloads of a group share one frame
 
-	// Path is sample.PathDevice or sample.PathHost for a memory workload, and
+	// Path is PathDevice or PathHost for a memory workload, and
 	// otherwise empty. Hardware slower than StalledBelow units a second is broken.
 	Path         string
 	StalledBelow float64
@@ -43,18 +44,27 @@ type Workload struct {
 	Batch func(request Request) (*Batch, error)
 }
 
+// The values of Workload.Path.
+const (
+	PathDevice = "device" // the bytes stay in the device's memory
+	PathHost   = "host"   // the bytes cross between host and device
+)
+
+// Resident is the variant that runs a batch whose data is already in place.
+const Resident = "resident"
+
+// HashCode identifies kernel code. The letter keeps spreadsheets from reading a number.
+func HashCode(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write([]byte(part))
+	}
+	return fmt.Sprintf("k%x", hash.Sum(nil)[:6])
+}
+
 // ErrMeaningless is Batch's answer for params that mean nothing on a device's
 // API. The case is left out, rather than skipped with a reason.
 var ErrMeaningless = errors.New("the case means nothing on this device")
-
-// A Param is a setting that can be swept.
-type Param struct {
-	Name   string
-	Values []string // the first is the default
-	Open   bool     // other values are accepted too, and Batch judges them
-	Swept  bool     // the default sweep takes every value
-	OnCPU  bool     // it changes the CPU version's work
-}
 
 // A Variant is one of the things that a workload times on a GPU.
 type Variant struct {
@@ -74,8 +84,8 @@ type Baseline struct {
 type Request struct {
 	Variant string
 	Size    uint64
-	Params  sample.Params // on the CPU, only those marked OnCPU
-	Seed    uint64        // fixes the input
-	Nonce   uint64        // differs from run to run
-	Device  *gpu.Info     // nil on the CPU
+	Params  map[string]string // on the CPU, only those marked OnCPU
+	Seed    uint64            // fixes the input
+	Nonce   uint64            // differs from run to run
+	Device  *gpu.Info         // nil on the CPU
 }

@@ -15,11 +15,12 @@ import (
 
 	"vkperf/collect"
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 func workloadHelp() string {
 	text := "A WORKLOAD is the path of a kernel file (see 'vkperf init') or one of these. None means all of them.\n\n"
-	for _, w := range kernels.Builtins() {
+	for _, w := range builtin.All() {
 		text += fmt.Sprintf("  %-10s %s", w.Name, w.Summary)
 		for _, p := range w.Params {
 			text += fmt.Sprintf("\n  %-10s   --param %s=%s", "", p.Name, strings.Join(p.Values, ","))

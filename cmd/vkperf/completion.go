@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 func completionCommand() *cli.Command {
@@ -48,7 +48,7 @@ func bashCompletion(app *cli.App) string {
 			flags = append(flags, "--"+flag.Names()[0])
 		}
 		if strings.Contains(command.ArgsUsage, "WORKLOAD") {
-			for _, w := range kernels.Builtins() {
+			for _, w := range builtin.All() {
 				workloads = append(workloads, w.Name)
 			}
 		}

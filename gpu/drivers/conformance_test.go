@@ -15,6 +15,7 @@ import (
 	"vkperf/gpu/clock"
 	"vkperf/gpu/testenv"
 	"vkperf/kernels"
+	"vkperf/kernels/builtin"
 )
 
 // TestConformance puts every device of every back end through the same suite.
@@ -70,7 +71,7 @@ func (b *bench) must(err error) {
 
 // source borrows a memory workload's kernel.
 func (b *bench) source(workload string) (source gpu.Source) {
-	batch, err := kernels.Builtin(workload).Batch(kernels.Request{Size: 16, Device: &b.info})
+	batch, err := builtin.Named(workload).Batch(kernels.Request{Size: 16, Device: &b.info})
 	b.must(err)
 	_, err = batch.Plan(slices.Repeat([]gpu.Buffer{gpu.NewHostBuffer(16)}, len(batch.Buffers)), func(s gpu.Source) (gpu.Kernel, error) {
 		source = s

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"vkperf/collect/sample"
 	"vkperf/gpu"
 	"vkperf/gpu/testenv"
 	"vkperf/kernels"
@@ -209,14 +208,14 @@ func TestParamsReachEachAPI(t *testing.T) {
 				{Name: "WG", Values: []string{"4"}, Swept: true, Open: true},
 				{Name: "STEP", Values: []string{"3"}, Swept: true, Open: true, OnCPU: true},
 			})
-			source := func(api gpu.API, params string) gpu.Source {
-				return compiled(t, w, kernels.Request{Size: 1, Params: sample.ParseParams(params), Device: &gpu.Info{API: api}})[0]
+			source := func(api gpu.API, params map[string]string) gpu.Source {
+				return compiled(t, w, kernels.Request{Size: 1, Params: params, Device: &gpu.Info{API: api}})[0]
 			}
-			vulkan := source(gpu.Vulkan, "ADD=2 WG=16")
+			vulkan := source(gpu.Vulkan, map[string]string{"ADD": "2", "WG": "16"})
 			equal(t, "group", vulkan.Group, [3]uint32{16, 1, 1})
 			equal(t, "Vulkan's constants", vulkan.Constants, []gpu.Constant{{ID: 5, Name: "WG", Value: 16}})
-			equal(t, "a macro changes the SPIR-V", vulkan.Code != source(gpu.Vulkan, "ADD=1").Code, true)
-			equal(t, "OpenCL's macros", source(gpu.OpenCL, "ADD=2").Constants, []gpu.Constant{{Name: "ADD", Value: 2}, {ID: 5, Name: "WG", Value: 4}, {Name: "STEP", Value: 3}})
+			equal(t, "a macro changes the SPIR-V", vulkan.Code != source(gpu.Vulkan, map[string]string{"ADD": "1"}).Code, true)
+			equal(t, "OpenCL's macros", source(gpu.OpenCL, map[string]string{"ADD": "2"}).Constants, []gpu.Constant{{Name: "ADD", Value: 2}, {ID: 5, Name: "WG", Value: 4}, {Name: "STEP", Value: 3}})
 		})
 	}
 }

@@ -66,18 +66,14 @@ func (v *evaluator) words(list []expression) (words []uint32) {
 }
 
 // combinations lists every choice of the params' values, the defaults first.
-func combinations(params []param) []variables {
-	list := []variables{{}}
+func combinations(params []param) (list []variables) {
+	var names []string
+	var values [][]uint64
 	for _, p := range params {
-		var longer []variables
-		for _, chosen := range list {
-			for _, value := range p.values {
-				next := maps.Clone(chosen)
-				next[p.text] = value
-				longer = append(longer, next)
-			}
-		}
-		list = longer
+		names, values = append(names, p.text), append(values, p.values)
+	}
+	for chosen := range kernels.Combinations(names, values) {
+		list = append(list, chosen)
 	}
 	return list
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"vkperf/collect/sample"
 	"vkperf/kernels"
 )
 
@@ -131,7 +130,7 @@ func (r *reader) sizeRange(v *value) []uint64 {
 	return sizes
 }
 
-var reservedParams = []string{sizeVariable, sample.ParamWait, sample.ParamBarrier, sample.ParamWith, sample.ParamCache, sample.ParamInflight, sample.ParamQueue}
+var reservedParams = []string{sizeVariable, "wait", "barrier", "with", "cache", "inflight", "queue"}
 
 func (r *reader) params(s *spec, table *value) {
 	if !r.is(table, "one table, [params], with lines such as WG = [64, 128]", unstable.Table) {

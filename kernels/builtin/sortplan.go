@@ -1,10 +1,11 @@
-package kernels
+package builtin
 
 import (
 	"fmt"
 	"math/bits"
 
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
@@ -59,18 +60,18 @@ func (s *gpuSort) algorithm() string {
 	return fmt.Sprintf("bitonic tiles of %d, merged by rank", s.tileKeys)
 }
 
-func (s *gpuSort) tiles() uint64  { return CeilDiv(s.count, s.tileKeys) }
+func (s *gpuSort) tiles() uint64  { return kernels.CeilDiv(s.count, s.tileKeys) }
 func (s *gpuSort) padded() uint64 { return s.tiles() * s.tileKeys }
 
 // paddedInput lets the keys be read in whole vectors.
 func (s *gpuSort) paddedInput() uint64 {
 	each := uint64(4 / s.keyWords)
-	return CeilDiv(s.count, each) * each
+	return kernels.CeilDiv(s.count, each) * each
 }
 
 // scratch declares the buffers that follow the input and the output.
-func (s *gpuSort) scratch() []Buffer {
-	spare := []Buffer{scratchWords("spare", s.padded()*uint64(s.keyWords))}
+func (s *gpuSort) scratch() []kernels.Buffer {
+	spare := []kernels.Buffer{scratchWords("spare", s.padded()*uint64(s.keyWords))}
 	switch {
 	case s.radix != nil:
 		return append(spare, s.radixScratch()...)
@@ -80,8 +81,8 @@ func (s *gpuSort) scratch() []Buffer {
 	return nil
 }
 
-func scratchWords(name string, words uint64) Buffer {
-	return Buffer{Name: name, Role: Scratch, Bytes: 4 * words}
+func scratchWords(name string, words uint64) kernels.Buffer {
+	return kernels.Buffer{Name: name, Role: kernels.Scratch, Bytes: 4 * words}
 }
 
 // A sortPass moves count keys from src to dst.

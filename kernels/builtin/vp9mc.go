@@ -1,10 +1,11 @@
-package kernels
+package builtin
 
 import (
 	"encoding/binary"
 	"fmt"
 
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/kernels/vp9"
 	"vkperf/shaders"
 )
@@ -24,33 +25,33 @@ const (
 )
 
 // vp9Workload filters blocks of random bytes. shader is nil for the built-in kernel.
-func vp9Workload(shader *gpu.Source) *Workload {
+func vp9Workload(shader *gpu.Source) *kernels.Workload {
 	baseline, optimised := vp9.Implementation()
-	return &Workload{
+	return &kernels.Workload{
 		Name: "vp9-mc", Summary: "VP9's 8-tap horizontal filter on 8x8 blocks", Unit: "block",
 		BytesPerUnit: vp9BlockBytes, UnitsPerFrame: vp9FrameBlocks, Group: "vp9",
-		Sizes: Sweep(1, 1<<20, vp9FrameBlocks), Essential: 1 << 16,
-		Baseline: &Baseline{Name: baseline, Reference: !optimised}, Hash: hashOf(shaders.VP9MC),
-		Batch: func(request Request) (*Batch, error) { return vp9Batch(request, shader) },
+		Sizes: kernels.Sweep(1, 1<<20, vp9FrameBlocks), Essential: 1 << 16,
+		Baseline: &kernels.Baseline{Name: baseline, Reference: !optimised}, Hash: hashOf(shaders.VP9MC),
+		Batch: func(request kernels.Request) (*kernels.Batch, error) { return vp9Batch(request, shader) },
 	}
 }
 
-func vp9Batch(request Request, shader *gpu.Source) (*Batch, error) {
+func vp9Batch(request kernels.Request, shader *gpu.Source) (*kernels.Batch, error) {
 	blocks := request.Size
 	if blocks > vp9MaxBlocks {
 		return nil, gpu.Unsupported("vp9-mc's 32-bit offsets reach %d blocks", vp9MaxBlocks)
 	}
-	input := vp9Input{source: RandomBytes(request.Seed), phaseSeed: Random(request.Seed, 1<<63)}
-	return &Batch{
-		Buffers: []Buffer{
-			{Name: "records", Role: In, Bytes: blocks * vp9RecordBytes, Fill: func(offset uint64, data []byte) {
+	input := vp9Input{source: kernels.RandomBytes(request.Seed), phaseSeed: kernels.Random(request.Seed, 1<<63)}
+	return &kernels.Batch{
+		Buffers: []kernels.Buffer{
+			{Name: "records", Role: kernels.In, Bytes: blocks * vp9RecordBytes, Fill: func(offset uint64, data []byte) {
 				input.records(offset/vp9RecordBytes, 0, data)
 			}},
 			{
-				Name: "output", Role: Out, Bytes: blocks * vp9DstBytes, Expect: input.expect, UnitBytes: vp9DstBytes,
+				Name: "output", Role: kernels.Out, Bytes: blocks * vp9DstBytes, Expect: input.expect, UnitBytes: vp9DstBytes,
 				Describe: func(block uint64) string { return fmt.Sprint("phase ", input.phase(block)) },
 			},
-			{Name: "source", Role: In, Bytes: blocks * vp9SrcBytes, Fill: input.source},
+			{Name: "source", Role: kernels.In, Bytes: blocks * vp9SrcBytes, Fill: input.source},
 		},
 		Plan: planned(request, func(p *planner, buffers []gpu.Buffer) []gpu.Step {
 			group := groupSize(p.device)
@@ -58,10 +59,10 @@ func vp9Batch(request Request, shader *gpu.Source) (*Batch, error) {
 			if shader != nil {
 				source, group = *shader, vp9GroupSize
 			}
-			return []gpu.Step{p.dispatch(source, CeilDiv(blocks, uint64(group/8)), [4]uint32{uint32(blocks), vp9DstStride, vp9SrcStride}, buffers...)}
+			return []gpu.Step{p.dispatch(source, kernels.CeilDiv(blocks, uint64(group/8)), [4]uint32{uint32(blocks), vp9DstStride, vp9SrcStride}, buffers...)}
 		}),
-		CPU: func(buffers [][]byte, workers int) (Share, error) {
-			return ShareUnits(blocks, blocks*vp9BlockBytes, workers, func(first, count uint64) func() {
+		CPU: func(buffers [][]byte, workers int) (kernels.Share, error) {
+			return kernels.ShareUnits(blocks, blocks*vp9BlockBytes, workers, func(first, count uint64) func() {
 				records := buffers[0][first*vp9RecordBytes:][:count*vp9RecordBytes]
 				return func() { vp9.Filter(records, buffers[1], buffers[2], vp9DstStride, vp9SrcStride) }
 			}), nil
@@ -70,11 +71,13 @@ func vp9Batch(request Request, shader *gpu.Source) (*Batch, error) {
 }
 
 type vp9Input struct {
-	source    Range
+	source    kernels.Range
 	phaseSeed uint64
 }
 
-func (in vp9Input) phase(block uint64) uint64 { return Random(in.phaseSeed, block) % vp9.Phases }
+func (in vp9Input) phase(block uint64) uint64 {
+	return kernels.Random(in.phaseSeed, block) % vp9.Phases
+}
 
 // records writes those of the blocks from first, for buffers that begin at block origin.
 func (in vp9Input) records(first, origin uint64, data []byte) {

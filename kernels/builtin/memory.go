@@ -1,4 +1,4 @@
-package kernels
+package builtin
 
 import (
 	"encoding/binary"
@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"sync"
 
-	"vkperf/collect/sample"
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
@@ -32,32 +32,32 @@ type part struct {
 // memoryWorkload describes a workload whose size is a buffer's bytes. declare
 // and steps each handle one part, and steps gets the buffers that declare gave.
 type memoryWorkload struct {
-	Workload
-	declare func(request Request, p part) []Buffer
-	steps   func(request Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step // by stage
-	stages  []string                                                             // sections, for more than one stage
+	kernels.Workload
+	declare func(request kernels.Request, p part) []kernels.Buffer
+	steps   func(request kernels.Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step // by stage
+	stages  []string                                                                     // sections, for more than one stage
 }
 
-func (m memoryWorkload) build() *Workload {
+func (m memoryWorkload) build() *kernels.Workload {
 	w := m.Workload
 	w.Unit, w.Granule = "byte", vectorBytes
 	if w.Path == "" {
-		w.Path = sample.PathDevice
+		w.Path = kernels.PathDevice
 	}
 	if w.Sizes == nil {
-		w.Sizes = Sweep(4<<10, 1<<30)
+		w.Sizes = kernels.Sweep(4<<10, 1<<30)
 	}
-	w.Variants, w.Batch = []Variant{{Name: sample.Resident}}, m.batch
+	w.Variants, w.Batch = []kernels.Variant{{Name: kernels.Resident}}, m.batch
 	return &w
 }
 
-func (m memoryWorkload) batch(request Request) (*Batch, error) {
+func (m memoryWorkload) batch(request kernels.Request) (*kernels.Batch, error) {
 	if request.Size > maxMemoryBytes {
 		return nil, gpu.Unsupported("a memory workload takes at most %d bytes", uint64(maxMemoryBytes))
 	}
-	batch := &Batch{}
+	batch := &kernels.Batch{}
 	partBytes := uint64(1) << (bits.Len64(min(request.Device.MaxBufferBytes, maxPartBytes)) - 1)
-	parts := int(CeilDiv(request.Size, partBytes))
+	parts := int(kernels.CeilDiv(request.Size, partBytes))
 	for i := range parts {
 		p := part{offset: uint64(i) * partBytes}
 		if p.bytes = min(partBytes, request.Size-p.offset); parts > 1 {
@@ -90,64 +90,66 @@ func (m memoryWorkload) batch(request Request) (*Batch, error) {
 // stalledBelow is in bytes of buffer a second.
 const stalledBelow = 1 << 30
 
-var methodParam = []Param{{Name: paramMethod, Values: []string{byKernel, byAPI}}}
+var methodParam = []kernels.Param{{Name: paramMethod, Values: []string{byKernel, byAPI}}}
 
-func fillWorkload() *Workload {
+func fillWorkload() *kernels.Workload {
 	return memoryWorkload{
-		Workload: Workload{
+		Workload: kernels.Workload{
 			Name: "fill", Summary: "write a buffer on the device", BytesPerUnit: 1,
 			StalledBelow: stalledBelow, Params: methodParam, Hash: hashOf(shaders.Fill),
 		},
-		declare: func(request Request, p part) []Buffer { return []Buffer{filled(request, "output", p)} },
-		steps: func(request Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
+		declare: func(request kernels.Request, p part) []kernels.Buffer {
+			return []kernels.Buffer{filled(request, "output", p)}
+		},
+		steps: func(request kernels.Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
 			return [][]gpu.Step{{fillStep(request, p, buffers[0])}}
 		},
 	}.build()
 }
 
-func copyWorkload() *Workload {
+func copyWorkload() *kernels.Workload {
 	return memoryWorkload{
-		Workload: Workload{
+		Workload: kernels.Workload{
 			Name: "copy", Summary: "copy a buffer on the device", BytesPerUnit: 2,
 			StalledBelow: stalledBelow, Params: methodParam, Hash: hashOf(shaders.Copy),
 		},
 		declare: copied,
-		steps: func(request Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
+		steps: func(request kernels.Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
 			return [][]gpu.Step{{copyStep(request, p, buffers[1], buffers[0])}}
 		},
 	}.build()
 }
 
-func fillCopyWorkload() *Workload {
+func fillCopyWorkload() *kernels.Workload {
 	return memoryWorkload{
-		Workload: Workload{
+		Workload: kernels.Workload{
 			Name: "fill-copy", Summary: "fill a buffer, and copy it to another", BytesPerUnit: 3,
 			StalledBelow: stalledBelow, Params: methodParam, Hash: hashOf(shaders.Fill, shaders.Copy),
 		},
 		stages: []string{"fill", "copy"},
-		declare: func(request Request, p part) []Buffer {
-			return []Buffer{filled(request, "filled", p), filled(request, "copied", p)}
+		declare: func(request kernels.Request, p part) []kernels.Buffer {
+			return []kernels.Buffer{filled(request, "filled", p), filled(request, "copied", p)}
 		},
-		steps: func(request Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
+		steps: func(request kernels.Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
 			return [][]gpu.Step{{fillStep(request, p, buffers[0])}, {copyStep(request, p, buffers[1], buffers[0])}}
 		},
 	}.build()
 }
 
-func readWorkload() *Workload {
+func readWorkload() *kernels.Workload {
 	return memoryWorkload{
-		Workload: Workload{Name: "read", Summary: "read a buffer on the device", BytesPerUnit: 1, Hash: hashOf(shaders.Read)},
-		declare: func(request Request, p part) []Buffer {
+		Workload: kernels.Workload{Name: "read", Summary: "read a buffer on the device", BytesPerUnit: 1, Hash: hashOf(shaders.Read)},
+		declare: func(request kernels.Request, p part) []kernels.Buffer {
 			source := sourceBuffer(request, p)
 			groupBytes := uint64(groupSize(request.Device)) * vectorsEach(request.Device, shaders.Read) * vectorBytes
-			return []Buffer{source, {
-				Name: "sums" + p.suffix, Role: Out, Bytes: 4 * CeilDiv(p.bytes, groupBytes), ElementBytes: 4,
+			return []kernels.Buffer{source, {
+				Name: "sums" + p.suffix, Role: kernels.Out, Bytes: 4 * kernels.CeilDiv(p.bytes, groupBytes), ElementBytes: 4,
 				Expect: func(offset uint64, sums []byte) {
 					sumGroups(source, groupBytes, offset/4, sums)
 				},
 			}}
 		},
-		steps: func(_ Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
+		steps: func(_ kernels.Request, p *planner, buffers []gpu.Buffer) [][]gpu.Step {
 			return [][]gpu.Step{{vectorStep(p, shaders.Read, 0, buffers...)}}
 		},
 	}.build()
@@ -155,13 +157,13 @@ func readWorkload() *Workload {
 
 // sumGroups writes the sums of a buffer's groups from first on. One range of sums
 // stands for gigabytes, so it is shared out again.
-func sumGroups(source Buffer, groupBytes, first uint64, sums []byte) {
+func sumGroups(source kernels.Buffer, groupBytes, first uint64, sums []byte) {
 	var summing sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		summing.Go(func() {
 			words := make([]byte, groupBytes)
-			from, count := Split(uint64(len(sums)/4), worker, workers)
+			from, count := kernels.Split(uint64(len(sums)/4), worker, workers)
 			for i := from; i < from+count; i++ {
 				at := (first + i) * groupBytes
 				words = words[:min(groupBytes, source.Bytes-at)]
@@ -182,40 +184,35 @@ func sumWords(data []byte) (sum uint32) {
 
 // fillValue changes from run to run, so that stale memory cannot pass. Its bytes
 // differ, so that it is never the marker.
-func fillValue(request Request) uint32 { return uint32(Random(request.Nonce, 0))&^0x100 | 1 }
+func fillValue(request kernels.Request) uint32 {
+	return uint32(kernels.Random(request.Nonce, 0))&^0x100 | 1
+}
 
-func filled(request Request, name string, p part) Buffer {
+func filled(request kernels.Request, name string, p part) kernels.Buffer {
 	value := fillValue(request)
-	return Buffer{Name: name + p.suffix, Role: Out, Bytes: p.bytes, ElementBytes: 4, Expect: func(_ uint64, data []byte) {
+	return kernels.Buffer{Name: name + p.suffix, Role: kernels.Out, Bytes: p.bytes, ElementBytes: 4, Expect: func(_ uint64, data []byte) {
 		binary.LittleEndian.PutUint32(data, value)
-		Repeat(data, 4)
+		kernels.Repeat(data, 4)
 	}}
 }
 
-// Repeat fills data with copies of its first period bytes.
-func Repeat(data []byte, period int) {
-	for done := period; done < len(data); done *= 2 {
-		copy(data[done:], data[:done])
-	}
+func sourceBuffer(request kernels.Request, p part) kernels.Buffer {
+	return kernels.Buffer{Name: "source" + p.suffix, Role: kernels.In, Bytes: p.bytes, Fill: kernels.RandomBytes(kernels.Random(request.Nonce, p.offset))}
 }
 
-func sourceBuffer(request Request, p part) Buffer {
-	return Buffer{Name: "source" + p.suffix, Role: In, Bytes: p.bytes, Fill: RandomBytes(Random(request.Nonce, p.offset))}
-}
-
-func copied(request Request, p part) []Buffer {
+func copied(request kernels.Request, p part) []kernels.Buffer {
 	source := sourceBuffer(request, p)
-	return []Buffer{source, {Name: "output" + p.suffix, Role: Out, Bytes: p.bytes, ElementBytes: 4, Expect: source.Fill}}
+	return []kernels.Buffer{source, {Name: "output" + p.suffix, Role: kernels.Out, Bytes: p.bytes, ElementBytes: 4, Expect: source.Fill}}
 }
 
-func fillStep(request Request, p *planner, dst gpu.Buffer) gpu.Step {
+func fillStep(request kernels.Request, p *planner, dst gpu.Buffer) gpu.Step {
 	if request.Params[paramMethod] == byAPI {
 		return gpu.Fill{Dst: dst, Value: fillValue(request)}
 	}
 	return vectorStep(p, shaders.Fill, fillValue(request), dst)
 }
 
-func copyStep(request Request, p *planner, dst, src gpu.Buffer) gpu.Step {
+func copyStep(request kernels.Request, p *planner, dst, src gpu.Buffer) gpu.Step {
 	if request.Params[paramMethod] == byAPI {
 		return gpu.Copy{Dst: dst, Src: src}
 	}
@@ -226,7 +223,7 @@ func copyStep(request Request, p *planner, dst, src gpu.Buffer) gpu.Step {
 func vectorStep(p *planner, program shaders.Program, value uint32, buffers ...gpu.Buffer) gpu.Step {
 	group, each, count := groupSize(p.device), vectorsEach(p.device, program), buffers[0].Size()/vectorBytes
 	source := sourceOf(program, p.device.API, len(buffers), group, constants{"VECTORS": uint32(each)})
-	return p.dispatch(source, CeilDiv(count, uint64(group)*each), [4]uint32{uint32(count), value}, buffers...)
+	return p.dispatch(source, kernels.CeilDiv(count, uint64(group)*each), [4]uint32{uint32(count), value}, buffers...)
 }
 
 // vectorsEach is how many vectors an invocation handles. One is fastest, unless

@@ -1,9 +1,10 @@
-package kernels
+package builtin
 
 import (
 	"fmt"
 
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
@@ -57,16 +58,16 @@ func (s *gpuSort) radixPasses() uint64 { return 4 * uint64(s.keyWords) }
 
 // chunks says how the tiles are shared among the workgroups that count them.
 func (s *gpuSort) chunks() (count, tilesEach uint64) {
-	tilesEach = min(CeilDiv(s.tiles(), maxChunks), maxChunkKeys/s.tileKeys)
-	return CeilDiv(s.tiles(), tilesEach), tilesEach
+	tilesEach = min(kernels.CeilDiv(s.tiles(), maxChunks), maxChunkKeys/s.tileKeys)
+	return kernels.CeilDiv(s.tiles(), tilesEach), tilesEach
 }
 
-func (s *gpuSort) radixScratch() []Buffer {
+func (s *gpuSort) radixScratch() []kernels.Buffer {
 	if s.radix.chained {
-		return []Buffer{scratchWords("links", 2*s.tiles()*digitValues), scratchWords("ledger", s.radixPasses()*(digitValues+1))}
+		return []kernels.Buffer{scratchWords("links", 2*s.tiles()*digitValues), scratchWords("ledger", s.radixPasses()*(digitValues+1))}
 	}
 	chunks, _ := s.chunks()
-	return []Buffer{scratchWords("table", s.tiles()*digitValues), scratchWords("starts", chunks*digitValues), scratchWords("totals", 2*chunks*digitValues)}
+	return []kernels.Buffer{scratchWords("table", s.tiles()*digitValues), scratchWords("starts", chunks*digitValues), scratchWords("totals", 2*chunks*digitValues)}
 }
 
 // radixPass sorts by one byte. scratch is as radixScratch declared it.
@@ -98,7 +99,7 @@ func (s *gpuSort) radixPass(p *planner, pass sortPass, scratch []gpu.Buffer) []g
 
 // histogram readies the links and the ledger for every chained pass.
 func (s *gpuSort) histogram(p *planner, pass sortPass, links, ledger gpu.Buffer) gpu.Step {
-	groups := min(CeilDiv(s.count, histogramKeys), maxChunks)
+	groups := min(kernels.CeilDiv(s.count, histogramKeys), maxChunks)
 	source := sourceOf(s.programs.Histogram, s.device.API, 3, sortGroupSize, nil)
 	return section("histogram",
 		vectorStep(p, shaders.Fill, 0, ledger),

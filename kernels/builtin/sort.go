@@ -1,4 +1,4 @@
-package kernels
+package builtin
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/kernels/cpusort"
 	"vkperf/shaders"
 )
@@ -26,38 +27,38 @@ const (
 	fewValues   = 16
 )
 
-func sortWorkload[K cpusort.Key]() *Workload {
+func sortWorkload[K cpusort.Key]() *kernels.Workload {
 	keyBytes := uint64(unsafe.Sizeof(K(0)))
-	return &Workload{
+	return &kernels.Workload{
 		Name: fmt.Sprint("sort-u", 8*keyBytes), Summary: fmt.Sprintf("sort %d-bit keys", 8*keyBytes), Unit: "key",
 		BytesPerUnit: float64(2 * keyBytes),
-		Params: []Param{
+		Params: []kernels.Param{
 			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few"}, OnCPU: true},
 			{Name: paramLayout, Values: []string{"linear", "slab"}},
 		},
-		Sizes:     Sweep(16, 1<<24),
+		Sizes:     kernels.Sweep(16, 1<<24),
 		QuickUpTo: 1 << 20,
-		Baseline:  &Baseline{Name: cpusort.Algorithm()},
+		Baseline:  &kernels.Baseline{Name: cpusort.Algorithm()},
 		Hash:      hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
 		Batch:     sortBatch[K],
 	}
 }
 
 // sortBatch sorts from one buffer into another, so every execution meets the same unsorted keys.
-func sortBatch[K cpusort.Key](request Request) (*Batch, error) {
+func sortBatch[K cpusort.Key](request kernels.Request) (*kernels.Batch, error) {
 	count, keyBytes := request.Size, uint64(unsafe.Sizeof(K(0)))
 	if count > maxSortKeys {
 		return nil, gpu.Unsupported("the sort takes at most %d keys", uint64(maxSortKeys))
 	}
 	keys := sortInput[K]{request}
 	slab := request.Params[paramLayout] == "slab"
-	batch := &Batch{
-		Buffers: []Buffer{
-			{Name: "input", Role: In, Bytes: count * keyBytes, Fill: func(offset uint64, data []byte) {
+	batch := &kernels.Batch{
+		Buffers: []kernels.Buffer{
+			{Name: "input", Role: kernels.In, Bytes: count * keyBytes, Fill: func(offset uint64, data []byte) {
 				keys.fill(offset/keyBytes, cpusort.Keys[K](data))
 			}},
 			{
-				Name: "output", Role: Out, Bytes: count * keyBytes, ElementBytes: int(keyBytes), UnitBytes: keyBytes, Expect: keys.expect(slab),
+				Name: "output", Role: kernels.Out, Bytes: count * keyBytes, ElementBytes: int(keyBytes), UnitBytes: keyBytes, Expect: keys.expect(slab),
 				Describe: func(index uint64) string {
 					return fmt.Sprintf("tile %d, from key %d", index/slabKeys, index/slabKeys*slabKeys)
 				},
@@ -67,7 +68,7 @@ func sortBatch[K cpusort.Key](request Request) (*Batch, error) {
 	}
 	if request.Device == nil {
 		batch.HostBytes += cpusort.ScratchBytes[K](count, runtime.NumCPU())
-		batch.CPU = func(buffers [][]byte, workers int) (Share, error) {
+		batch.CPU = func(buffers [][]byte, workers int) (kernels.Share, error) {
 			return cpusort.New(cpusort.Keys[K](buffers[1]), cpusort.Keys[K](buffers[0]), workers).Sort, nil
 		}
 		return batch, nil
@@ -91,7 +92,7 @@ func sortBatch[K cpusort.Key](request Request) (*Batch, error) {
 	return batch, nil
 }
 
-type sortInput[K cpusort.Key] struct{ Request }
+type sortInput[K cpusort.Key] struct{ kernels.Request }
 
 // fill writes the keys from index first. The input's padding gets keys like any
 // others, which a sort must leave out.
@@ -101,7 +102,7 @@ func (in sortInput[K]) fill(first uint64, keys []K) {
 	order := in.Params[paramOrder]
 	for i := range keys {
 		index := first + uint64(i)
-		random := Random(in.Seed, index)
+		random := kernels.Random(in.Seed, index)
 		switch order {
 		case "sorted":
 			random = index*gap + random%gap
@@ -114,7 +115,7 @@ func (in sortInput[K]) fill(first uint64, keys []K) {
 			case 1:
 				random = math.MaxUint64 // as the padding is
 			default:
-				random = Random(^in.Seed, choice)
+				random = kernels.Random(^in.Seed, choice)
 			}
 		}
 		keys[i] = K(random)
@@ -150,7 +151,7 @@ func (in sortInput[K]) sorted() []K {
 }
 
 // expect gives the sorted keys, padded with all-ones keys.
-func (in sortInput[K]) expect(slab bool) Range {
+func (in sortInput[K]) expect(slab bool) kernels.Range {
 	sorted := sync.OnceValue(in.sorted)
 	return func(offset uint64, data []byte) {
 		want, keys := sorted(), cpusort.Keys[K](data)

@@ -1,4 +1,4 @@
-package kernels
+package builtin
 
 import (
 	"fmt"
@@ -6,21 +6,21 @@ import (
 	"strings"
 	"testing"
 
-	"vkperf/collect/sample"
 	"vkperf/gpu"
 	"vkperf/gpu/cuda"
 	"vkperf/gpu/cuda/cu"
 	"vkperf/gpu/testenv"
+	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
 // sourcesFor gathers the kernels that the built-in workloads would compile on a device.
 func sourcesFor(t *testing.T, device gpu.Info) (sources []gpu.Source) {
 	seen := map[string]bool{}
-	for _, w := range append(Builtins(), Spin()) {
+	for _, w := range append(All(), Spin()) {
 		for i, size := range []uint64{256, 8192, 1 << 24, 1 << 24} {
 			device.GroupsMayWait = i == 3
-			batch, err := w.Batch(Request{Variant: sample.Resident, Size: size, Device: &device})
+			batch, err := w.Batch(kernels.Request{Variant: kernels.Resident, Size: size, Device: &device})
 			if err != nil {
 				continue
 			}

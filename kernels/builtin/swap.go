@@ -1,22 +1,23 @@
-package kernels
+package builtin
 
 import (
 	"fmt"
 
 	"vkperf/gpu"
 	"vkperf/gpu/spirv"
+	"vkperf/kernels"
 )
 
 // WithShader returns the built-in workload of a name, with the user's SPIR-V in
 // place of its own. file names the shader in messages.
-func WithShader(name, file string, code []byte) (*Workload, error) {
+func WithShader(name, file string, code []byte) (*kernels.Workload, error) {
 	module, err := spirv.Parse(code)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	entry := module.Entries[0]
 	source := gpu.Source{Name: file, Code: string(code), Entry: entry.Name, Group: entry.Group(nil)}
-	var w *Workload
+	var w *kernels.Workload
 	switch name {
 	case "vp9-mc":
 		source.Buffers, source.PushWords = 3, 4
@@ -25,7 +26,7 @@ func WithShader(name, file string, code []byte) (*Workload, error) {
 		}
 		w = vp9Workload(&source)
 	case "dispatch":
-		source.PushWords = int(min(CeilDiv(uint64(module.PushBytes), 4), gpu.MaxPushWords))
+		source.PushWords = int(min(kernels.CeilDiv(uint64(module.PushBytes), 4), gpu.MaxPushWords))
 		for _, binding := range module.Bindings {
 			source.Buffers = int(min(binding.Number, maxNoopBuffers-1)) + 1
 		}
@@ -40,7 +41,7 @@ func WithShader(name, file string, code []byte) (*Workload, error) {
 		if api != gpu.Vulkan {
 			return ""
 		}
-		return HashCode(source.Code)
+		return kernels.HashCode(source.Code)
 	}
 	return w, nil
 }

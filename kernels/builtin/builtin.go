@@ -1,18 +1,18 @@
-package kernels
+// Package builtin holds the workloads that come with vkperf.
+package builtin
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
 
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
-// Builtins returns the workloads that come with vkperf.
-func Builtins() []*Workload {
-	return []*Workload{
+// All returns every built-in workload.
+func All() []*kernels.Workload {
+	return []*kernels.Workload{
 		dispatchWorkload(nil), vp9Workload(nil),
 		fillWorkload(), copyWorkload(), readWorkload(), fillCopyWorkload(),
 		transferWorkload("upload"), transferWorkload("download"), managedWorkload(),
@@ -20,23 +20,14 @@ func Builtins() []*Workload {
 	}
 }
 
-// Builtin returns the built-in workload of a name, or nil.
-func Builtin(name string) *Workload {
-	for _, w := range Builtins() {
+// Named returns the built-in workload of a name, or nil.
+func Named(name string) *kernels.Workload {
+	for _, w := range All() {
 		if w.Name == name {
 			return w
 		}
 	}
 	return nil
-}
-
-// HashCode identifies kernel code. The letter keeps spreadsheets from reading a number.
-func HashCode(parts ...string) string {
-	hash := sha256.New()
-	for _, part := range parts {
-		hash.Write([]byte(part))
-	}
-	return fmt.Sprintf("k%x", hash.Sum(nil)[:6])
 }
 
 func codeOf(program shaders.Program, api gpu.API) (code, entry string) {
@@ -56,7 +47,7 @@ func hashOf(programs ...shaders.Program) func(gpu.API) string {
 			code, _ := codeOf(program, api)
 			codes = append(codes, code)
 		}
-		return HashCode(codes...)
+		return kernels.HashCode(codes...)
 	}
 }
 
@@ -79,13 +70,13 @@ func sourceOf(program shaders.Program, api gpu.API, buffers int, group uint32, v
 // A planner makes dispatches, and keeps the first error for plan to return.
 type planner struct {
 	device  *gpu.Info
-	compile Compiler
+	compile kernels.Compiler
 	err     error
 }
 
 // planned turns a function that lists steps into a Batch's Plan.
-func planned(request Request, steps func(p *planner, buffers []gpu.Buffer) []gpu.Step) func([]gpu.Buffer, Compiler) (gpu.Plan, error) {
-	return func(buffers []gpu.Buffer, compile Compiler) (gpu.Plan, error) {
+func planned(request kernels.Request, steps func(p *planner, buffers []gpu.Buffer) []gpu.Step) func([]gpu.Buffer, kernels.Compiler) (gpu.Plan, error) {
+	return func(buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Plan, error) {
 		p := &planner{device: request.Device, compile: compile}
 		plan := gpu.Plan{Steps: steps(p, buffers)}
 		return plan, p.err
@@ -95,7 +86,7 @@ func planned(request Request, steps func(p *planner, buffers []gpu.Buffer) []gpu
 func (p *planner) dispatch(source gpu.Source, groups uint64, push [4]uint32, buffers ...gpu.Buffer) gpu.Step {
 	step := gpu.Dispatch{Buffers: buffers, Push: push[:source.PushWords]}
 	if p.err == nil {
-		step.Groups, p.err = Grid(groups, p.device.Limits)
+		step.Groups, p.err = kernels.Grid(groups, p.device.Limits)
 	}
 	if p.err == nil {
 		step.Kernel, p.err = p.compile(source)

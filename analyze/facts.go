@@ -185,9 +185,6 @@ func (f *Facts) problems(cases []sample.Case) []Warning {
 			if slices.Contains(numericFacts, winner.Name) && !(ParseNumber(winner.Value) >= 0) {
 				found[fmt.Sprintf("the fact %s is %q, which is not a count, and is ignored", winner.Name, winner.Value)] = "write it as plain digits"
 			}
-			if winner.Name == sample.FactVerified && !winner.is(sample.VerifiedOK) && !winner.is(sample.VerifiedFailed) {
-				found[fmt.Sprintf("the fact verified is %q, and counts as unverified", winner.Value)] = "write ok or failed"
-			}
 			if slices.Contains(repeatableFacts, winner.Name) {
 				continue
 			}

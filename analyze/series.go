@@ -66,7 +66,7 @@ func (m *measurer) measureCase(series []*Series, facts *Facts) []*Series {
 		if s.Name == "" {
 			s.CPUTimeNs = facts.Number(c, sample.FactCPUTime)
 			timerWorks = s.judgeTimer(facts)
-			s.doubtSteadiness(m)
+			s.Warnings = append(s.Warnings, steadinessWarnings(s.Host, m.steadinessOf(s.points))...)
 			s.doubtResolution(facts)
 		}
 		if !timerWorks || s.GPU.Max > longestPlausibleNs {

@@ -6,7 +6,7 @@ import "slices"
 // figure, so equal warnings can share a footnote.
 type Warning struct {
 	Kind    WarningKind
-	Problem string // a clause, such as "times slid by 31% over the rounds"
+	Problem string // a clause, such as "times drift up 31% within a round"
 	Remedy  string // what to do about it; may be empty
 }
 
@@ -33,8 +33,8 @@ const (
 	WarnDeviceResolution WarningKind = "device-resolution" // or of the device's
 	WarnFlat             WarningKind = "flat"              // time does not grow with size
 	WarnCache            WarningKind = "cache"             // the largest size may fit a cache
-	WarnDrift            WarningKind = "drift"             // times slide within or over rounds
-	WarnTwoHumps         WarningKind = "two-humps"         // samples fall into two groups
+	WarnDrift            WarningKind = "drift"             // times drift within or over rounds
+	WarnScatter          WarningKind = "scatter"           // the samples of a round differ widely
 	WarnThrottled        WarningKind = "throttled"         // the system slowed the device down
 	WarnSoftware         WarningKind = "software"          // the device is a CPU in disguise
 	WarnUnverified       WarningKind = "unverified"        // nothing says that the output was right

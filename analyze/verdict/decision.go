@@ -100,7 +100,7 @@ func (d *Decision) restOn(curve *analyze.Curve, where string) {
 		switch w.Kind {
 		case analyze.WarnFewRounds:
 			d.Warnings = analyze.AddWarnings(d.Warnings, w)
-		case analyze.WarnFlat, analyze.WarnDrift, analyze.WarnTwoHumps, analyze.WarnResolution:
+		case analyze.WarnFlat, analyze.WarnDrift, analyze.WarnScatter, analyze.WarnResolution:
 			d.Warnings = analyze.AddWarnings(d.Warnings, analyze.Warning{Kind: w.Kind, Problem: where + w.Problem, Remedy: w.Remedy})
 		}
 	}

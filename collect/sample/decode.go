@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -215,7 +216,8 @@ func cellText(row *cells, c column) (string, error) {
 	if !utf8.ValidString(row[c]) {
 		return "", fmt.Errorf("%s %s is not UTF-8; save the file as CSV UTF-8", c, quote(row[c]))
 	}
-	return strings.Clone(norm.NFC.String(strings.TrimPrefix(strings.TrimSpace(row[c]), "'"))), nil
+	padding := func(r rune) bool { return r == 0 || unicode.IsSpace(r) } // C programs pad names with NULs
+	return strings.Clone(norm.NFC.String(strings.TrimPrefix(strings.TrimFunc(row[c], padding), "'"))), nil
 }
 
 // inAnyCase gives the known word that text spells, or else text.

@@ -11,6 +11,8 @@ const (
 	FactStarted  = "started"  // RFC 3339
 	FactFinished = "finished" // RFC 3339; absent when the run was cut short
 	FactStopped  = "stopped"  // why the run was cut short, where it could still say
+	FactFrame    = "frame"    // WxH, as collect was asked for
+	FactFPS      = "fps"      // likewise
 )
 
 // Facts of a device.
@@ -48,17 +50,19 @@ const (
 	FactKernelHash    = "kernel_hash"     // per back end
 	FactBaseline      = "baseline"        // the CPU version's name
 	FactBaselineKind  = "baseline_kind"   // BaselineOptimised or BaselineReference
+	FactOwnParams     = "own_params"      // its params that are named like a way of running, between spaces
 )
 
 // Facts of a case.
 const (
-	FactVerified   = "verified"    // VerifiedOK or VerifiedFailed; absent when there is no right answer
-	FactMismatch   = "mismatch"    // how a failed case's output differed
-	FactSkipped    = "skipped"     // the reason
-	FactError      = "error"       // the reason
-	FactDeviceTime = "device_time" // DeviceTimeTwin, per round; absent when both clocks timed the same executions
-	FactCPUTime    = "host_cpu_ns" // CPU time of the whole process for one execution, per round
-	FactSustained  = "sustained_s" // seconds that each round held the load; absent for a burst
+	FactVerified   = "verified"             // VerifiedOK or VerifiedFailed; absent when there is no right answer
+	FactMismatch   = "mismatch"             // how a failed case's output differed
+	FactSkipped    = "skipped"              // the reason
+	FactError      = "error"                // the reason
+	FactDeviceTime = "device_time"          // DeviceTimeTwin, per round; absent when both clocks timed the same executions
+	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
+	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
+	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
 )
 
 // Values of facts.

@@ -17,6 +17,10 @@ const (
 	ParamCache    = "cache"    // warm or cold
 	ParamInflight = "inflight" // how many submits are kept in flight
 	ParamQueue    = "queue"    // in-order or out-of-order
+	ParamMemory   = "memory"   // pageable, pinned, mapped, mapped-in or mapped-out
+	ParamChunks   = "chunks"   // how many parts a batch goes in
+	ParamLaunch   = "launch"   // graph
+	ParamFPS      = "fps"      // of a paced case
 )
 
 // ParseParams reads the params column: key=value pairs between spaces.

@@ -2,7 +2,9 @@ package gpu
 
 import (
 	"fmt"
+	"slices"
 
+	"vkperf/gpu/abi"
 	"vkperf/gpu/spirv"
 )
 
@@ -10,19 +12,38 @@ import (
 const MaxPushWords = 32
 
 // A Source is a kernel in the form that one API takes.
-//
-// On Vulkan the buffers are bindings 0 and up of set 0, and the push words are
-// the push constants. Elsewhere the buffers are the first arguments, and each
-// push word is one 32-bit argument after them.
 type Source struct {
-	Name      string // in messages
-	Code      string // SPIR-V for Vulkan; OpenCL C, CUDA C or HIP C for the others
-	Entry     string
-	Buffers   int
-	PushWords int
+	Name    string   // in messages
+	Code    string   // SPIR-V for Vulkan; OpenCL C, CUDA C or HIP C for the others
+	Entry   string   // on CUDA and HIP it may be a C++ name, such as ns::scale<float, 4>
+	Options []string // for the driver's compiler
+
+	Buffers   int    // the length of a Dispatch's Buffers
+	PushWords int    // and of its Push
+	Slots     []Slot // where those go; read them through Layout
+	Symbols   []Symbol
+
 	Group     [3]uint32 // invocations along each axis; SPIR-V must declare the same
 	Constants []Constant
 	Ballots   bool // it needs full subgroups of the device's BallotWidth
+}
+
+// A Constant is specialisation constant ID on Vulkan, and the macro Name elsewhere.
+type Constant struct {
+	ID    uint32
+	Name  string
+	Value uint64 // its bits; on Vulkan as many as the shader's constant has
+}
+
+// A Symbol is a __constant__ variable of CUDA or HIP that is set once, when the kernel is loaded.
+type Symbol struct {
+	Name string
+	Data []byte // no longer than the variable
+}
+
+// A Kernel is a compiled Source.
+type Kernel interface {
+	Close() error
 }
 
 // Fits returns an UnsupportedError where the source asks for more than limits allow.
@@ -30,35 +51,75 @@ func (s Source) Fits(limits Limits) error {
 	if size := uint64(s.Group[0]) * uint64(s.Group[1]) * uint64(s.Group[2]); size > uint64(limits.MaxGroupSize) {
 		return Unsupported("%s has workgroups of %d invocations; the device's limit is %d", s.Name, size, limits.MaxGroupSize)
 	}
-	if s.Buffers > int(limits.MaxBuffers) {
-		return Unsupported("%s binds %d buffers; the device's limit is %d", s.Name, s.Buffers, limits.MaxBuffers)
+	buffers := 0
+	for _, slot := range s.Layout(Vulkan) {
+		if slot.Kind == abi.Storage {
+			buffers += slot.Count
+		}
+	}
+	if buffers > int(limits.MaxBuffers) {
+		return Unsupported("%s binds %d buffers; the device's limit is %d", s.Name, buffers, limits.MaxBuffers)
 	}
 	return nil
 }
 
-// SPIRV parses Code, and checks that it has the interface that the source declares.
-func (s Source) SPIRV() (_ *spirv.Module, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: %w", s.Name, err)
-		}
-	}()
+// A Shader is a SPIR-V module, and what its entry point takes once it is specialised.
+type Shader struct {
+	*spirv.Module
+	*abi.Interface
+}
+
+// SPIRV parses Code, and checks that the source gives it all that it uses.
+func (s Source) SPIRV() (Shader, error) {
+	shader, err := s.shader()
+	if err != nil {
+		return Shader{}, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return shader, nil
+}
+
+func (s Source) shader() (Shader, error) {
 	module, err := spirv.Parse([]byte(s.Code))
 	if err != nil {
-		return nil, err
+		return Shader{}, err
 	}
-	entry, err := module.Entry(s.Entry)
-	if err != nil {
-		return nil, err
-	}
-	values := map[uint32]uint32{}
+	values := map[uint32]uint64{}
 	for _, c := range s.Constants {
 		values[c.ID] = c.Value
 	}
-	if group := entry.Group(values); group != s.Group {
-		return nil, fmt.Errorf("the shader's workgroup is %v, and %v is needed", group, s.Group)
+	takes, err := module.Reflect(s.Entry, values)
+	if err != nil {
+		return Shader{}, err
 	}
-	return module, module.Fits(s.Buffers, s.PushWords)
+	if takes.Group != s.Group {
+		return Shader{}, fmt.Errorf("the shader's workgroup is %v, and %v is needed", takes.Group, s.Group)
+	}
+	for _, argument := range takes.Arguments {
+		if err := s.gives(argument); err != nil {
+			return Shader{}, err
+		}
+	}
+	return Shader{module, takes}, nil
+}
+
+func (s Source) gives(a abi.Argument) error {
+	slots := s.Layout(Vulkan)
+	index := slices.IndexFunc(slots, func(slot Slot) bool { return slot.Set == a.Set && slot.Binding == a.Binding })
+	switch {
+	case a.Kind == abi.Constant:
+	case a.Kind == abi.Value && a.Type.Bytes > 4*uint64(s.PushWords):
+		return fmt.Errorf("the shader declares %d bytes of push constants, but %d are given", a.Type.Bytes, 4*s.PushWords)
+	case a.Kind == abi.Value:
+	case index < 0 && a.Set != 0:
+		return fmt.Errorf("the shader uses binding %d of descriptor set %d, where nothing is bound", a.Binding, a.Set)
+	case index < 0:
+		return fmt.Errorf("the shader uses binding %d, but %d buffers are bound", a.Binding, s.Buffers)
+	case slots[index].Kind != a.Kind:
+		return fmt.Errorf("the shader's binding %d, %s, is a %s, and a %s is bound", a.Binding, a.Name(), a.Declared, slots[index].Kind)
+	case slots[index].Count < a.Count:
+		return fmt.Errorf("the shader's binding %d, %s, is an array of %d, and %d are bound", a.Binding, a.Name(), a.Count, slots[index].Count)
+	}
+	return nil
 }
 
 // Defines gives the constants as options of a C compiler.
@@ -68,18 +129,6 @@ func (s Source) Defines() []string {
 		options = append(options, fmt.Sprintf("-D%s=%d", c.Name, c.Value))
 	}
 	return options
-}
-
-// A Constant is specialisation constant ID on Vulkan, and the macro Name elsewhere.
-type Constant struct {
-	ID    uint32
-	Name  string
-	Value uint32
-}
-
-// A Kernel is a compiled Source.
-type Kernel interface {
-	Close() error
 }
 
 // Takes checks the number of arguments that the compiled kernel has.

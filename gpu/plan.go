@@ -68,10 +68,13 @@ type Step interface{ step() }
 
 // Dispatch runs a kernel on a grid of workgroups. Every axis is at least 1.
 type Dispatch struct {
-	Kernel  Kernel
-	Buffers []Buffer
-	Push    []uint32
-	Groups  [3]uint32
+	Kernel Kernel
+	// Buffers follow the order of the kernel's slots. A HostBuffer among them is
+	// constant data, such as a uniform block, which Record puts on the device once.
+	Buffers     []Buffer
+	Push        []uint32 // the bytes of all values
+	SharedBytes []uint32 // of each Shared slot
+	Groups      [3]uint32
 }
 
 // Fill sets every 32-bit word of a buffer, with the API's own command.

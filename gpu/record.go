@@ -32,11 +32,12 @@ type Recording struct {
 	Spans []Span // parents before their children
 
 	commands         Commands
+	constants        Cleanup
 	deviceNs, hostNs []float64
 }
 
 // Record checks a plan against the device's limits and prepares it.
-func Record(device Device, plan Plan, timers Timers) (*Recording, error) {
+func Record(device Device, plan Plan, timers Timers) (_ *Recording, err error) {
 	if plan.Graph && !device.Info().Graphs {
 		return nil, Unsupported("%s has no graphs", device.Info().API)
 	}
@@ -49,12 +50,15 @@ func Record(device Device, plan Plan, timers Timers) (*Recording, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	plan.Steps = f.steps
-	commands, err := device.Record(plan)
-	if err != nil {
+	r := &Recording{Spans: f.spans, deviceNs: make([]float64, f.marks), hostNs: make([]float64, f.marks)}
+	defer r.constants.CloseIf(&err)
+	if plan.Steps, err = uploadConstants(device, f.steps, &r.constants); err != nil {
 		return nil, err
 	}
-	return &Recording{Spans: f.spans, commands: commands, deviceNs: make([]float64, f.marks), hostNs: make([]float64, f.marks)}, nil
+	if r.commands, err = device.Record(plan); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // Submit starts an execution.
@@ -95,7 +99,7 @@ func (r *Recording) Run() error {
 }
 
 // Close frees the recording, which must not be running.
-func (r *Recording) Close() error { return r.commands.Close() }
+func (r *Recording) Close() error { return errors.Join(r.commands.Close(), r.constants.Close()) }
 
 // RunAndClose executes commands that have no Marks once, and frees them.
 func RunAndClose(commands Commands) error {

@@ -58,6 +58,11 @@ type Buffer struct {
 	Memory gpu.Memory // on a GPU
 	Fill   Range      // writes the input; nil leaves zeros
 
+	// Image, when set, has a GPU hold the bytes as an image (gpu.NewImage), which
+	// can be copied whole but not mapped or cut into windows. Bytes is then the
+	// image's, and need not be a multiple of 4.
+	Image *gpu.Image
+
 	// Expect writes the right answer, and is nil when there is none. For an Out
 	// buffer data arrives full of the marker, which stays where the kernel
 	// should write nothing.

@@ -288,7 +288,7 @@ func refusesWhatDoesNotFit(b *bench) {
 
 	source = b.source("fill")
 	source.Group[0] = 2 * b.info.MaxGroupSize
-	source.Constants[0].Value = source.Group[0]
+	source.Constants[0].Value = uint64(source.Group[0])
 	_, err = b.device.NewKernel(source)
 	refused("a large workgroup", err, true, fmt.Sprint(b.info.MaxGroupSize))
 

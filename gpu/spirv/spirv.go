@@ -5,7 +5,6 @@ package spirv
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,76 +15,46 @@ type Module struct {
 	Version      uint32 // 0x00010300 is 1.3
 	Capabilities []uint32
 	Extensions   []string
-	Entries      []Entry   // the compute ones
-	Bindings     []Binding // by set, then number
-	PushBytes    uint32
-	SpecIDs      []uint32
+	Entries      []string // the compute entry points
+
+	entryIDs    []uint32
+	modes       []instruction
+	names       map[member]string
+	decorations map[decoration]uint32
+	globals     []instruction            // types, constants and variables, each before its uses
+	functions   map[uint32][]instruction // their bodies
 }
 
-// An Entry is a compute entry point.
-type Entry struct {
-	Name  string
-	group [3]constant
+// An instruction's operands follow its first word.
+type instruction struct {
+	opcode   uint32
+	operands []uint32
 }
 
-// A Binding is a resource that the module declares.
-type Binding struct {
-	Set, Number   uint32
-	StorageBuffer bool
-}
-
-// constant is a 32-bit value that specialisation may replace.
-type constant struct {
-	value, specID uint32
-	special       bool
-}
-
-// Group gives the workgroup's size, with values by specialisation id.
-func (e Entry) Group(values map[uint32]uint32) (size [3]uint32) {
-	for axis, c := range e.group {
-		size[axis] = c.value
-		if value, ok := values[c.specID]; ok && c.special {
-			size[axis] = value
-		}
+// at reads a missing operand as 0, which is no id.
+func (in instruction) at(index int) uint32 {
+	if index < len(in.operands) {
+		return in.operands[index]
 	}
-	return size
+	return 0
 }
 
-// Entry finds a compute entry point.
-func (m *Module) Entry(name string) (Entry, error) {
-	var names []string
-	for _, entry := range m.Entries {
-		if entry.Name == name {
-			return entry, nil
-		}
-		names = append(names, entry.Name)
-	}
-	return Entry{}, fmt.Errorf("the shader has no entry point %q, only %s", name, strings.Join(names, ", "))
-}
+func (in instruction) from(index int) []uint32 { return in.operands[min(index, len(in.operands)):] }
 
-// Fits reports why the module cannot run with storage buffers at bindings 0 to
-// buffers-1 of set 0, and that many 32-bit push constants.
-func (m *Module) Fits(buffers, pushWords int) error {
-	for _, b := range m.Bindings {
-		switch {
-		case b.Set != 0:
-			return fmt.Errorf("the shader uses descriptor set %d; only set 0 is bound", b.Set)
-		case !b.StorageBuffer:
-			return fmt.Errorf("the shader's binding %d is not a storage buffer; only storage buffers are bound", b.Number)
-		case uint64(b.Number) >= uint64(buffers):
-			return fmt.Errorf("the shader uses binding %d, but %d buffers are bound", b.Number, buffers)
-		}
-	}
-	if uint64(m.PushBytes) > 4*uint64(pushWords) {
-		return fmt.Errorf("the shader declares %d bytes of push constants, but %d are given", m.PushBytes, 4*pushWords)
-	}
-	return nil
+// A member's index counts from 1, and is 0 for the id itself.
+type member struct{ id, index uint32 }
+
+type decoration struct {
+	member
+	kind uint32
 }
 
 const (
 	magic       = 0x07230203
 	headerWords = 5
 )
+
+var errCutShort = errors.New("the SPIR-V is cut short or damaged: compile it again")
 
 // Parse reads a module. It checks the binary's structure, not its meaning.
 func Parse(code []byte) (*Module, error) {
@@ -99,26 +68,105 @@ func Parse(code []byte) (*Module, error) {
 	if _, err := binary.Decode(code, binary.LittleEndian, words); err != nil {
 		return nil, err
 	}
-	p := newParser(&Module{Words: words, Version: words[1]})
-	var opcode uint32
+	m := &Module{
+		Words: words, Version: words[1],
+		names: map[member]string{}, decorations: map[decoration]uint32{}, functions: map[uint32][]instruction{},
+	}
+	var in instruction
+	var function uint32
 	for rest := words[headerWords:]; len(rest) > 0; {
 		count := int(rest[0] >> 16)
 		if count == 0 || count > len(rest) {
 			return nil, errCutShort
 		}
-		opcode = rest[0] & 0xffff
-		p.instruction(opcode, rest[1:count])
-		rest = rest[count:]
+		in, rest = instruction{rest[0] & 0xffff, rest[1:count]}, rest[count:]
+		switch {
+		case in.opcode == opFunction:
+			function = in.at(1)
+		case function != 0:
+			m.functions[function] = append(m.functions[function], in)
+		default:
+			m.declare(in)
+		}
 	}
-	if opcode != opFunctionEnd && opcode != opExtInst {
+	if in.opcode != opFunctionEnd && in.opcode != opExtInst {
 		return nil, errCutShort
 	}
-	module := p.finish()
-	if len(module.Entries) == 0 {
+	if len(m.Entries) == 0 {
 		return nil, errors.New("the SPIR-V has no compute entry point")
 	}
-	slices.Sort(module.SpecIDs)
-	return module, nil
+	return m, nil
 }
 
-var errCutShort = errors.New("the SPIR-V is cut short or damaged: compile it again")
+func (m *Module) declare(in instruction) {
+	switch in.opcode {
+	case opCapability:
+		m.Capabilities = append(m.Capabilities, in.at(0))
+	case opExtension:
+		m.Extensions = append(m.Extensions, text(in.operands))
+	case opEntryPoint:
+		if in.at(0) == modelGLCompute {
+			m.entryIDs, m.Entries = append(m.entryIDs, in.at(1)), append(m.Entries, text(in.from(2)))
+		}
+	case opExecutionMode, opExecutionModeID:
+		m.modes = append(m.modes, in)
+	case opName:
+		m.names[member{in.at(0), 0}] = text(in.from(1))
+	case opMemberName:
+		m.names[member{in.at(0), in.at(1) + 1}] = text(in.from(2))
+	case opDecorate:
+		m.decorations[decoration{member{in.at(0), 0}, in.at(1)}] = in.at(2)
+	case opMemberDecorate:
+		m.decorations[decoration{member{in.at(0), in.at(1) + 1}, in.at(2)}] = in.at(3)
+	default:
+		m.globals = append(m.globals, in)
+	}
+}
+
+func (m *Module) decoration(id, kind uint32) (value uint32, ok bool) {
+	value, ok = m.decorations[decoration{member{id, 0}, kind}]
+	return value, ok
+}
+
+func (m *Module) has(of member, kind uint32) bool {
+	_, ok := m.decorations[decoration{of, kind}]
+	return ok
+}
+
+// used returns the ids that a function, or one that it calls, takes as pointers.
+func (m *Module) used(entry uint32) map[uint32]bool {
+	used := map[uint32]bool{entry: true}
+	for pending := []uint32{entry}; len(pending) > 0; pending = pending[1:] {
+		for _, in := range m.functions[pending[0]] {
+			if in.opcode == opFunctionCall && !used[in.at(2)] {
+				pending = append(pending, in.at(2))
+			}
+			for _, id := range in.pointers() {
+				used[id] = true
+			}
+		}
+	}
+	return used
+}
+
+// pointers returns the operands that may name a variable. Others may be
+// literal numbers, which would be taken for ids.
+func (in instruction) pointers() []uint32 {
+	switch op := in.opcode; {
+	case op == opStore, op == opCopyMemory, op == opCopyMemorySized:
+		return []uint32{in.at(0), in.at(1)}
+	case op == opLoad, op == opArrayLength:
+		return []uint32{in.at(2)}
+	case op == opExtInst:
+		return in.from(4)
+	case op >= opAtomicLoad && op <= opAtomicXor, op >= firstExtensionOp, slices.Contains(opsOfIDs, op):
+		return in.operands
+	}
+	return nil
+}
+
+func text(words []uint32) string {
+	raw, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words
+	s, _, _ := strings.Cut(string(raw), "\x00")
+	return s
+}

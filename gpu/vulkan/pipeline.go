@@ -64,7 +64,7 @@ func (d *device) checked(source gpu.Source) (*spirv.Module, error) {
 			return nil, gpu.Unsupported("%s has workgroups of %d along axis %d; the device's limit is %d", source.Name, size, axis, limit)
 		}
 	}
-	return module, d.canRun(module)
+	return module.Module, d.canRun(module.Module)
 }
 
 func (d *device) layOut(k *kernel, source gpu.Source) (err error) {
@@ -93,7 +93,7 @@ func specialisation(constants []gpu.Constant) *vk.SpecializationInfo {
 	}
 	entries, values := make([]vk.SpecializationMapEntry, len(constants)), make([]uint32, len(constants))
 	for i, c := range constants {
-		entries[i], values[i] = vk.SpecializationMapEntry{ConstantID: c.ID, Offset: 4 * uint32(i), Size: 4}, c.Value
+		entries[i], values[i] = vk.SpecializationMapEntry{ConstantID: c.ID, Offset: 4 * uint32(i), Size: 4}, uint32(c.Value)
 	}
 	return &vk.SpecializationInfo{
 		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0], DataSize: 4 * uintptr(len(values)), PData: unsafe.Pointer(&values[0]),

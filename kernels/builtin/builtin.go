@@ -58,11 +58,11 @@ type constants map[string]uint32
 func sourceOf(program shaders.Program, api gpu.API, buffers int, group uint32, values constants) gpu.Source {
 	source := gpu.Source{
 		Name: program.Name(), Buffers: buffers, PushWords: 4 * min(buffers, 1), Group: [3]uint32{group, 1, 1}, Ballots: program.Ballots,
-		Constants: []gpu.Constant{{Name: "GROUP_SIZE", Value: group}},
+		Constants: []gpu.Constant{{Name: "GROUP_SIZE", Value: uint64(group)}},
 	}
 	source.Code, source.Entry = codeOf(program, api)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		source.Constants = append(source.Constants, gpu.Constant{ID: program.ConstantID(name), Name: name, Value: values[name]})
+		source.Constants = append(source.Constants, gpu.Constant{ID: program.ConstantID(name), Name: name, Value: uint64(values[name])})
 	}
 	return source
 }

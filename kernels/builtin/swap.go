@@ -2,8 +2,10 @@ package builtin
 
 import (
 	"fmt"
+	"slices"
 
 	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/gpu/spirv"
 	"vkperf/kernels"
 )
@@ -15,8 +17,11 @@ func WithShader(name, file string, code []byte) (*kernels.Workload, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	entry := module.Entries[0]
-	source := gpu.Source{Name: file, Code: string(code), Entry: entry.Name, Group: entry.Group(nil)}
+	takes, err := module.Reflect(module.Entries[0], nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	source := gpu.Source{Name: file, Code: string(code), Entry: takes.Entry, Group: takes.Group}
 	var w *kernels.Workload
 	switch name {
 	case "vp9-mc":
@@ -26,9 +31,13 @@ func WithShader(name, file string, code []byte) (*kernels.Workload, error) {
 		}
 		w = vp9Workload(&source)
 	case "dispatch":
-		source.PushWords = int(min(kernels.CeilDiv(uint64(module.PushBytes), 4), gpu.MaxPushWords))
-		for _, binding := range module.Bindings {
-			source.Buffers = int(min(binding.Number, maxNoopBuffers-1)) + 1
+		for _, argument := range slices.Concat(takes.Arguments, takes.Unused) {
+			switch {
+			case argument.Kind == abi.Value:
+				source.PushWords = int(min(kernels.CeilDiv(argument.Type.Bytes, 4), gpu.MaxPushWords))
+			case argument.Kind.TakesBuffer():
+				source.Buffers = max(source.Buffers, int(min(argument.Binding, maxNoopBuffers-1))+1)
+			}
 		}
 		w = dispatchWorkload(&source)
 	default:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/gpu/spirv"
 )
 
@@ -97,29 +98,31 @@ func (k *kernel) fit(p pass, src *source, l launch, params variables) (shader, s
 	// GLSL's one entry point is always main, whatever the other APIs call theirs.
 	entry := sh.Entries[0]
 	if len(sh.Entries) > 1 {
-		var err error
-		if entry, err = sh.Entry(cmp.Or(p.entry.text, p.name)); err != nil {
-			return sh, "", mistakeAt(src.file.line, `%s: %v: name one with entry = "function"`, src.file.text, err)
-		}
+		entry = cmp.Or(p.entry.text, p.name)
 	}
-	if err := sh.Fits(len(p.buffers), len(l.push)); err != nil {
-		return sh, "", mistakeAt(src.file.line, "%s: %v: the file needs a [[buffer]] for each binding from 0, and a value in push for each 4 bytes", src.file.text, err)
-	}
-	values := map[uint32]uint32{}
+	values := map[uint32]uint64{}
 	for _, c := range k.constants(gpu.Vulkan, params) {
 		values[c.ID] = c.Value
 	}
-	if declared := entry.Group(values); declared != l.workgroup {
+	takes, err := sh.Reflect(entry, values)
+	if err != nil {
+		return sh, "", mistakeAt(src.file.line, `%s: %v: name one with entry = "function"`, src.file.text, err)
+	}
+	given := gpu.Source{Name: src.file.text, Code: sh.code, Entry: entry, Buffers: len(p.buffers), PushWords: len(l.push), Group: takes.Group, Constants: k.constants(gpu.Vulkan, params)}
+	if _, err := given.SPIRV(); err != nil {
+		return sh, "", mistakeAt(src.file.line, "%v: the file needs a [[buffer]] for each binding from 0, and a value in push for each 4 bytes", err)
+	}
+	if declared := takes.Group; declared != l.workgroup {
 		return sh, "", mistakeAt(p.workgroup[0].line, "workgroup is %v, but %s declares %v: make them agree; to sweep it, use local_size_x_id in the shader and that constant_id in [params]",
 			l.workgroup, src.file.text, declared)
 	}
-	return sh, entry.Name, nil
+	return sh, entry, nil
 }
 
 func (k *kernel) constants(api gpu.API, params variables) (list []gpu.Constant) {
 	for _, p := range k.params {
 		if p.specialised || api != gpu.Vulkan {
-			list = append(list, gpu.Constant{ID: p.constantID, Name: p.text, Value: uint32(params[p.text])})
+			list = append(list, gpu.Constant{ID: p.constantID, Name: p.text, Value: params[p.text]})
 		}
 	}
 	return list
@@ -138,15 +141,26 @@ func (k *kernel) checkShaders() error {
 			return err
 		}
 		for i, p := range k.passes {
-			sh, _, err := k.fit(p, k.sources[gpu.Vulkan][i], shape.launches[i], params)
+			sh, entry, err := k.fit(p, k.sources[gpu.Vulkan][i], shape.launches[i], params)
 			if err != nil {
 				return err
 			}
-			ids = append(ids, sh.SpecIDs...)
+			takes, err := sh.Reflect(entry, nil)
+			if err != nil {
+				return err
+			}
+			last := -1
+			for _, a := range slices.Concat(takes.Arguments, takes.Unused) {
+				if a.Kind == abi.Constant {
+					ids = append(ids, a.Binding)
+				} else if a.Kind.TakesBuffer() {
+					last = max(last, int(a.Binding))
+				}
+			}
 			for binding, index := range p.buffers {
 				// A gap among the bindings is an unused one that an optimiser took out.
 				handed[index] = true
-				declared[index] = declared[index] || len(sh.Bindings) > 0 && binding <= int(sh.Bindings[len(sh.Bindings)-1].Number)
+				declared[index] = declared[index] || binding <= last
 			}
 		}
 	}

@@ -5,11 +5,10 @@
 (() => {
   const printSize = { width: 300, height: 250 };
   const rootStyle = getComputedStyle(document.documentElement);
-  const plots = [...document.querySelectorAll(".plot")];
   const text = { color: "var(--muted)", fontSize: 11, lineHeight: 14, fontFamily: getComputedStyle(document.body).fontFamily };
 
   function styleAxis(axis, ticks) {
-    const labels = new Map(ticks.map((tick) => [tick.value, tick.label]));
+    const labels = new Map(ticks.map((tick) => [tick.Value, tick.Label]));
     const customValues = [...labels.keys()];
     axis.axisLabel = { ...text, customValues, formatter: (value) => labels.get(value) };
     axis.axisTick = { show: false, customValues };
@@ -62,6 +61,7 @@
   function fit(plot, size) {
     const chart = echarts.getInstanceByDom(plot) ?? draw(plot, size);
     if (chart.getWidth() !== size.width || chart.getHeight() !== size.height) chart.resize(size);
+    chart.getZr().flush(); // printing does not wait for the next frame
     plot.querySelector("svg").setAttribute("viewBox", `0 0 ${size.width} ${size.height}`);
   }
 
@@ -74,9 +74,12 @@
   const near = new IntersectionObserver((entries) => {
     for (const entry of entries) if (entry.isIntersecting) resized.observe(entry.target);
   }, { rootMargin: "600px" });
-  plots.forEach((plot) => near.observe(plot));
+  const plotsIn = (root) => [...root.querySelectorAll(".plot")];
+  const watch = (root) => plotsIn(root).forEach((plot) => near.observe(plot));
+  watch(document);
+  addEventListener("sectionadded", (event) => watch(event.target));
 
-  const unfolded = () => plots.filter((plot) => !plot.closest("details:not([open])"));
+  const unfolded = () => plotsIn(document).filter((plot) => !plot.closest("details:not([open])"));
   // A picture of the whole page never scrolls, so the rest follow unasked, one at a time.
   function drawRest([plot, ...rest]) {
     if (!plot) return;

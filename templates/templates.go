@@ -19,23 +19,28 @@ var (
 	pageCSS string
 	//go:embed tables.js
 	tablesJS template.JS
+	//go:embed frames.js
+	framesJS template.JS
 	//go:embed charts.js
 	chartsJS template.JS
 	//go:embed echarts/echarts.common.min.js
 	echartsJS template.JS
 )
 
-// Page returns the templates "page", for a whole document, and "section", for one part of it.
-var Page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"policy":  policy,
-		"scripts": scripts,
-		"styles":  func() template.CSS { return template.CSS(paletteCSS + pageCSS) },
-	}).Parse(pageHTML))
-})
+// Page returns a function that gives the templates "page", for a whole document,
+// and "section", for one part of it. They call "chart" and "backdrop" of funcs.
+func Page(funcs template.FuncMap) func() *template.Template {
+	return sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(funcs).Funcs(template.FuncMap{
+			"policy":  policy,
+			"scripts": scripts,
+			"styles":  func() template.CSS { return template.CSS(paletteCSS + pageCSS) },
+		}).Parse(pageHTML))
+	})
+}
 
-// scripts puts the tables' first, so that they work before ECharts has been parsed.
-func scripts() []template.JS { return []template.JS{tablesJS, echartsJS, chartsJS} }
+// scripts puts ECharts late, so that tables work before it has been parsed.
+func scripts() []template.JS { return []template.JS{tablesJS, framesJS, echartsJS, chartsJS} }
 
 // policy forbids every request, and every script but the embedded ones.
 func policy() string {

@@ -3,16 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"runtime/debug"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
-	"vkperf/report"
 	"vkperf/report/data"
-	"vkperf/report/page"
+	"vkperf/report/markdown"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func analyzeCommand() *cli.Command {
@@ -34,29 +35,36 @@ func analyzeCommand() *cli.Command {
 }
 
 func runAnalyze(c *cli.Context) error {
-	detail := report.Evidence
+	detail := view.Evidence
 	if c.Bool("all") {
-		detail = report.Everything
+		detail = view.Everything
 	}
-	write, ok := map[string]func(io.Writer, *verdict.Result) error{
-		"table":    func(w io.Writer, r *verdict.Result) error { return report.Terminal(w, r, detail) },
-		"json":     data.JSON,
-		"markdown": func(w io.Writer, r *verdict.Result) error { return page.Markdown(w, r, "") },
-		"csv": func(w io.Writer, r *verdict.Result) error {
-			return errors.Join(data.CSV(w, r), report.Failures(c.App.ErrWriter, r)) // its rows leave them out
-		},
-	}[c.String("format")]
-	if !ok {
-		return fmt.Errorf("--format %q: want table, json, csv or markdown", c.String("format"))
+	format := c.String("format")
+	if !slices.Contains([]string{"table", "json", "csv", "markdown"}, format) {
+		return fmt.Errorf("--format %q: want table, json, csv or markdown", format)
 	}
 	result, err := analyzeFiles(c, c.Args().Slice())
 	if err != nil {
 		return err
 	}
-	if err := write(c.App.Writer, result); err != nil {
+	var document view.Document
+	switch format {
+	case "table":
+		document = view.Report(result, "", detail)
+		err = terminal.Write(c.App.Writer, document)
+	case "markdown":
+		document = view.Report(result, "", view.Verdicts)
+		err = markdown.Write(c.App.Writer, document)
+	case "json":
+		document, err = view.Problems(result), data.JSON(c.App.Writer, result)
+	case "csv":
+		document = view.Problems(result)
+		err = errors.Join(data.CSV(c.App.Writer, result), terminal.Write(c.App.ErrWriter, document)) // its rows leave failures out
+	}
+	if err != nil {
 		return err
 	}
-	return concludeAnalysis(c, result)
+	return concludeAnalysis(c, result, document)
 }
 
 // analyzeFiles reads sample files and answers the question that analysisFlags ask.
@@ -78,7 +86,7 @@ func analyzeFiles(c *cli.Context, paths []string) (*verdict.Result, error) {
 		if len(result.Skips) > 0 {
 			err = fmt.Errorf("%w: every case was skipped, the first because of this: %s", err, result.Skips[0].Reason)
 		}
-		return nil, errors.Join(err, report.Warnings(c.App.ErrWriter, result))
+		return nil, errors.Join(err, terminal.WriteWarnings(c.App.ErrWriter, view.Problems(result)))
 	}
 	return result, nil
 }
@@ -90,9 +98,9 @@ func readSamples(c *cli.Context, paths ...string) (sample.Set, error) {
 	return sample.ReadFiles(paths, c.App.Reader)
 }
 
-// concludeAnalysis prints a result's warnings, and returns errBad if it holds a failed case.
-func concludeAnalysis(c *cli.Context, result *verdict.Result) error {
-	if err := report.Warnings(c.App.ErrWriter, result); err != nil {
+// concludeAnalysis prints a document's warnings, and returns errBad if its result holds a failed case.
+func concludeAnalysis(c *cli.Context, result *verdict.Result, document view.Document) error {
+	if err := terminal.WriteWarnings(c.App.ErrWriter, document); err != nil {
 		return err
 	}
 	if len(result.Failures) > 0 {

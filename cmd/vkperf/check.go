@@ -2,15 +2,16 @@ package main
 
 import (
 	"errors"
-	"io"
 
 	"github.com/urfave/cli/v2"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
-	"vkperf/report"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func checkCommand() *cli.Command {
@@ -44,28 +45,10 @@ func runCheck(c *cli.Context) error {
 		return err
 	}
 
-	result := verdict.Analyze(set, verdict.Options{})
-	health := verdict.CheckHealth(result.Result, config.Devices != nil)
-	table := report.NewTable(report.TextColumn("device"), report.TextColumn("workload"), report.FigureColumn("buffer"), report.FigureColumn("speed"))
-	for _, s := range health.Speeds {
-		table.Add(report.DeviceName(s.Backend, s.Device, s.Software), s.Workload, report.FormatSize(s.Size, "byte"), report.FormatBandwidth(s.BytesPerSecond.Value))
-	}
-	_, err = io.WriteString(c.App.Writer, table.Compact().Terminal(""))
-	if err = errors.Join(err, report.Failures(c.App.Writer, result)); err != nil {
+	measured := analyze.Measure(set)
+	health := verdict.CheckHealth(measured, config.Devices != nil)
+	if err := terminal.Write(c.App.Writer, view.Health(measured, health)); err != nil || health.Passed {
 		return err
 	}
-	for _, fault := range health.Faults {
-		name := report.DeviceName(fault.Device.Backend, fault.Device.Device, fault.Device.Software)
-		if fault.Kind == verdict.NotAGPU {
-			say(c.App.Writer, "%s is not a GPU: is the GPU's driver broken? 'vkperf devices' says what was found", name)
-		} else {
-			say(c.App.Writer, "%s has no result on %s", fault.Workload, name)
-		}
-	}
-	if !health.Passed {
-		say(c.App.Writer, "FAILED")
-		return errBad
-	}
-	say(c.App.Writer, "PASSED")
-	return nil
+	return errBad
 }

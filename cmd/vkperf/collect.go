@@ -15,7 +15,7 @@ import (
 	"vkperf/collect"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 func collectCommand() *cli.Command {
@@ -118,7 +118,7 @@ func measure(c *cli.Context, config collect.Config, begin func([]gpu.Info) (func
 }
 
 func tally(s collect.Summary) string {
-	text := fmt.Sprintf("%d %s verified", s.Passed, report.Plural("case", float64(s.Passed)))
+	text := fmt.Sprintf("%d %s verified", s.Passed, view.Plural("case", float64(s.Passed)))
 	for _, part := range []struct {
 		count int
 		what  string

@@ -10,8 +10,9 @@ import (
 
 	"vkperf/collect"
 	"vkperf/gpu"
-	"vkperf/report"
 	"vkperf/report/data"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func devicesCommand() *cli.Command {
@@ -41,18 +42,21 @@ func noArguments(c *cli.Context) error {
 }
 
 func devicesTable(w io.Writer, inventory collect.Inventory) error {
-	table := report.NewTable(report.FigureColumn("#"), report.TextColumn("back end"), report.TextColumn("device"),
-		report.TextColumn("type"), report.TextColumn("API"), report.TextColumn("vendor"), report.TextColumn("driver"))
-	for i, d := range inventory.Devices {
-		table.Add(strconv.Itoa(i), string(d.API), d.Name, string(d.Type), d.APIVersion, d.Vendor, d.Driver)
+	table := view.NewTable()
+	for _, title := range []string{"#", "back end", "device", "type", "API", "vendor", "driver"} {
+		table.Columns = append(table.Columns, view.Column{Title: title, Prose: true})
 	}
+	for i, d := range inventory.Devices {
+		table.AddText(strconv.Itoa(i), string(d.API), d.Name, string(d.Type), d.APIVersion, d.Vendor, d.Driver)
+	}
+	table.DropEmptyColumns()
 	var text strings.Builder
-	text.WriteString(table.Compact().Terminal(""))
+	text.WriteString(terminal.Table(table, ""))
 	for i, missing := range inventory.Missing {
 		if i == 0 {
 			text.WriteString("\nNot available:\n")
 		}
-		text.WriteString(report.Paragraph(fmt.Sprintf("  %-7s ", missing.Backend), missing.Reason))
+		text.WriteString(terminal.Paragraph(fmt.Sprintf("  %-7s ", missing.Backend), missing.Reason))
 	}
 	_, err := io.WriteString(w, text.String())
 	return err

@@ -11,9 +11,11 @@ import (
 
 	"vkperf/analyze/diff"
 	"vkperf/collect/sample"
-	"vkperf/report"
 	"vkperf/report/data"
+	"vkperf/report/markdown"
 	"vkperf/report/page"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func diffCommand() *cli.Command {
@@ -72,7 +74,7 @@ func runDiff(c *cli.Context) error {
 		return err
 	}
 	if out != nil {
-		if err := out.replace(func(w io.Writer) error { return page.Diff(w, d) }); err != nil {
+		if err := out.replace(func(w io.Writer) error { return page.Write(w, view.Diff(d, view.Page)) }); err != nil {
 			return err
 		}
 	}
@@ -81,10 +83,10 @@ func runDiff(c *cli.Context) error {
 	}
 	switch d.Outcome {
 	case diff.NothingCompared:
-		return errors.New(report.DiffSummary(d))
+		return errors.New(view.DiffSummary(d))
 	case diff.Failed:
 		if c.String("format") != "table" {
-			say(c.App.ErrWriter, "%s", report.DiffSummary(d)) // a build's log shows why, though the output went to a file
+			say(c.App.ErrWriter, "%s", view.DiffSummary(d)) // a build's log shows why, though the output went to a file
 		}
 		return errBad
 	}
@@ -103,11 +105,15 @@ func diffPageOutput(c *cli.Context) (*output, error) {
 }
 
 func diffWriter(format string, all bool) (func(io.Writer, *diff.Result) error, error) {
+	detail := view.Evidence
+	if all {
+		detail = view.Everything
+	}
 	switch format {
 	case "table":
-		return func(w io.Writer, d *diff.Result) error { return report.WriteDiffTerminal(w, d, all) }, nil
+		return func(w io.Writer, d *diff.Result) error { return terminal.Write(w, view.Diff(d, detail)) }, nil
 	case "markdown":
-		return func(w io.Writer, d *diff.Result) error { return report.WriteDiffMarkdown(w, d, all) }, nil
+		return func(w io.Writer, d *diff.Result) error { return markdown.Write(w, view.Diff(d, detail)) }, nil
 	case "json":
 		return data.DiffJSON, nil
 	case "csv":

@@ -11,7 +11,7 @@ import (
 
 	"vkperf/collect"
 	"vkperf/gpu"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 // progress shows a bar on a terminal, and a line for each round anywhere else.
@@ -40,7 +40,7 @@ func newProgress(out io.Writer, run *collect.Run) *progress {
 }
 
 func deviceName(d gpu.Info) string {
-	return report.DeviceName(string(d.API), d.Name, d.Type == gpu.Software)
+	return view.DeviceName(string(d.API), d.Name, d.Type == gpu.Software)
 }
 
 // update estimates the time left from the last whole round, since cases differ widely.

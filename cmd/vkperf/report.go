@@ -10,7 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"vkperf/analyze/verdict"
+	"vkperf/report/markdown"
 	"vkperf/report/page"
+	"vkperf/report/view"
 )
 
 func reportCommand() *cli.Command {
@@ -27,7 +29,7 @@ func reportCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` to write, or - for standard output",
 				DefaultText: "report.html, or - for markdown"},
-			&cli.StringFlag{Name: "title", Value: page.DefaultTitle, Usage: "`TEXT` at the top of the report"},
+			&cli.StringFlag{Name: "title", Value: view.DefaultTitle, Usage: "`TEXT` at the top of the report"},
 			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: html, or markdown for the first screen alone", DefaultText: "html, or markdown where -o ends in .md"},
 		}, analysisFlags()...),
 		Action: runReport,
@@ -35,14 +37,14 @@ func reportCommand() *cli.Command {
 }
 
 func runReport(c *cli.Context) error {
-	format, name, write := c.String("format"), "report.html", page.HTML
+	format, name, write := c.String("format"), "report.html", page.WriteReport
 	if strings.EqualFold(filepath.Ext(c.String("output")), ".md") {
 		format = cmp.Or(format, "markdown")
 	}
 	switch format {
 	case "", "html":
 	case "markdown":
-		name, write = "-", page.Markdown
+		name, write = "-", writeMarkdown
 	default:
 		return fmt.Errorf("--format %q: want html or markdown", format)
 	}
@@ -60,14 +62,18 @@ func runReport(c *cli.Context) error {
 	if err := writeReport(c, out, write, result); err != nil {
 		return err
 	}
-	return concludeAnalysis(c, result)
+	return concludeAnalysis(c, result, view.Report(result, "", view.Verdicts))
 }
 
-// writeReport writes a result with page.HTML or page.Markdown, under the command's --title if it has one.
+// writeReport writes a result with page.WriteReport or writeMarkdown, under the command's --title if it has one.
 func writeReport(c *cli.Context, out *output, write func(io.Writer, *verdict.Result, string) error, result *verdict.Result) error {
 	err := out.replace(func(w io.Writer) error { return write(w, result, c.String("title")) })
 	if err == nil && out.stream == nil {
 		say(c.App.ErrWriter, "wrote %s", out.name)
 	}
 	return err
+}
+
+func writeMarkdown(w io.Writer, result *verdict.Result, title string) error {
+	return markdown.Write(w, view.Report(result, title, view.Verdicts))
 }

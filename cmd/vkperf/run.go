@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,8 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/report"
 	"vkperf/report/page"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func runCommand() *cli.Command {
@@ -23,7 +25,7 @@ func runCommand() *cli.Command {
 			"  vkperf run --quick\n" +
 			"  vkperf run my/kernel.toml -o idct.csv --fps 60",
 		Flags: slices.Concat(collectFlags(), analysisFlags(),
-			[]cli.Flag{&cli.StringFlag{Name: "title", Value: page.DefaultTitle, Usage: "`TEXT` at the top of the report"}}),
+			[]cli.Flag{&cli.StringFlag{Name: "title", Value: view.DefaultTitle, Usage: "`TEXT` at the top of the report"}}),
 		Action: runRun,
 	}
 }
@@ -50,6 +52,9 @@ func runRun(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if info, err := os.Stat(out.name); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !c.Bool("force") {
+		return fmt.Errorf("%s exists, and the report would replace it: name another file with -o, or overwrite it with --force", out.name)
+	}
 	if _, err := collectTo(c, config, name); err != nil {
 		return err
 	}
@@ -57,11 +62,16 @@ func runRun(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := report.Terminal(c.App.Writer, result, report.Verdicts); err != nil {
+	detail := view.Verdicts
+	if len(result.Headlines) == 0 {
+		detail = view.Evidence
+	}
+	document := view.Report(result, "", detail)
+	if err := terminal.Write(c.App.Writer, document); err != nil {
 		return err
 	}
-	verdict := concludeAnalysis(c, result)
-	if err := writeReport(c, out, page.HTML, result); err != nil {
+	verdict := concludeAnalysis(c, result, document)
+	if err := writeReport(c, out, page.WriteReport, result); err != nil {
 		return err
 	}
 	return verdict

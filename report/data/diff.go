@@ -9,7 +9,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 type diffDocument struct {
@@ -145,7 +145,7 @@ func DiffJSON(w io.Writer, d *diff.Result) error {
 		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
 	}
 	return WriteJSON(w, diffDocument{
-		Format: JSONFormat, Outcome: d.Outcome, Summary: report.DiffSummary(d), Threshold: Number(d.Options.Threshold),
+		Format: JSONFormat, Outcome: d.Outcome, Summary: view.DiffSummary(d), Threshold: Number(d.Options.Threshold),
 		OldRuns: each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
 		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
 		Failures: each(d.Failures, func(f diff.FailureChange) diffFailureJSON {

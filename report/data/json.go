@@ -7,7 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 // JSONFormat is the version of the JSON documents. Keys may be added within a version.
@@ -15,7 +15,7 @@ const JSONFormat = 1
 
 // JSON writes a result for scripts. docs/analyze.md lists the keys.
 func JSON(w io.Writer, r *verdict.Result) error {
-	names := report.ShortNames(r)
+	names := view.ShortNames(r)
 	var decisions []*verdict.Decision
 	for _, k := range r.Kernels {
 		decisions = append(decisions, k.Decisions...)
@@ -42,7 +42,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
-		report.WarningTexts(r),
+		view.WarningTexts(r),
 	})
 }
 

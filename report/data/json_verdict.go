@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"vkperf/analyze/verdict"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 type jsonDecision struct {
@@ -77,7 +77,7 @@ type jsonRecommendation struct {
 func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation {
 	rec, none := k.Recommendation, Number(math.NaN())
 	j := jsonRecommendation{
-		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: report.Reason(k),
+		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: view.Reason(k),
 		Best: k.Best, Headline: slices.Contains(r.Headlines, k), Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
 		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),

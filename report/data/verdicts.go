@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"vkperf/analyze/verdict"
-	"vkperf/report"
+	"vkperf/report/view"
 )
 
 // VerdictsCSV writes a row for each verdict. It is the page's download.
@@ -25,7 +25,7 @@ func VerdictsCSV(w io.Writer, r *verdict.Result) error {
 			paidKind = string(k.WithTransfers.BreakEven.Kind)
 		}
 		row := []string{k.Run, k.Backend, k.Device, k.Workload, k.Params, strconv.FormatBool(k.Software), strconv.FormatBool(k.Verified),
-			string(k.Recommendation.Advice), report.Reason(k), d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
+			string(k.Recommendation.Advice), view.Reason(k), d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
 			string(d.BreakEven.Kind), paidKind, r.Options.Frame.String(), exact(r.Options.FPS), strconv.FormatUint(d.Size, 10)}
 		row = append(append(row, exactFigures(d)...), exactFigures(k.WithTransfers)...)
 		t.add(append(row, exact(d.CPUMargin.Value))...)

@@ -36,7 +36,7 @@ func TestPolicyForbidsRequestsAndOtherScripts(t *testing.T) {
 func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
 	t.Parallel()
 	set := failedRun().Set
-	const sections = `["answer", "ratio", "frame", "mixed", "sweep"].map((id) => document.getElementById(id).outerHTML)`
+	const sections = `audit.contents()`
 	want := eval[[]string](newTab(t, reportOf(t, set, verdict.Options{Frame: verdict.Frame{Width: 3840, Height: 2160}, FPS: 60})).load(), sections)
 
 	tab := newTab(t, reportOf(t, set, verdict.Options{Frame: verdict.Frame{Width: 640, Height: 480}, FPS: 29.97})).load()
@@ -106,10 +106,10 @@ func TestNamesStayText(t *testing.T) {
 	t.Parallel()
 	const name = `</script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c}`
 	set := named(name, name)
-	tab := newTab(t, written(t, func(w io.Writer) error { return HTML(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
+	tab := newTab(t, written(t, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
 	tab.run(`audit.chooseFrame("1280x720", "60")`)
 	tab.run("audit.unfold(); audit.drawAll()")
-	for _, part := range []string{"title", "h1", "header p", ".alert", ".budgets", ".verdicts", "#floor", "#batch figcaption", "#bandwidth .legend", "#drift", "#setup"} {
+	for _, part := range []string{"title", "h1", "header p", ".alert", ".verdict", ".details", "#floor", "#batch figcaption", "#bandwidth .legend", "#drift", "#setup"} {
 		wantText(t, tab.text(part), name)
 	}
 	wantText(t, tab.text("#sections"), "script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c} up") // a slash parts a section's levels
@@ -117,7 +117,7 @@ func TestNamesStayText(t *testing.T) {
 	wantText(t, tips, "GPU, resident\n1 "+name+": ", "Vulkan: "+name+"\n4 KiB: ")
 
 	diff := newTab(t, diffOf(t, set, slowed(set, name, 2))).load()
-	wantText(t, diff.text("#changes"), name)
+	wantText(t, diff.text("#answer"), name)
 	if eval[int](tab, "document.images.length")+eval[int](diff, "document.images.length") != 0 {
 		t.Error("a name became an image")
 	}

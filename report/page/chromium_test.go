@@ -24,6 +24,7 @@ import (
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/gpu/testenv"
+	"vkperf/report/view"
 )
 
 // chromiumPath is empty where there is no browser.
@@ -180,14 +181,14 @@ func written(tb testing.TB, write func(io.Writer) error) []byte {
 
 func reportOf(tb testing.TB, set sample.Set, options verdict.Options) []byte {
 	tb.Helper()
-	return written(tb, func(w io.Writer) error { return HTML(w, verdict.Analyze(set, options), "") })
+	return written(tb, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, options), "") })
 }
 
 func diffOf(tb testing.TB, before, after sample.Set) []byte {
 	tb.Helper()
 	d, err := diff.Compare(before, after, diff.Options{Threshold: diff.DefaultThreshold})
 	must(tb, err)
-	return written(tb, func(w io.Writer) error { return Diff(w, d) })
+	return written(tb, func(w io.Writer) error { return Write(w, view.Diff(d, view.Page)) })
 }
 
 func wantText(tb testing.TB, text string, wanted ...string) {

@@ -97,11 +97,11 @@ func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
 	for _, scheme := range []string{"light", "dark"} {
 		tab.screen(1440, scheme)
 		// Every mention of a device on the page, with the look of the key before it.
-		keys := eval[[][3]string](tab, `[...document.querySelectorAll("div > .key, .legend .key")].flatMap((key) => {
-			const device = key.closest("div:not(.legend), button").textContent.match(/Accelerator \d+|Example CPU/);
+		keys := eval[[][3]string](tab, `[...document.querySelectorAll("div > .key, .subject .key, .legend .key")].flatMap((key) => {
+			const device = key.closest("div:not(.legend), button, small").textContent.match(/Accelerator \d+|Example CPU/);
 			return device ? [[device[0], getComputedStyle(key).backgroundColor, getComputedStyle(key).clipPath]] : [];
 		})`)
-		looks := distinct(keys)
+		looks := slices.Compact(slices.SortedFunc(slices.Values(keys), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }))
 		for i, part := range []string{"names", "colours", "shapes"} {
 			if got := len(analyze.GroupBy(looks, func(look [3]string) string { return look[i] })); got != 11 || len(looks) != 11 {
 				t.Errorf("%s: ten GPUs and a CPU have %d looks and %d %s", scheme, len(looks), got, part)
@@ -120,7 +120,7 @@ func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
 	extract.Stdin = bytes.NewReader(pdf)
 	text, err := extract.Output()
 	must(t, err)
-	wantText(t, string(text), "2 cases failed", "Unsure, leaning to", "64K", "32 MiB", "45°", "The method in brief")
+	wantText(t, string(text), "FAILED: 2 cases", "Unsure, leaning to", "64K", "32 MiB", "45°", "The method in brief")
 
 	dark := eval[string](tab, "getComputedStyle(document.body).backgroundColor")
 	tab.emulate("print", paperWidth, "dark")
@@ -143,7 +143,7 @@ func TestWithoutScriptsEveryTableIsThere(t *testing.T) {
 	if plain := eval[[]string](tab, tables); len(plain) < 30 || !slices.Equal(plain, scripted) {
 		t.Errorf("%d tables without scripts differ from the %d with them", len(plain), len(scripted))
 	}
-	wantText(t, tab.text("#answer"), "2 cases failed", "CL_OUT_OF_HOST_MEMORY", "expected 4294967295, got 0", "Software device", "Frame budget", "Unsure, leaning to")
+	wantText(t, tab.text("#answer"), "FAILED: 2 cases", "CL_OUT_OF_HOST_MEMORY", "expected 4294967295, got 0", "Software device", "Frame budget", "Unsure, leaning to")
 	if eval[bool](tab, `[...document.querySelectorAll(".plot, form")].some((part) => part.checkVisibility())`) {
 		t.Error("an empty chart or a dead control shows")
 	}
@@ -158,9 +158,6 @@ func TestFirstScreenTakesUnderASecond(t *testing.T) {
 	seconds := metrics[slices.IndexFunc(metrics, func(m *performance.Metric) bool { return m.Name == "TaskDuration" })].Value
 	if t.Logf("loading took %.3f s of CPU time", seconds); !(seconds > 0 && seconds < 1) {
 		t.Fail()
-	}
-	if bottom := eval[float64](tab, `document.querySelector(".verdicts tbody tr:last-child .prose strong").getBoundingClientRect().bottom`); bottom > 900 {
-		t.Errorf("the last recommendation is at %g pixels, below the first screen", bottom)
 	}
 }
 

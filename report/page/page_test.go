@@ -14,9 +14,12 @@ import (
 	"pgregory.net/rapid"
 
 	"vkperf/analyze"
+	"vkperf/analyze/diff"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
-	"vkperf/report"
+	"vkperf/report/markdown"
+	"vkperf/report/terminal"
+	"vkperf/report/view"
 )
 
 func TestSizeDoesNotGrowWithSamples(t *testing.T) {
@@ -42,13 +45,15 @@ func TestSameSamplesGiveSameBytes(t *testing.T) {
 }
 
 func markdownOf(t *testing.T, set sample.Set, title string) string {
-	return string(written(t, func(w io.Writer) error { return Markdown(w, verdict.Analyze(set, verdict.Options{}), title) }))
+	return string(written(t, func(w io.Writer) error {
+		return markdown.Write(w, view.Report(verdict.Analyze(set, verdict.Options{}), title, view.Verdicts))
+	}))
 }
 
 func TestMarkdownIsTheFirstScreen(t *testing.T) {
-	wantText(t, markdownOf(t, pi5(t), ""), "# "+DefaultTitle, "33.3 ms for 1920×1080 at 30 fps", "**1.09×** margin · 30.5 ms",
-		"vp9-idct8", "YELLOW? **0.918**", "7.72×", "not measured", "Unverified", "ORANGE? **0.407**", "10.1×", "RED? **0.0673**", "1.45×", "13% slower than one core")
-	wantText(t, markdownOf(t, failedRun().Set, ""), "> **2 cases failed.**", "> **Software device.**", "> - **deblock**: it has no source", "## Frame budget", "## Verdicts")
+	wantText(t, markdownOf(t, pi5(t), ""), "# "+view.DefaultTitle, "33.3 ms for 1920×1080 at 30 fps", "30.5 ms", "1.09×",
+		"vp9-idct8", "YELLOW? 0.918", "not measured", "7.72×", "13% slower than one core", "**Verified**: no", "ORANGE? 0.407", "10.1×", "RED? 0.0673", "1.45×")
+	wantText(t, markdownOf(t, failedRun().Set, ""), "> **FAILED: 2 cases.**", "> **Software device.**", "> - **deblock**: it has no source", "## Frame budget", "### filter: UNSURE")
 }
 
 func TestOneBrokenKernelDoesNotHideAnother(t *testing.T) {
@@ -57,7 +62,7 @@ func TestOneBrokenKernelDoesNotHideAnother(t *testing.T) {
 		v.facts(sample.Case{Backend: "vulkan", Workload: "filter", Size: size}, sample.FactError, fmt.Sprint("lost at ", size))
 	}
 	v.facts(sample.Case{Backend: "vulkan", Workload: "sort"}, sample.FactError, "hung")
-	wantText(t, markdownOf(t, v.Set, ""), "13 cases failed", "**filter 1 on Vulkan, and 11 more cases**: lost at 1\n> - **sort on Vulkan**: hung")
+	wantText(t, markdownOf(t, v.Set, ""), "FAILED: 13 cases", "**filter 1 on Vulkan, and 11 more cases**: lost at 1\n> - **sort on Vulkan**: hung")
 	wantText(t, string(reportOf(t, v.Set, verdict.Options{})), `id="setup"`, "lost at 1048576")
 }
 
@@ -69,7 +74,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 			t.Errorf("%q is not escaped in:\n%s", markup, text)
 		}
 	}
-	wantText(t, text, "# "+report.EscapeMarkdown(name), "| **"+report.EscapeMarkdown(name))
+	wantText(t, text, `# &lt;img src=x&gt; a\|b \# \[c\](d)`, "### &lt;img")
 }
 
 func TestDiffLeadsWithWhatMatters(t *testing.T) {
@@ -78,7 +83,7 @@ func TestDiffLeadsWithWhatMatters(t *testing.T) {
 	after := invent("after", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
 	after.facts(sample.Case{Backend: "vulkan", Workload: "copy", Variant: sample.Resident, Size: 4096}, sample.FactError, "device lost")
 	wantText(t, string(diffOf(t, before.Set, slowed(after.Set, "fill", 1.5))),
-		"Failed: 1 new failure", "now fails", "device lost", "SLOWER", "fill resident", "Old and new samples", ">Old</button>", ">New</button>")
+		"Failed: 1 case now fails", "Cases that now fail", "device lost", "fill resident", "SLOWER", "Their samples", ">Old</button>", ">New</button>")
 }
 
 var download = regexp.MustCompile(`base64,[^"]*`)
@@ -120,27 +125,50 @@ func TestAnySamplesGiveAPage(t *testing.T) {
 	}
 }
 
-func TestTicksLieWithinTheirScaleAndApart(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		lo := math.Pow(10, rapid.Float64Range(-1, 11).Draw(t, "least"))
-		hi := lo * math.Pow(10, rapid.Float64Range(0, 9).Draw(t, "decades"))
-		label := brief(report.FormatTime)
-		for _, s := range []scale{across.linear(label, 0, hi), across.logarithmic(label, lo, hi), upright.logarithmic(label, lo, hi)} {
-			if len(s.ticks) < 2 || s.lo > lo || s.hi < hi {
-				t.Fatalf("%+v does not show %g to %g", s, lo, hi)
-			}
-			for i, each := range s.ticks {
-				if each.Value < s.lo || each.Value > s.hi || slices.ContainsFunc(s.ticks[:i], func(other tick) bool { return s.collide(each, other) }) {
-					t.Fatalf("tick %d of %+v is misplaced", i, s)
-				}
-			}
-		}
-	})
-}
-
 func BenchmarkHTML(b *testing.B) {
 	result := verdict.Analyze(typicalRun(100).Set, verdict.Options{})
 	for b.Loop() {
-		must(b, HTML(io.Discard, result, ""))
+		must(b, WriteReport(io.Discard, result, ""))
+	}
+}
+
+var figurePattern = regexp.MustCompile(`[-+]?\d[\d,]*(\.\d+)?(%|×| [pnµm]?s\b)?`)
+
+func figuresIn(text string) []string {
+	text = regexp.MustCompile(`\[[\d,]+\]`).ReplaceAllString(strings.Join(strings.Fields(text), " "), "") // the numbers of warnings
+	figures := figurePattern.FindAllString(text, -1)
+	for i := range figures {
+		figures[i] = strings.TrimSuffix(figures[i], ",")
+	}
+	return slices.Compact(slices.Sorted(slices.Values(figures)))
+}
+
+func TestTerminalMarkdownAndPageGiveTheSameFigures(t *testing.T) {
+	t.Parallel()
+	typical := typicalRun(8).Set
+	compared, err := diff.Compare(typical, slowed(typical, "sort", 1.5), diff.Options{Threshold: diff.DefaultThreshold})
+	must(t, err)
+	for name, document := range map[string]view.Document{
+		"typical": view.Report(verdict.Analyze(typical, verdict.Options{}), "", view.Evidence),
+		"pi5":     view.Report(verdict.Analyze(pi5(t), verdict.Options{}), "", view.Evidence),
+		"diff":    view.Diff(compared, view.Evidence),
+	} {
+		tab := newTab(t, written(t, func(w io.Writer) error { return Write(w, document) })).load()
+		// Only the page has axes, and words on how to read its charts. A terminal has its warnings apart.
+		tab.run(`audit.unfold(); document.querySelectorAll(".axis, .drawing, .marks, .notes, .lead, summary, sup").forEach((part) => part.remove())`)
+		onPage := figuresIn(tab.text("main"))
+		inTerminal := figuresIn(string(written(t, func(w io.Writer) error { return terminal.Write(w, document) })))
+		inMarkdown := figuresIn(string(written(t, func(w io.Writer) error { return markdown.Write(w, document) })))
+		if len(onPage) < 40 {
+			t.Errorf("%s: the page has only the figures %q", name, onPage)
+		}
+		for _, check := range []struct {
+			what      string
+			some, all []string
+		}{{"the terminal lacks the page's", onPage, inTerminal}, {"Markdown lacks the terminal's", inTerminal, inMarkdown}} {
+			if missing := analyze.Filter(check.some, func(figure string) bool { return !slices.Contains(check.all, figure) }); len(missing) > 0 {
+				t.Errorf("%s: %s %q", name, check.what, missing)
+			}
+		}
 	}
 }

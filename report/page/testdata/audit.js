@@ -9,6 +9,13 @@ window.audit = {
     for (const details of document.querySelectorAll("details")) details.open = true;
   },
 
+  // All that the page says, whichever charts have been drawn so far.
+  contents() {
+    const sections = [...document.querySelectorAll("section")].map((section) => section.cloneNode(true));
+    for (const section of sections) for (const plot of section.querySelectorAll(".plot")) plot.remove();
+    return [document.querySelector("nav").outerHTML, ...sections.map((section) => section.outerHTML)];
+  },
+
   // Each line of visible text, cut to the height of its small letters.
   textBoxes() {
     const boxes = [];
@@ -68,19 +75,19 @@ window.audit = {
       const { option, xTicks, yTicks } = JSON.parse(figure.querySelector("script").textContent);
       const texts = [...plot.querySelectorAll("text")].map((text) => text.textContent);
       if (xTicks.length < 1 || yTicks.length < 2) fault("too few ticks");
-      for (const tick of [...xTicks, ...yTicks]) if (!texts.includes(tick.label.split("\n")[0])) fault(`no tick ${tick.label}`);
+      for (const tick of [...xTicks, ...yTicks]) if (!texts.includes(tick.Label.split("\n")[0])) fault(`no tick ${tick.Label}`);
       if (/NaN|undefined/.test(plot.innerHTML)) fault("NaN in the drawing");
       for (const series of option.series) {
         const points = series.data.filter((point) => point.value);
-        const colour = series.itemStyle?.color ?? series.areaStyle.color;
+        const colour = series.itemStyle?.borderColor ?? series.itemStyle?.color ?? series.areaStyle.color;
         const shapes = plot.querySelectorAll(`path[fill="${colour}"], path[stroke="${colour}"]`).length;
         if (points.length === 0 || shapes < (series.symbol === "none" || series.label ? 1 : points.length)) fault(`${series.name} is missing`);
         if (points.some((point) => !chart.containPixel("grid", chart.convertToPixel("grid", point.value)))) fault(`${series.name} leaves the axes`);
       }
     }
-    for (const lane of document.querySelectorAll(".lane")) {
-      const marks = [...lane.children];
-      if (lane.checkVisibility() && !marks.every((mark) => parseFloat(mark.style.left) >= 0 && mark.offsetHeight > 0)) faults.push(`a mark is missing in #${lane.closest("[id]").id}`);
+    for (const marks of document.querySelectorAll(".marks")) {
+      const shapes = [...marks.children];
+      if (marks.checkVisibility() && !shapes.every((mark) => parseFloat(mark.style.left) >= 0 && mark.offsetHeight > 0)) faults.push(`a mark is missing in #${marks.closest("[id]").id}`);
     }
     for (const link of document.querySelectorAll('a[href^="#"]')) {
       if (document.querySelectorAll(link.hash).length !== 1) faults.push(`${link.hash} does not name one thing`);
@@ -110,8 +117,8 @@ window.audit = {
   async chooseFrame(size, rate) {
     const form = document.getElementById("frame-switch");
     const switched = new Promise((resolve) => new MutationObserver(resolve).observe(document.querySelector("main"), { childList: true }));
-    form.elements.size.value = size;
-    form.elements.rate.value = rate;
+    form.elements.frame.value = size;
+    form.elements.fps.value = rate;
     form.dispatchEvent(new Event("change"));
     await switched;
   },

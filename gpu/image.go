@@ -24,6 +24,41 @@ func (i Image) Bytes() uint64 {
 	return uint64(i.Size[0]) * uint64(i.Size[1]) * uint64(i.Size[2]) * uint64(i.Format.Texel().Bytes)
 }
 
+// A Box is a block of an image's texels, which begins Skip bytes into a run of packed ones.
+type Box struct {
+	Origin, Size [3]uint32
+	Skip         uint64
+}
+
+// Boxes covers a run of the packed bytes, which are whole texels, with at most five boxes.
+func (i Image) Boxes(offset, size uint64) (boxes []Box) {
+	texel := uint64(i.Format.Texel().Bytes)
+	strides := [3]uint64{1, uint64(i.Size[0]), uint64(i.Size[0]) * uint64(i.Size[1])}
+	for at, end := offset/texel, (offset+size)/texel; at < end; {
+		box := Box{Size: [3]uint32{1, 1, 1}, Skip: at*texel - offset}
+		axis := 2 // the coarsest along which a whole step fits
+		for at%strides[axis] != 0 || end-at < strides[axis] {
+			axis--
+		}
+		for a, stride := range strides {
+			box.Origin[a] = uint32(at / stride % uint64(i.Size[a]))
+		}
+		copy(box.Size[:axis], i.Size[:])
+		box.Size[axis] = uint32(min((end-at)/strides[axis], uint64(i.Size[axis]-box.Origin[axis])))
+		boxes = append(boxes, box)
+		at += uint64(box.Size[axis]) * strides[axis]
+	}
+	return boxes
+}
+
+func (i Image) String() string {
+	sizes := fmt.Sprint(i.Size[0])
+	for _, size := range i.Size[1:i.Shape.Axes()] {
+		sizes += fmt.Sprint("x", size)
+	}
+	return fmt.Sprintf("%s %s image of %s", i.Format, i.Shape, sizes)
+}
+
 // An ImageDevice is a Device that has images.
 type ImageDevice interface {
 	// NewImage returns an UnsupportedError for a format or size that the device lacks.
@@ -60,6 +95,9 @@ type Texel struct {
 	Encoding Encoding
 	Packed   bool // its channels share one 32-bit word
 }
+
+// Integers reports whether kernels see the channels as integers, and not as floats.
+func (t Texel) Integers() bool { return t.Encoding == Uint || t.Encoding == Sint }
 
 var texels = func() map[Format]Texel {
 	all := map[Format]Texel{

@@ -1,7 +1,9 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"vkperf/gpu/abi"
@@ -69,20 +71,40 @@ type Shader struct {
 	*abi.Interface
 }
 
+// FitsShared returns an UnsupportedError where a workgroup needs more shared memory than limits allow.
+func (s Source) FitsShared(bytes uint64, limits Limits) error {
+	if bytes > uint64(limits.SharedBytes) {
+		return Unsupported("%s needs %d bytes of shared memory; the device's limit is %d", s.Name, bytes, limits.SharedBytes)
+	}
+	return nil
+}
+
+// tooMuchShared is how NVIDIA's and AMD's compilers refuse a kernel that is right but for its shared memory.
+var tooMuchShared = regexp.MustCompile(`uses too much shared data|local memory (\(\d+\) exceeds limit|limit exceeded)`)
+
+// BlameSharedMemory turns a CompileError that is about the size of shared memory
+// into an UnsupportedError, and returns any other error as it is.
+func (s Source) BlameSharedMemory(err error, limits Limits) error {
+	if failure, ok := errors.AsType[CompileError](err); ok && tooMuchShared.MatchString(failure.Log) {
+		return Unsupported("%s needs too much shared memory; the device's limit is %d bytes", s.Name, limits.SharedBytes)
+	}
+	return err
+}
+
 // SPIRV parses Code, and checks that the source gives it all that it uses.
 func (s Source) SPIRV() (Shader, error) {
-	shader, err := s.shader()
+	module, err := spirv.Parse([]byte(s.Code))
+	if err != nil {
+		return Shader{}, CompileError{Name: s.Name, Log: err.Error()}
+	}
+	shader, err := s.shader(module)
 	if err != nil {
 		return Shader{}, fmt.Errorf("%s: %w", s.Name, err)
 	}
 	return shader, nil
 }
 
-func (s Source) shader() (Shader, error) {
-	module, err := spirv.Parse([]byte(s.Code))
-	if err != nil {
-		return Shader{}, err
-	}
+func (s Source) shader(module *spirv.Module) (Shader, error) {
 	values := map[uint32]uint64{}
 	for _, c := range s.Constants {
 		values[c.ID] = c.Value

@@ -77,7 +77,7 @@ type Dispatch struct {
 	Groups      [3]uint32
 }
 
-// Fill sets every 32-bit word of a buffer, with the API's own command.
+// Fill sets every 32-bit word of a buffer that kernels can bind, with the API's own command.
 type Fill struct {
 	Dst   Buffer
 	Value uint32
@@ -98,6 +98,9 @@ type Barrier struct{}
 type Overlap struct {
 	Parts []Part
 }
+
+// OverlapQueues is the most streams or queues that an Overlap's parts are dealt out to.
+const OverlapQueues = 4
 
 // A Part's three lists run one after another. Upload and Download hold only
 // copies between Pinned and OnDevice memory. Parts must not write the same bytes.
@@ -126,3 +129,16 @@ func (Barrier) step()  {}
 func (Overlap) step()  {}
 func (Section) step()  {}
 func (Mark) step()     {}
+
+// BuffersOf lists the buffers that a step names itself.
+func BuffersOf(step Step) []Buffer {
+	switch s := step.(type) {
+	case Dispatch:
+		return s.Buffers
+	case Copy:
+		return []Buffer{s.Dst, s.Src}
+	case Fill:
+		return []Buffer{s.Dst}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"fmt"
 	"unsafe"
 
 	"vkperf/gpu/abi"
@@ -22,6 +23,20 @@ type Slot struct {
 	Offset, Size int       // a Value's bytes within Dispatch.Push
 	Format       Format    // of a texel buffer
 	Samplers     []Sampler // of a Sampler or a CombinedImage, one for each element
+}
+
+// Takes checks that a slot is given the right sort of thing: image, or a buffer where that is nil.
+func (s Slot) Takes(image *Image) error {
+	switch {
+	case image == nil && s.Kind.IsImage():
+		return fmt.Errorf("it is a %s, and a buffer is bound", s.Kind)
+	case image == nil:
+	case !s.Kind.IsImage():
+		return fmt.Errorf("it is a %s, and an image is bound", s.Kind)
+	case s.Kind == abi.StorageImage && !image.Storage, s.Kind != abi.StorageImage && !image.Sampled:
+		return fmt.Errorf("it is a %s, and the image was not made for that", s.Kind)
+	}
+	return nil
 }
 
 // Layout returns the source's slots. With none given, the buffers are storage

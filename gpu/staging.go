@@ -8,33 +8,34 @@ const StagingBytes = 64 << 20
 // one pinned buffer for the whole device, so that no second copy of them is ever held.
 type Staging struct {
 	Device Device
-	Pinned Buffer // made on first use
+	pinned Buffer // made on first use
 }
 
-// A Move copies between piece, which is the start of the pinned buffer, and a buffer at offset. It blocks.
-type Move func(offset uint64, piece []byte) error
+// A Move copies between piece, which is Pinned, and a buffer at offset. It blocks.
+type Move func(offset uint64, piece Buffer) error
 
 // Write fills a buffer of size bytes.
 func (s *Staging) Write(size uint64, fill Visit, upload Move) error {
-	return s.inPieces(size, func(offset uint64, piece []byte) error {
-		fill(offset, piece)
+	return s.inPieces(size, func(offset uint64, piece Buffer) error {
+		if err := piece.Write(func(_ uint64, data []byte) { fill(offset, data) }); err != nil {
+			return err
+		}
 		return upload(offset, piece)
 	})
 }
 
 // Read shows a buffer of size bytes.
 func (s *Staging) Read(size uint64, look Visit, download Move) error {
-	return s.inPieces(size, func(offset uint64, piece []byte) error {
-		err := download(offset, piece)
-		if err == nil {
-			look(offset, piece)
+	return s.inPieces(size, func(offset uint64, piece Buffer) error {
+		if err := download(offset, piece); err != nil {
+			return err
 		}
-		return err
+		return piece.Read(func(_ uint64, data []byte) { look(offset, data) })
 	})
 }
 
 func (s *Staging) inPieces(size uint64, move Move) error {
-	if s.Pinned == nil {
+	if s.pinned == nil {
 		bytes := uint64(StagingBytes)
 		if s.Device.Info().Type != Discrete { // it may be a board with little memory
 			bytes /= 4
@@ -43,20 +44,20 @@ func (s *Staging) inPieces(size uint64, move Move) error {
 		if err != nil {
 			return err
 		}
-		s.Pinned = pinned
+		s.pinned = pinned
 	}
-	var room []byte
-	err := s.Pinned.Write(func(_ uint64, all []byte) { room = all }) // pinned memory stays mapped
-	for offset, step := uint64(0), uint64(len(room)); offset < size && err == nil; offset += step {
-		err = move(offset, room[:min(step, size-offset)])
+	for offset, step := uint64(0), s.pinned.Size(); offset < size; offset += step {
+		if err := move(offset, Window(s.pinned, 0, min(step, size-offset))); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // Close frees the pinned buffer.
 func (s *Staging) Close() error {
-	if s.Pinned == nil {
+	if s.pinned == nil {
 		return nil
 	}
-	return s.Pinned.Close()
+	return s.pinned.Close()
 }

@@ -10,26 +10,27 @@ import (
 )
 
 type device struct {
-	flavour
+	backend
 	gpu.Cleanup
-	cu      *cu.Runtime
-	rtc     *cu.Compiler // loaded on first use
-	id      int32
-	info    gpu.Info
-	target  []string // the compiler's options for this device
-	stream  cu.Handle
-	staging gpu.Staging
+	cu          *cu.Runtime
+	rtc         *cu.Compiler // loaded on first use
+	id          int32
+	info        gpu.Info
+	target      []string // the compiler's options for this device
+	stream      cu.Handle
+	sideStreams []cu.Handle // for an Overlap; made on first use
+	staging     gpu.Staging
 }
 
-func (f flavour) open(ordinal int) (_ gpu.Device, err error) {
-	api, count, err := f.start()
+func (b backend) open(ordinal int) (_ gpu.Device, err error) {
+	api, count, err := b.start()
 	if err != nil {
 		return nil, err
 	}
 	if ordinal >= count {
-		return nil, fmt.Errorf("there is no %s device %d", f.api, ordinal)
+		return nil, fmt.Errorf("there is no %s device %d", b.api, ordinal)
 	}
-	d := &device{flavour: f, cu: api}
+	d := &device{backend: b, cu: api}
 	defer d.CloseIf(&err)
 	if err := d.describe(ordinal); err != nil {
 		return nil, err
@@ -49,13 +50,21 @@ func (f flavour) open(ordinal int) (_ gpu.Device, err error) {
 		return nil, err
 	}
 	d.info.FreeBytes = uint64(free)
-	if err := api.StreamCreate(&d.stream, cu.STREAM_NON_BLOCKING); err != nil {
+	d.stream, err = d.newStream()
+	if err != nil {
 		return nil, err
 	}
-	d.Add(func() error { return api.StreamDestroy(d.stream) })
 	d.staging.Device = d
 	d.Add(d.staging.Close)
 	return d, nil
+}
+
+func (d *device) newStream() (stream cu.Handle, err error) {
+	if err := d.cu.StreamCreate(&stream, cu.STREAM_NON_BLOCKING); err != nil {
+		return 0, err
+	}
+	d.Add(func() error { return d.cu.StreamDestroy(stream) })
+	return stream, nil
 }
 
 func (d *device) Info() gpu.Info { return d.info }

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,13 +23,14 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 		return nil, err
 	}
 	if d.rtc == nil {
-		if d.rtc, err = d.compiler(); err != nil {
+		d.rtc, err = d.compiler()
+		if err != nil {
 			return nil, err
 		}
 	}
 	code, err := Compile(d.rtc, source, d.target...)
 	if err != nil {
-		return nil, err
+		return nil, source.BlameSharedMemory(err, d.info.Limits)
 	}
 	k := &kernel{group: source.Group}
 	defer k.CloseIf(&err)
@@ -39,6 +41,13 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	k.Add(func() error { return d.cu.ModuleUnload(module) })
 	if err := d.cu.ModuleGetFunction(&k.function, module, source.Entry); err != nil {
 		return nil, fmt.Errorf(`%s: %w: declare it as extern "C" __global__ void %s`, source.Name, err, source.Entry)
+	}
+	var shared int32
+	if err := d.cu.FuncGetAttribute(&shared, cu.FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, k.function); err != nil {
+		return nil, err
+	}
+	if err := source.FitsShared(uint64(shared), d.info.Limits); err != nil {
+		return nil, err
 	}
 	return k, d.checkArguments(k, source)
 }
@@ -53,7 +62,7 @@ func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ []byte, e
 	options := slices.Concat(target, source.Defines())
 	if err := rtc.CompileProgram(program, int32(len(options)), native.CStrings(options)); err != nil {
 		log, logErr := product(program, rtc.GetProgramLogSize, rtc.GetProgramLog)
-		return nil, errors.Join(fmt.Errorf("%s: %w\n%s", source.Name, err, native.GoString(log)), logErr)
+		return nil, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)
 	}
 	return product(program, rtc.GetCodeSize, rtc.GetCode)
 }
@@ -96,11 +105,11 @@ func (d *device) checkArguments(k *kernel, source gpu.Source) error {
 	return nil
 }
 
-func (d *device) launch(s gpu.Dispatch) *native.Call {
+func (d *device) launch(stream cu.Handle, s gpu.Dispatch) *native.Call {
 	k := s.Kernel.(*kernel)
 	var arguments []unsafe.Pointer
 	for _, b := range s.Buffers {
-		arguments = append(arguments, unsafe.Pointer(&b.(*buffer).address))
+		arguments = append(arguments, unsafe.Pointer(new(addressOf(b))))
 	}
 	for i := range s.Push {
 		arguments = append(arguments, unsafe.Pointer(&s.Push[i]))
@@ -109,5 +118,5 @@ func (d *device) launch(s gpu.Dispatch) *native.Call {
 	for _, n := range slices.Concat(s.Groups[:], k.group[:]) {
 		args = append(args, native.Word(n))
 	}
-	return d.cu.LaunchKernel.With(append(args, word(0), handle(d.stream), native.Ptr(unsafe.SliceData(arguments)), word(0))...)
+	return d.cu.LaunchKernel.With(append(args, word(0), handle(stream), native.Ptr(unsafe.SliceData(arguments)), word(0))...)
 }

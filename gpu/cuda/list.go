@@ -12,8 +12,8 @@ import (
 	"vkperf/gpu/native"
 )
 
-// A flavour is one of the two APIs.
-type flavour struct {
+// A backend is one of the two APIs.
+type backend struct {
 	*cu.Dialect
 	api                                      gpu.API
 	vendor, kernelModule                     string
@@ -22,13 +22,13 @@ type flavour struct {
 
 // CUDA and HIP are the two APIs' ways to their devices.
 var (
-	CUDA = flavour{
+	CUDA = backend{
 		Dialect: cu.CUDA, api: gpu.CUDA, vendor: "NVIDIA", kernelModule: "nvidia",
 		installRuntime:  "install NVIDIA's driver, if this machine has an NVIDIA GPU",
 		installCompiler: "install NVRTC from the CUDA toolkit, or set CUDA_PATH to the toolkit's folder",
 		whyNone:         "check that nvidia-smi lists it, and CUDA_VISIBLE_DEVICES",
 	}.driver()
-	HIP = flavour{
+	HIP = backend{
 		Dialect: cu.HIP, api: gpu.HIP, vendor: "AMD", kernelModule: "amdgpu",
 		installRuntime:  "install ROCm's HIP runtime (Debian and Ubuntu: libamdhip64-dev), if this machine has an AMD GPU",
 		installCompiler: "install hiprtc from ROCm, or set ROCM_PATH to ROCm's folder",
@@ -36,38 +36,39 @@ var (
 	}.driver()
 )
 
-func (f flavour) driver() gpu.Driver { return gpu.Driver{API: f.api, List: f.list, Open: f.open} }
+func (b backend) driver() gpu.Driver { return gpu.Driver{API: b.api, List: b.list, Open: b.open} }
 
 // start loads the runtime, and counts its devices, of which there is at least one.
-func (f flavour) start() (*cu.Runtime, int, error) {
-	api, err := f.LoadRuntime()
+func (b backend) start() (*cu.Runtime, int, error) {
+	api, err := b.LoadRuntime()
 	if err != nil {
-		return nil, 0, fmt.Errorf("%w: %s", err, f.installRuntime)
+		return nil, 0, fmt.Errorf("%w: %s", err, b.installRuntime)
 	}
 	var count int32
-	if err = api.Init(0); err == nil {
+	err = api.Init(0)
+	if err == nil {
 		err = api.DeviceGetCount(&count)
 	}
 	switch status := native.StatusOf(err); {
 	case status == cu.ERROR_NO_DEVICE, status == cu.ERROR_INVALID_DEVICE, err == nil && count == 0:
-		return nil, 0, fmt.Errorf("the runtime is installed, but finds no %s GPU: %s", f.vendor, f.whyNone)
+		return nil, 0, fmt.Errorf("the runtime is installed, but finds no %s GPU: %s", b.vendor, b.whyNone)
 	case err != nil:
-		return nil, 0, fmt.Errorf("%w: if there is an %s GPU, %s", err, f.vendor, f.whyNone)
+		return nil, 0, fmt.Errorf("%w: if there is an %s GPU, %s", err, b.vendor, b.whyNone)
 	}
 	return api, int(count), nil
 }
 
-func (f flavour) list() ([]gpu.Info, error) {
-	api, count, err := f.start()
+func (b backend) list() ([]gpu.Info, error) {
+	api, count, err := b.start()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := f.compiler(); err != nil {
+	if _, err := b.compiler(); err != nil {
 		return nil, err
 	}
 	var infos []gpu.Info
 	for ordinal := range count {
-		d := &device{flavour: f, cu: api}
+		d := &device{backend: b, cu: api}
 		if err := d.describe(ordinal); err != nil {
 			return nil, err
 		}
@@ -76,10 +77,10 @@ func (f flavour) list() ([]gpu.Info, error) {
 	return infos, nil
 }
 
-func (f flavour) compiler() (*cu.Compiler, error) {
-	compiler, err := f.LoadCompiler()
+func (b backend) compiler() (*cu.Compiler, error) {
+	compiler, err := b.LoadCompiler()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, f.installCompiler)
+		return nil, fmt.Errorf("%w: %s", err, b.installCompiler)
 	}
 	return compiler, nil
 }
@@ -106,6 +107,7 @@ func (d *device) describe(ordinal int) error {
 	d.info = gpu.Info{
 		API: d.api, Ordinal: ordinal, Name: native.GoString(name[:]), Vendor: d.vendor, Type: gpu.Discrete,
 		PCIAddress:        strings.ToLower(native.GoString(address[:])),
+		Graphs:            d.cu.GraphInstantiateWithFlags != nil,
 		TimerResolutionNs: 500, // as documented for events
 		Limits: gpu.Limits{
 			MemoryBytes: uint64(memory), FreeBytes: uint64(memory), MaxBufferBytes: uint64(memory),

@@ -30,6 +30,8 @@ func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err e
 		err = d.cu.MemAllocManaged(&b.address, uintptr(bytes), cu.MEM_ATTACH_GLOBAL)
 	case gpu.Pinned:
 		err = d.cu.MemHostAlloc(&b.address, uintptr(bytes), 0)
+	case gpu.Mapped:
+		err = d.cu.MemHostAlloc(&b.address, uintptr(bytes), cu.MEMHOSTALLOC_DEVICEMAP)
 	default:
 		err = d.cu.MemAlloc(&b.address, uintptr(bytes))
 	}
@@ -39,45 +41,62 @@ func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err e
 	return b, err
 }
 
-func (b *buffer) Size() uint64 { return b.size }
+func (b *buffer) Size() uint64               { return b.size }
+func (b *buffer) Write(fill gpu.Visit) error { return b.WritePart(0, b.size, fill) }
+func (b *buffer) Read(look gpu.Visit) error  { return b.ReadPart(0, b.size, look) }
 
-func (b *buffer) Write(fill gpu.Visit) error {
+func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
+	d := b.device
 	if host := hostBytes(b); host != nil {
-		return host.Write(fill)
+		return host[offset:][:size].Write(fill)
 	}
-	return b.device.staging.Write(b.size, fill, func(offset uint64, piece []byte) error { return b.device.now(b.upload(offset, piece)) })
+	return d.staging.Write(size, fill, func(at uint64, piece gpu.Buffer) error {
+		return d.now(d.copy(d.stream, gpu.Window(b, offset+at, piece.Size()), piece))
+	})
 }
 
-func (b *buffer) Read(look gpu.Visit) error {
+func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
+	d := b.device
 	if host := hostBytes(b); host != nil {
-		return host.Read(look)
+		return host[offset:][:size].Read(look)
 	}
-	return b.device.staging.Read(b.size, look, func(offset uint64, piece []byte) error { return b.device.now(b.download(offset, piece)) })
+	return d.staging.Read(size, look, func(at uint64, piece gpu.Buffer) error {
+		return d.now(d.copy(d.stream, piece, gpu.Window(b, offset+at, piece.Size())))
+	})
 }
 
 func (b *buffer) Close() error {
-	if b.memory == gpu.Pinned {
+	if b.memory == gpu.Pinned || b.memory == gpu.Mapped {
 		return b.device.cu.MemFreeHost(b.address)
 	}
 	return b.device.cu.MemFree(b.address)
 }
 
-func (b *buffer) upload(offset uint64, src []byte) *native.Call {
-	return b.device.cu.MemcpyHtoDAsync.With(pointer(b.address+cu.Pointer(offset)), native.Ptr(unsafe.SliceData(src)), native.Word(len(src)), handle(b.device.stream))
+// copy prepares a copy of which at least one end is on the device.
+func (d *device) copy(stream cu.Handle, dst, src gpu.Buffer) *native.Call {
+	size := word(src.Size())
+	if from := hostBytes(src); from != nil {
+		return d.cu.MemcpyHtoDAsync.With(pointer(addressOf(dst)), native.Ptr(unsafe.SliceData(from)), size, handle(stream))
+	}
+	if to := hostBytes(dst); to != nil {
+		return d.cu.MemcpyDtoHAsync.With(native.Ptr(unsafe.SliceData(to)), pointer(addressOf(src)), size, handle(stream))
+	}
+	return d.cu.MemcpyDtoDAsync.With(pointer(addressOf(dst)), pointer(addressOf(src)), size, handle(stream))
 }
 
-func (b *buffer) download(offset uint64, dst []byte) *native.Call {
-	return b.device.cu.MemcpyDtoHAsync.With(native.Ptr(unsafe.SliceData(dst)), pointer(b.address+cu.Pointer(offset)), native.Word(len(dst)), handle(b.device.stream))
+// addressOf is where a buffer or a window begins. Host and device share one address space.
+func addressOf(of gpu.Buffer) cu.Pointer {
+	whole, offset := gpu.Locate(of)
+	return whole.(*buffer).address + cu.Pointer(offset)
 }
 
 // hostBytes returns a buffer's memory where the host can address it, or nil.
 func hostBytes(of gpu.Buffer) gpu.HostBuffer {
-	b, ours := of.(*buffer)
-	switch {
-	case !ours:
-		return of.(gpu.HostBuffer)
-	case b.memory == gpu.OnDevice:
+	if host, ok := of.(gpu.HostBuffer); ok {
+		return host
+	}
+	if whole, _ := gpu.Locate(of); whole.(*buffer).memory == gpu.OnDevice {
 		return nil
 	}
-	return native.BytesAt(uintptr(b.address), b.size)
+	return native.BytesAt(uintptr(addressOf(of)), of.Size())
 }

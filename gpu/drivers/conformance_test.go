@@ -2,17 +2,18 @@ package drivers
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"vkperf/gpu"
-	"vkperf/gpu/clock"
 	"vkperf/gpu/testenv"
 	"vkperf/kernels"
 	"vkperf/kernels/builtin"
@@ -49,6 +50,7 @@ func conform(t *testing.T, driver gpu.Driver, info gpu.Info) {
 	for _, test := range []func(*bench){
 		describesItself, keepsBytesInEveryMemory, transfers, ordersStepsAtBarriers, waitsEveryWay,
 		timesSections, holdsManySections, keepsSubmitsInFlight, doesNotAllocate, refusesWhatDoesNotFit,
+		bindsWindows, sharesMappedMemory, reachesPastWindows, overlapsParts, replaysGraphs, refusesTooMuchSharedMemory,
 	} {
 		test(b)
 	}
@@ -134,164 +136,62 @@ func words(value uint32) kernels.Range {
 	}
 }
 
-func describesItself(b *bench) {
-	i := b.info
-	if i.Name == "" || i.Vendor == "" || i.Driver == "" || i.APIVersion == "" || i.Type == "" ||
-		i.FreeBytes == 0 || i.FreeBytes > i.MemoryBytes || i.MaxBufferBytes < 1<<27 || i.MaxGroupSize < 128 || i.MaxGroups[1] < 65535 ||
-		i.SharedBytes < 16<<10 || i.MaxBuffers < 4 || i.BallotWidth > 32 {
-		b.Errorf("implausible description: %+v", i)
+// refused checks that an error names its cause, and is an UnsupportedError or is none.
+func (b *bench) refused(what string, err error, unsupported bool, cause string) {
+	b.Helper()
+	if _, is := errors.AsType[gpu.UnsupportedError](err); err == nil || is != unsupported || !strings.Contains(err.Error(), cause) {
+		b.Errorf("%s: got %v", what, err)
 	}
 }
 
-func keepsBytesInEveryMemory(b *bench) {
-	for _, memory := range []gpu.Memory{gpu.OnDevice, gpu.Managed, gpu.Pinned} {
-		for _, size := range []uint64{4, gpu.StagingBytes + 12} {
-			buffer, content := b.buffer(size, memory), kernels.RandomBytes(size)
-			b.must(buffer.Write(gpu.Visit(content)))
-			b.holds(fmt.Sprint("memory ", memory), buffer, content)
-		}
+// languages holds one kernel, whose entry point is run or main, for each API.
+type languages struct{ glsl, openCL, cuda string }
+
+// written completes a source with the code for the device's API. GLSL is given its version and workgroup.
+func (b *bench) written(source gpu.Source, code languages) gpu.Source {
+	source.Name, source.Entry = "test", cmp.Or(source.Entry, "run")
+	source.Group = cmp.Or(source.Group, [3]uint32{1, 1, 1})
+	switch b.info.API {
+	case gpu.Vulkan:
+		output := filepath.Join(b.TempDir(), "test.spv")
+		compiler := exec.Command(testenv.Tool(b, "glslangValidator"), "--stdin", "-S", "comp", "--target-env", "vulkan1.1", "-o", output)
+		compiler.Stdin = strings.NewReader(fmt.Sprintf("#version 460\n%s\nlayout(local_size_x = %d) in;", code.glsl, source.Group[0]))
+		testenv.Output(b, compiler)
+		spirv, err := os.ReadFile(output)
+		b.must(err)
+		source.Code, source.Entry = string(spirv), "main"
+	case gpu.OpenCL:
+		source.Code = code.openCL
+	default:
+		source.Code = code.cuda
 	}
+	return source
 }
 
-func transfers(b *bench) {
-	const size = 9<<20 + 16 // too much to stage at once
-	for _, memory := range []gpu.Memory{gpu.Pageable, gpu.Pinned} {
-		in, first, second, out := b.buffer(size, memory), b.buffer(size, gpu.OnDevice), b.buffer(size, gpu.OnDevice), b.buffer(size, memory)
-		trip := b.record(gpu.Plan{Steps: []gpu.Step{
-			gpu.Copy{Dst: first, Src: in}, gpu.Barrier{}, b.over(b.copyKernel, 0, first, second), gpu.Barrier{}, gpu.Copy{Dst: out, Src: second},
-		}}, gpu.WholeTimer)
-		for seed := range uint64(2) { // each execution must move the bytes of its own time
-			b.must(in.Write(gpu.Visit(kernels.RandomBytes(seed))))
-			b.must(trip.Run())
-			b.holds(fmt.Sprint("round trip through memory ", memory), out, kernels.RandomBytes(seed))
-		}
-	}
-	shared, host := b.buffer(size, gpu.Managed), gpu.NewHostBuffer(size)
-	b.must(b.record(gpu.Plan{Steps: []gpu.Step{b.over(b.fillKernel, 77, shared), gpu.Barrier{}, gpu.Copy{Dst: host, Src: shared}}}, gpu.NoTimers).Run())
-	b.holds("managed", host, words(77))
+var oneGroup = [3]uint32{1, 1, 1}
+
+// run executes steps once.
+func (b *bench) run(steps ...gpu.Step) {
+	b.Helper()
+	b.must(b.record(gpu.Plan{Steps: steps}, gpu.NoTimers).Run())
 }
 
-func ordersStepsAtBarriers(b *bench) {
-	const size = 4 << 20
-	x, y, z := b.buffer(size, gpu.OnDevice), b.buffer(size, gpu.OnDevice), b.buffer(size, gpu.OnDevice)
-	for value, outOfOrder := range []bool{false, b.info.Overlaps} {
-		recording := b.record(gpu.Plan{OutOfOrder: outOfOrder, Steps: []gpu.Step{
-			gpu.Fill{Dst: x, Value: uint32(value) + 0x1020304}, gpu.Barrier{},
-			gpu.Section{Name: "kernel", Steps: []gpu.Step{b.over(b.copyKernel, 0, x, y)}}, gpu.Barrier{},
-			gpu.Copy{Dst: z, Src: y}, b.over(b.fillKernel, 9, x),
-		}}, gpu.SectionTimers)
-		b.must(recording.Run())
-		b.holds("the end of the chain", z, words(uint32(value)+0x1020304))
-		b.holds("the overwritten source", x, words(9))
-		if whole, part := recording.Spans[0].DeviceNs, recording.Spans[1].DeviceNs; !(part > 0 && part <= whole) {
-			b.Errorf("out of order %v: a section of %v ns in a whole of %v", outOfOrder, part, whole)
-		}
+// bytesOf packs numbers, or structs and slices of them.
+func bytesOf[T any](values T) []byte {
+	data, err := binary.Append(nil, binary.LittleEndian, values)
+	if err != nil {
+		panic(err)
 	}
+	return data
 }
 
-func waitsEveryWay(b *bench) {
-	dst := b.buffer(8<<20, gpu.OnDevice)
-	for value, wait := range []gpu.Wait{gpu.WaitIdle, gpu.WaitFence, gpu.WaitPoll} {
-		host := gpu.NewHostBuffer(dst.Size())
-		full := b.record(gpu.Plan{Wait: wait, Steps: []gpu.Step{b.over(b.fillKernel, uint32(value+1), dst), gpu.Barrier{}, gpu.Copy{Dst: host, Src: dst}}}, gpu.NoTimers)
-		empty := b.record(gpu.Plan{Wait: wait}, gpu.NoTimers)
-		for range 2 {
-			clear(host)
-			b.must(errors.Join(empty.Run(), full.Run()))
-			b.holds(string(wait), host, words(uint32(value+1)))
-		}
-	}
+func content(data []byte) kernels.Range {
+	return func(offset uint64, piece []byte) { copy(piece, data[offset:]) }
 }
 
-func timesSections(b *bench) {
-	small, large := b.buffer(16, gpu.OnDevice), b.buffer(64<<20, gpu.OnDevice)
-	fill := func(name string, apart bool, dst gpu.Buffer) gpu.Step {
-		return gpu.Section{Name: name, Apart: apart, Steps: []gpu.Step{b.over(b.fillKernel, 1, dst), gpu.Barrier{}}}
-	}
-	recording := b.record(gpu.Plan{Steps: []gpu.Step{
-		gpu.Section{Name: "outer", Steps: []gpu.Step{fill("summed", false, large), fill("summed", false, large)}},
-		fill("apart", true, small), fill("apart", true, small),
-	}}, gpu.SectionTimers)
-	b.must(recording.Run())
-	begin := clock.Now()
-	b.must(recording.Run())
-	host := float64(clock.Now() - begin)
-
-	var paths []string
-	took := map[string]float64{}
-	for _, span := range recording.Spans {
-		paths, took[span.Path] = append(paths, span.Path), span.DeviceNs
-		if !(span.RecordNs > 0 && span.RecordNs < float64(time.Minute)) {
-			b.Errorf("%q took %v ns to record", span.Path, span.RecordNs)
-		}
-	}
-	if want := []string{"", "outer", "outer/summed", "apart#1", "apart#2"}; !slices.Equal(paths, want) {
-		b.Fatalf("sections %q, want %q", paths, want)
-	}
-	slack := 4 * b.info.TimerResolutionNs
-	if !(took["outer/summed"] > 0 && took["outer/summed"] <= took["outer"]+slack &&
-		took["outer"]+took["apart#1"]+took["apart#2"] <= took[""]+slack && took[""] <= host+slack) {
-		b.Errorf("sections do not nest within the host's %v ns: %v", host, took)
-	}
-}
-
-func holdsManySections(b *bench) {
-	step := gpu.Section{Name: "step", Apart: true, Steps: []gpu.Step{b.over(b.fillKernel, 1, b.buffer(16, gpu.OnDevice)), gpu.Barrier{}}}
-	recording := b.record(gpu.Plan{Steps: slices.Repeat([]gpu.Step{step}, 600)}, gpu.SectionTimers)
-	b.must(errors.Join(recording.Run(), recording.Run()))
-	if len(recording.Spans) != 601 || slices.ContainsFunc(recording.Spans, func(s gpu.Span) bool { return math.IsNaN(s.DeviceNs) }) {
-		b.Errorf("of %d spans, some were lost", len(recording.Spans))
-	}
-}
-
-func keepsSubmitsInFlight(b *bench) {
-	dst := b.buffer(1<<20, gpu.OnDevice)
-	var frames []*gpu.Recording
-	for value := range uint32(3) {
-		frames = append(frames, b.record(gpu.Plan{Wait: gpu.WaitFence, Steps: []gpu.Step{gpu.Barrier{}, b.over(b.fillKernel, value, dst)}}, gpu.WholeTimer))
-		b.must(frames[value].Submit())
-	}
-	for _, frame := range frames {
-		if b.must(errors.Join(frame.Wait(), frame.Finish())); !(frame.Spans[0].DeviceNs > 0) {
-			b.Errorf("a frame took %v ns", frame.Spans[0].DeviceNs)
-		}
-	}
-	b.holds("the last frame", dst, words(2))
-}
-
-func doesNotAllocate(b *bench) {
-	host, dst := gpu.NewHostBuffer(16), b.buffer(16, gpu.OnDevice)
-	for _, wait := range []gpu.Wait{gpu.WaitIdle, gpu.WaitFence, gpu.WaitPoll} {
-		recording := b.record(gpu.Plan{Wait: wait, Steps: []gpu.Step{b.over(b.fillKernel, 1, dst), gpu.Barrier{}, gpu.Copy{Dst: host, Src: dst}}}, gpu.WholeTimer)
-		if allocations := testing.AllocsPerRun(20, func() { b.must(recording.Run()) }); allocations != 0 {
-			b.Errorf("wait=%s: %v allocations in an execution", wait, allocations)
-		}
-	}
-}
-
-func refusesWhatDoesNotFit(b *bench) {
-	refused := func(what string, err error, unsupported bool, cause string) {
-		if _, is := errors.AsType[gpu.UnsupportedError](err); err == nil || is != unsupported || !strings.Contains(err.Error(), cause) {
-			b.Errorf("%s: got %v", what, err)
-		}
-	}
-	source := b.source("fill")
-	source.Code = "this is no kernel"
-	_, err := b.device.NewKernel(source)
-	refused("bad code", err, false, "fill")
-
-	source = b.source("copy")
-	source.Buffers--
-	if _, err = b.device.NewKernel(source); b.info.API != gpu.HIP { // which cannot tell
-		refused("a buffer too few", err, false, "1 buffers")
-	}
-
-	source = b.source("fill")
-	source.Group[0] = 2 * b.info.MaxGroupSize
-	source.Constants[0].Value = uint64(source.Group[0])
-	_, err = b.device.NewKernel(source)
-	refused("a large workgroup", err, true, fmt.Sprint(b.info.MaxGroupSize))
-
-	_, err = gpu.Record(b.device, gpu.Plan{Steps: []gpu.Step{gpu.Dispatch{Kernel: b.fillKernel, Groups: [3]uint32{1, b.info.MaxGroups[1] + 1, 1}}}}, gpu.NoTimers)
-	refused("a large grid", err, true, fmt.Sprint(b.info.MaxGroups[1]))
+// filled makes a buffer on the device that holds data.
+func (b *bench) filled(data []byte) gpu.Buffer {
+	buffer := b.buffer(uint64(len(data)), gpu.OnDevice)
+	b.must(buffer.Write(gpu.Visit(content(data))))
+	return buffer
 }

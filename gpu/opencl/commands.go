@@ -10,12 +10,11 @@ import (
 
 type commands struct {
 	gpu.Cleanup
-	calls       native.Sequence
-	wait        *native.Call
-	mappedReads []mappedRead
-
-	polled *cl.Handle // the event that wait asks about, when polling
-	state  int32      // wait's answer
+	calls        native.Sequence
+	last         native.Sequence // follows the mapping of remapped
+	waits        []*wait         // one for each queue that may still be busy at the end
+	managedReads []managedRead
+	remapped     []*mapping // Mapped buffers that the plan takes from the host and gives back
 
 	events           []*cl.Handle // each Submit fills them, and Finish releases them
 	marks            []instant
@@ -29,18 +28,57 @@ type instant struct {
 	edge  uint64
 }
 
-type mappedRead struct {
+type managedRead struct {
 	from *mapping
 	to   []byte
 }
 
-func (c *commands) Submit() error { return c.calls.Run() }
+// A wait is a blocking call, or else a question about an event that is asked until it has ended.
+type wait struct {
+	call   *native.Call
+	polled *cl.Handle
+	state  int32 // the answer
+}
 
-func (c *commands) Wait() error {
-	if err := c.await(); err != nil {
+func (w *wait) do() error {
+	if w.polled == nil {
+		return w.call.Do()
+	}
+	w.call.Set(0, handle(*w.polled))
+	for {
+		if err := w.call.Do(); err != nil {
+			return err
+		}
+		if w.state <= cl.COMPLETE { // a negative state is the command's error
+			return w.call.Check(w.state)
+		}
+	}
+}
+
+func (c *commands) Submit() error {
+	for _, m := range c.remapped {
+		if err := m.unmap.Do(); err != nil {
+			return err
+		}
+	}
+	if err := c.calls.Run(); err != nil {
 		return err
 	}
-	for _, read := range c.mappedReads {
+	for _, m := range c.remapped {
+		if err := m.again(); err != nil {
+			return err
+		}
+	}
+	return c.last.Run()
+}
+
+func (c *commands) Wait() error {
+	for _, w := range c.waits {
+		if err := w.do(); err != nil {
+			return err
+		}
+	}
+	for _, read := range c.managedReads {
 		data, err := read.from.begin()
 		if err != nil {
 			return err
@@ -51,21 +89,6 @@ func (c *commands) Wait() error {
 		}
 	}
 	return nil
-}
-
-func (c *commands) await() error {
-	if c.polled == nil {
-		return c.wait.Do()
-	}
-	c.wait.Set(0, handle(*c.polled))
-	for {
-		if err := c.wait.Do(); err != nil {
-			return err
-		}
-		if c.state <= cl.COMPLETE { // a negative state is the command's error
-			return c.wait.Check(c.state)
-		}
-	}
 }
 
 func (c *commands) Finish(deviceNs, hostNs []float64) error {

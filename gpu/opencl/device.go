@@ -11,10 +11,11 @@ import (
 type device struct {
 	found
 	gpu.Cleanup
-	context cl.Handle
-	staging gpu.Staging
-	queues  map[uint64]cl.Handle // by their properties
-	marker  gpu.Kernel           // does nothing; made on first use
+	context    cl.Handle
+	staging    gpu.Staging
+	queues     map[queueKey]cl.Handle
+	plainQueue cl.Handle  // in order, and not profiled
+	marker     gpu.Kernel // does nothing; made on first use
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {
@@ -25,13 +26,14 @@ func open(ordinal int) (_ gpu.Device, err error) {
 	if ordinal >= len(devices) {
 		return nil, fmt.Errorf("there is no OpenCL device %d", ordinal)
 	}
-	d := &device{found: devices[ordinal], queues: map[uint64]cl.Handle{}}
+	d := &device{found: devices[ordinal], queues: map[queueKey]cl.Handle{}}
 	defer d.CloseIf(&err)
-	if d.context, err = d.cl.CreateContext(nil, 1, &d.id, cl.Null, cl.Null); err != nil {
+	d.context, err = d.cl.CreateContext(nil, 1, &d.id, cl.Null, cl.Null)
+	if err != nil {
 		return nil, err
 	}
 	d.Add(func() error { return d.cl.ReleaseContext(d.context) })
-	_, err = d.queue(0)
+	d.plainQueue, err = d.queue(queueKey{})
 	d.staging.Device = d
 	d.Add(d.staging.Close)
 	return d, err
@@ -39,15 +41,21 @@ func open(ordinal int) (_ gpu.Device, err error) {
 
 func (d *device) Info() gpu.Info { return d.info }
 
-// queue returns the queue with these properties. Profiling costs time, so
-// plans without timers get a queue without it.
-func (d *device) queue(properties uint64) (cl.Handle, error) {
-	if queue, ok := d.queues[properties]; ok {
+// A queueKey tells queues apart. Profiling costs time, so plans without timers
+// get a queue without it. Only an Overlap uses numbers above 0.
+type queueKey struct {
+	properties uint64
+	number     int
+}
+
+// queue makes each queue on first use.
+func (d *device) queue(key queueKey) (cl.Handle, error) {
+	if queue, ok := d.queues[key]; ok {
 		return queue, nil
 	}
-	queue, err := d.cl.CreateCommandQueue(d.context, d.id, properties)
+	queue, err := d.cl.CreateCommandQueue(d.context, d.id, key.properties)
 	if err == nil {
-		d.queues[properties] = queue
+		d.queues[key] = queue
 		d.Add(func() error { return d.cl.ReleaseCommandQueue(queue) })
 	}
 	return queue, err

@@ -1,7 +1,7 @@
 package opencl
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -23,29 +23,25 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	}
 	k := &kernel{source: source}
 	defer k.CloseIf(&err)
-	if k.program, err = d.cl.CreateProgramWithSource(d.context, 1, native.CStrings([]string{source.Code}), nil); err != nil {
+	k.program, err = d.cl.CreateProgramWithSource(d.context, 1, native.CStrings([]string{source.Code}), nil)
+	if err != nil {
 		return nil, err
 	}
 	k.Add(func() error { return d.cl.ReleaseProgram(k.program) })
 	if err := d.cl.BuildProgram(k.program, 1, &d.id, strings.Join(source.Defines(), " "), cl.Null, cl.Null); err != nil {
-		q := query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
-			return d.cl.GetProgramBuildInfo(k.program, d.id, name, size, value, needed)
-		}}
-		log := q.text(cl.PROGRAM_BUILD_LOG)
-		return nil, errors.Join(fmt.Errorf("%s: %w\n%s", source.Name, err, log), q.err)
+		if status := native.StatusOf(err); status != cl.BUILD_PROGRAM_FAILURE && status != cl.INVALID_BUILD_OPTIONS && status != cl.INVALID_BINARY {
+			return nil, fmt.Errorf("%s: %w", source.Name, err)
+		}
+		log := d.queryOn(d.cl.GetProgramBuildInfo, k.program).text(cl.PROGRAM_BUILD_LOG)
+		return nil, source.BlameSharedMemory(gpu.CompileError{Name: source.Name, Log: cmp.Or(log, err.Error())}, d.info.Limits)
 	}
 	object, err := d.instantiate(&k.Cleanup, k)
 	if err != nil {
 		return nil, err
 	}
-	q := &query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
-		return d.cl.GetKernelInfo(object, name, size, value, needed)
-	}}
-	count := value[uint32](q, cl.KERNEL_NUM_ARGS)
-	if q.err != nil {
-		return nil, q.err
-	}
-	return k, source.Takes(int(count))
+	signature, needs := queryOf(d.cl.GetKernelInfo, object), d.queryOn(d.cl.GetKernelWorkGroupInfo, object)
+	count, shared := value[uint32](signature, cl.KERNEL_NUM_ARGS), value[uint64](needs, cl.KERNEL_LOCAL_MEM_SIZE)
+	return k, cmp.Or(signature.err, needs.err, source.Takes(int(count)), source.FitsShared(shared, d.info.Limits))
 }
 
 func (d *device) instantiate(owner *gpu.Cleanup, k *kernel) (cl.Handle, error) {
@@ -59,14 +55,22 @@ func (d *device) instantiate(owner *gpu.Cleanup, k *kernel) (cl.Handle, error) {
 
 // launch prepares a dispatch. Each has a kernel object of its own, so that its
 // arguments are set once and not in the timed span.
-func (d *device) launch(owner *gpu.Cleanup, queue cl.Handle, s gpu.Dispatch) (*native.Call, error) {
+func (d *device) launch(owner *gpu.Cleanup, queue cl.Handle, s gpu.Dispatch, unclipped bool) (*native.Call, error) {
 	k := s.Kernel.(*kernel)
 	object, err := d.instantiate(owner, k)
 	if err != nil {
 		return nil, err
 	}
 	for i, b := range s.Buffers {
-		if err := d.cl.SetKernelArg(object, uint32(i), unsafe.Sizeof(cl.Null), unsafe.Pointer(&b.(*buffer).handle)); err != nil {
+		part := regionOf(b)
+		if unclipped {
+			part.size = part.buffer.size - part.offset
+		}
+		memory, err := part.object()
+		if err != nil {
+			return nil, err
+		}
+		if err := d.cl.SetKernelArg(object, uint32(i), unsafe.Sizeof(cl.Null), unsafe.Pointer(&memory)); err != nil {
 			return nil, fmt.Errorf("%s: argument %d must be a global pointer: %w", k.source.Name, i+1, err)
 		}
 	}
@@ -90,7 +94,8 @@ func (d *device) launch(owner *gpu.Cleanup, queue cl.Handle, s gpu.Dispatch) (*n
 // markerKernel gives an out-of-order queue something to time that is not the work itself.
 func (d *device) markerKernel() (_ gpu.Kernel, err error) {
 	if d.marker == nil {
-		if d.marker, err = d.NewKernel(gpu.Source{Name: "marker", Code: "kernel void marker() {}", Entry: "marker", Group: [3]uint32{1, 1, 1}}); err != nil {
+		d.marker, err = d.NewKernel(gpu.Source{Name: "marker", Code: "kernel void marker() {}", Entry: "marker", Group: [3]uint32{1, 1, 1}})
+		if err != nil {
 			return nil, err
 		}
 		d.Add(d.marker.Close)

@@ -24,9 +24,10 @@ const (
 
 // found is a device that can be measured.
 type found struct {
-	cl   *cl.API
-	id   cl.Handle
-	info gpu.Info
+	cl           *cl.API
+	platform, id cl.Handle
+	info         gpu.Info
+	sharing      sharing
 }
 
 func list() (infos []gpu.Info, err error) {
@@ -57,13 +58,14 @@ func find() ([]found, error) {
 			whyNot = err
 		}
 		for _, id := range ids {
-			info, err := describe(api, id)
+			device := found{cl: api, platform: platform, id: id}
+			device.info, err = describe(api, id)
 			if err != nil {
 				whyNot = err
 				continue
 			}
-			info.Ordinal = len(devices)
-			devices = append(devices, found{api, id, info})
+			device.info.Ordinal, device.sharing = len(devices), bestSharing(api, id)
+			devices = append(devices, device)
 		}
 	}
 	if len(devices) == 0 {
@@ -90,6 +92,20 @@ type query struct {
 	err error
 }
 
+// queryOf binds one of the clGet...Info calls to its object.
+func queryOf(get func(object cl.Handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error, object cl.Handle) *query {
+	return &query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
+		return get(object, name, size, value, needed)
+	}}
+}
+
+// queryOn is queryOf for a call that also takes the device.
+func (f found) queryOn(get func(object, device cl.Handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error, object cl.Handle) *query {
+	return &query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
+		return get(object, f.id, name, size, value, needed)
+	}}
+}
+
 func value[T any](q *query, name uint32) (v T) {
 	q.err = cmp.Or(q.err, q.get(name, unsafe.Sizeof(v), unsafe.Pointer(&v), nil))
 	return v
@@ -104,9 +120,7 @@ func (q *query) text(name uint32) string {
 }
 
 func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
-	q := &query{get: func(name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) error {
-		return api.GetDeviceInfo(id, name, size, value, needed)
-	}}
+	q := queryOf(api.GetDeviceInfo, id)
 	memory := value[uint64](q, cl.DEVICE_GLOBAL_MEM_SIZE)
 	info := gpu.Info{
 		API: gpu.OpenCL, Name: q.text(cl.DEVICE_NAME), Vendor: q.text(cl.DEVICE_VENDOR), Driver: q.text(cl.DRIVER_VERSION),

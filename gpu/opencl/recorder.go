@@ -1,6 +1,9 @@
 package opencl
 
 import (
+	"cmp"
+	"slices"
+
 	"vkperf/gpu"
 	"vkperf/gpu/native"
 	"vkperf/gpu/opencl/cl"
@@ -10,111 +13,150 @@ import (
 // buffer, so Submit makes them all again.
 type recorder struct {
 	*commands
-	device     *device
-	queue      cl.Handle
-	outOfOrder bool
+	device                *device
+	err                   error // the first
+	properties            uint64
+	outOfOrder, unclipped bool
+	overlapping           bool
 
-	last     *native.Call // the newest command
-	lastDone *cl.Handle   // its event, if it has one
-	starting []int        // marks that wait for the next command
+	main     *tail
+	unjoined []*tail // an Overlap's other queues, which the main one has yet to wait for
+	starting []int   // marks that wait for the next command
+}
+
+// A tail is the end of what a plan has put on one queue.
+type tail struct {
+	queue cl.Handle
+	last  *native.Call // the newest command
+	done  *cl.Handle   // its event, if it has one
 }
 
 func (d *device) Record(plan gpu.Plan) (_ gpu.Commands, err error) {
-	var properties uint64
+	c := &commands{release: d.cl.ReleaseEvent.With(word(0))}
+	c.profile = d.cl.GetEventProfilingInfo.With(word(0), word(0), word(8), native.Ptr(&c.tick), word(0))
+	defer c.CloseIf(&err)
+	r := &recorder{commands: c, device: d, outOfOrder: plan.OutOfOrder, unclipped: plan.Unclipped}
 	if plan.Marks() > 0 {
-		properties |= cl.QUEUE_PROFILING_ENABLE
+		r.properties |= cl.QUEUE_PROFILING_ENABLE
 	}
 	if plan.OutOfOrder {
 		if !d.info.Overlaps {
 			return nil, gpu.Unsupported("the device has no out-of-order queue")
 		}
-		properties |= cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+		r.properties |= cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
 	}
-	c := &commands{release: d.cl.ReleaseEvent.With(word(0))}
-	c.profile = d.cl.GetEventProfilingInfo.With(word(0), word(0), word(8), native.Ptr(&c.tick), word(0))
-	defer c.CloseIf(&err)
-	r := &recorder{commands: c, device: d, outOfOrder: plan.OutOfOrder}
-	if r.queue, err = d.queue(properties); err != nil {
-		return nil, err
+	r.main = r.tail(0)
+	for _, b := range remappedIn(plan) {
+		c.remapped = append(c.remapped, region{b, 0, b.size}.mapping(r.main.queue, cl.MAP_READ|cl.MAP_WRITE, false))
 	}
-	for _, step := range plan.Steps {
-		if err := r.step(step); err != nil {
-			return nil, err
+	if len(c.remapped) > 0 {
+		r.barrier(r.main)
+	}
+	r.steps(r.main, plan.Steps)
+	r.end(plan.Wait)
+	return c, r.err
+}
+
+func (r *recorder) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *recorder) tail(number int) *tail {
+	queue, err := r.device.queue(queueKey{r.properties, number})
+	r.fail(err)
+	return &tail{queue: queue}
+}
+
+func (r *recorder) steps(on *tail, steps []gpu.Step) {
+	for _, step := range steps {
+		r.join()
+		switch s := step.(type) {
+		case gpu.Dispatch:
+			r.dispatch(on, s)
+		case gpu.Fill:
+			object, offset := r.place(s.Dst)
+			r.command(on, enqueue(r.device.cl.EnqueueFillBuffer, on.queue, handle(object), native.Ptr(&s.Value), word(4), word(offset), word(s.Dst.Size())))
+		case gpu.Copy:
+			r.copy(on, s)
+		case gpu.Barrier:
+			r.barrier(on)
+		case gpu.Overlap:
+			r.overlap(s.Parts)
+		case gpu.Mark:
+			r.mark(s)
 		}
 	}
-	r.end(plan.Wait)
-	return c, nil
 }
 
-func (r *recorder) step(step gpu.Step) error {
-	switch s := step.(type) {
-	case gpu.Dispatch:
-		return r.dispatch(s)
-	case gpu.Fill:
-		r.command(enqueue(r.device.cl.EnqueueFillBuffer, r.queue, handle(s.Dst.(*buffer).handle), native.Ptr(&s.Value), word(4), word(0), word(s.Dst.Size())))
-	case gpu.Copy:
-		r.copy(s)
-	case gpu.Barrier:
-		r.barrier()
-	case gpu.Mark:
-		return r.mark(s)
+func (r *recorder) dispatch(on *tail, s gpu.Dispatch) {
+	call, err := r.device.launch(&r.Cleanup, on.queue, s, r.unclipped)
+	if err != nil {
+		r.fail(err)
+		return
 	}
-	return nil
+	r.command(on, call)
 }
 
-func (r *recorder) dispatch(s gpu.Dispatch) error {
-	call, err := r.device.launch(&r.Cleanup, r.queue, s)
-	if err == nil {
-		r.command(call)
+// place gives the memory object and the offset by which a command names a buffer.
+// Queues may work at once on different sub-buffers, but not on a buffer and its sub-buffer.
+func (r *recorder) place(of gpu.Buffer) (cl.Handle, uint64) {
+	part := regionOf(of)
+	if !r.overlapping || part.offset%gpu.WindowAlign != 0 {
+		return part.buffer.handle, part.offset
 	}
-	return err
+	object, err := part.object()
+	r.fail(err)
+	return object, 0
 }
 
-func (r *recorder) copy(s gpu.Copy) {
+func (r *recorder) copy(on *tail, s gpu.Copy) {
 	api := r.device.cl
-	dst, _ := s.Dst.(*buffer)
-	src, _ := s.Src.(*buffer)
-	switch {
-	case src == nil:
-		r.command(dst.transfer(api.EnqueueWriteBuffer, r.queue, 0, hostBytes(s.Src)))
-	case dst == nil && src.managed:
-		r.mappedReads = append(r.mappedReads, mappedRead{src.mapping(r.queue, cl.MAP_READ), hostBytes(s.Dst)})
-	case dst == nil:
-		r.command(src.transfer(api.EnqueueReadBuffer, r.queue, 0, hostBytes(s.Dst)))
+	switch from, to := pointedTo(s.Src), pointedTo(s.Dst); {
+	case from != nil:
+		object, offset := r.place(s.Dst)
+		r.command(on, transfer(api.EnqueueWriteBuffer, on.queue, object, offset, from))
+	case to != nil && regionOf(s.Src).buffer.memory == gpu.Managed:
+		r.managedReads = append(r.managedReads, managedRead{regionOf(s.Src).mapping(on.queue, cl.MAP_READ, true), to})
+	case to != nil:
+		object, offset := r.place(s.Src)
+		r.command(on, transfer(api.EnqueueReadBuffer, on.queue, object, offset, to))
 	default:
-		r.command(enqueue(api.EnqueueCopyBuffer, r.queue, handle(src.handle), handle(dst.handle), word(0), word(0), word(src.size)))
+		src, srcOffset := r.place(s.Src)
+		dst, dstOffset := r.place(s.Dst)
+		r.command(on, enqueue(api.EnqueueCopyBuffer, on.queue, handle(src), handle(dst), word(srcOffset), word(dstOffset), word(s.Src.Size())))
 	}
 }
 
-func (r *recorder) barrier() {
+func (r *recorder) barrier(on *tail) {
 	if r.outOfOrder {
-		r.calls.Add(enqueue(r.device.cl.EnqueueBarrierWithWaitList, r.queue))
+		r.calls.Add(enqueue(r.device.cl.EnqueueBarrierWithWaitList, on.queue))
 	}
 }
 
-func (r *recorder) command(call *native.Call) {
+func (r *recorder) command(on *tail, call *native.Call) {
 	r.calls.Add(call)
-	r.last, r.lastDone = call, nil
+	on.last, on.done = call, nil
 	for _, mark := range r.starting {
-		r.marks[mark] = instant{r.event(), cl.PROFILING_COMMAND_START}
+		r.marks[mark] = instant{r.event(on), cl.PROFILING_COMMAND_START}
 	}
 	r.starting = nil
 }
 
-// event gives the newest command an event.
-func (r *recorder) event() *cl.Handle {
-	if r.lastDone == nil {
-		r.lastDone = new(cl.Handle)
-		r.last.Set(-1, native.Ptr(r.lastDone))
-		r.events = append(r.events, r.lastDone)
+// event gives a queue's newest command an event.
+func (r *recorder) event(on *tail) *cl.Handle {
+	if on.last == nil { // recording has failed
+		return nil
 	}
-	return r.lastDone
+	if on.done == nil {
+		on.done = new(cl.Handle)
+		on.last.Set(-1, native.Ptr(on.done))
+		r.events = append(r.events, on.done)
+	}
+	return on.done
 }
 
 // mark times a span from the start of its first command to the end of its last.
 // On an out-of-order queue an event would make its command run alone, so there
 // the span lies between two marker kernels.
-func (r *recorder) mark(m gpu.Mark) error {
+func (r *recorder) mark(m gpu.Mark) {
 	r.calls.Stamp()
 	r.marks = append(r.marks, instant{})
 	this := len(r.marks) - 1
@@ -122,42 +164,46 @@ func (r *recorder) mark(m gpu.Mark) error {
 	case r.outOfOrder:
 		marker, err := r.device.markerKernel()
 		if err != nil {
-			return err
+			r.fail(err)
+			return
 		}
-		r.barrier()
-		if err := r.dispatch(gpu.Dispatch{Kernel: marker, Groups: [3]uint32{1, 1, 1}}); err != nil {
-			return err
-		}
-		r.marks[this] = instant{r.event(), cl.PROFILING_COMMAND_START}
+		r.barrier(r.main)
+		r.dispatch(r.main, gpu.Dispatch{Kernel: marker, Groups: [3]uint32{1, 1, 1}})
+		r.marks[this] = instant{r.event(r.main), cl.PROFILING_COMMAND_START}
 		if m.Begins {
 			r.marks[this].edge = cl.PROFILING_COMMAND_END
-			r.barrier()
+			r.barrier(r.main)
 		}
 	case m.Begins:
 		r.starting = append(r.starting, this)
 	case len(r.starting) > 0: // a span with no command has no time
 		r.starting = r.starting[:len(r.starting)-1]
 	default:
-		r.marks[this] = instant{r.event(), cl.PROFILING_COMMAND_END}
+		r.marks[this] = instant{r.event(r.main), cl.PROFILING_COMMAND_END}
 	}
-	return nil
 }
 
-func (r *recorder) end(wait gpu.Wait) {
+func (r *recorder) end(way gpu.Wait) {
 	api := r.device.cl
-	if wait != gpu.WaitFence && wait != gpu.WaitPoll {
-		r.wait = api.Finish.With(handle(r.queue))
-		return
+	if len(r.remapped) > 0 {
+		r.join()
+		r.barrier(r.main)
 	}
-	if r.last == nil || r.outOfOrder {
-		r.command(enqueue(api.EnqueueMarkerWithWaitList, r.queue))
+	for _, on := range slices.Concat(r.unjoined, []*tail{r.main}) {
+		if way != gpu.WaitFence && way != gpu.WaitPoll {
+			r.waits = append(r.waits, &wait{call: api.Finish.With(handle(on.queue))})
+			continue
+		}
+		if on.last == nil || r.outOfOrder || len(r.remapped) > 0 {
+			on.last, on.done = enqueue(api.EnqueueMarkerWithWaitList, on.queue), nil
+			r.last.Add(on.last)
+		}
+		r.last.Add(api.Flush.With(handle(on.queue)))
+		w := &wait{call: api.WaitForEvents.With(word(1), native.Ptr(r.event(on)))}
+		if way == gpu.WaitPoll {
+			w.polled = r.event(on)
+			w.call = api.GetEventInfo.With(word(0), word(cl.EVENT_COMMAND_EXECUTION_STATUS), word(4), native.Ptr(&w.state), word(0))
+		}
+		r.waits = append(r.waits, w)
 	}
-	done := r.event()
-	r.calls.Add(api.Flush.With(handle(r.queue)))
-	if wait == gpu.WaitFence {
-		r.wait = api.WaitForEvents.With(word(1), native.Ptr(done))
-		return
-	}
-	r.polled = done
-	r.wait = api.GetEventInfo.With(word(0), word(cl.EVENT_COMMAND_EXECUTION_STATUS), word(4), native.Ptr(&r.state), word(0))
 }

@@ -11,9 +11,9 @@ import (
 // commands are command buffers, recorded once, and the prepared calls that run them.
 type commands struct {
 	gpu.Cleanup
-	device *device
-	legs   []*leg
-	finish native.Sequence
+	device      *device
+	submissions []*submission
+	finish      native.Sequence
 
 	queries vk.Handle // one timestamp a Mark
 	ticks   []uint64
@@ -23,15 +23,16 @@ type commands struct {
 // prepareQueries gives the plan a pool of its own, so that no result is ever overwritten unread.
 func (c *commands) prepareQueries(marks int) (err error) {
 	d := c.device
-	if c.queries, err = create(d, &c.Cleanup, d.vk.CreateQueryPool, d.vk.DestroyQueryPool, &vk.QueryPoolCreateInfo{
+	c.queries, err = create(d, &c.Cleanup, d.vk.CreateQueryPool, d.vk.DestroyQueryPool, &vk.QueryPoolCreateInfo{
 		SType: vk.STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, QueryType: vk.QUERY_TYPE_TIMESTAMP, QueryCount: uint32(marks),
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	c.ticks = make([]uint64, marks)
 	c.finish.Add(d.vk.GetQueryPoolResults.With(handle(d.handle), handle(c.queries), word(0), native.Word(marks),
 		native.Word(8*marks), native.Ptr(&c.ticks[0]), word(8), word(vk.QUERY_RESULT_64_BIT|vk.QUERY_RESULT_WAIT_BIT)))
-	if d.features.hostReset.HostQueryReset != 0 {
+	if d.features.has["hostQueryReset"] {
 		reset := d.vk.ResetQueryPool.With(handle(d.handle), handle(c.queries), word(0), native.Word(marks))
 		c.finish.Add(reset)
 		return reset.Do()
@@ -39,11 +40,11 @@ func (c *commands) prepareQueries(marks int) (err error) {
 	return nil
 }
 
-// Submit returns at once from a plan that fits the ring, and otherwise once its last leg has begun.
+// Submit returns at once from a plan that fits the ring, and otherwise once its last submission has begun.
 func (c *commands) Submit() error {
-	for i, l := range c.legs {
+	for i, s := range c.submissions {
 		if i >= ringSlots {
-			previous := c.legs[i-ringSlots]
+			previous := c.submissions[i-ringSlots]
 			if err := previous.end(); err != nil {
 				return err
 			}
@@ -51,7 +52,7 @@ func (c *commands) Submit() error {
 				return err
 			}
 		}
-		if err := l.begin(); err != nil {
+		if err := s.begin(); err != nil {
 			return err
 		}
 	}
@@ -59,8 +60,8 @@ func (c *commands) Submit() error {
 }
 
 func (c *commands) Wait() error {
-	for _, l := range c.legs[max(len(c.legs)-ringSlots, 0):] {
-		if err := l.end(); err != nil {
+	for _, s := range c.submissions[max(len(c.submissions)-ringSlots, 0):] {
+		if err := s.end(); err != nil {
 			return err
 		}
 	}

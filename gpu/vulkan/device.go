@@ -15,11 +15,14 @@ type device struct {
 	instance *instance
 	vk       *vk.Device
 	handle   vk.Handle
-	queue    vk.Handle
-	pool     vk.Handle
+
+	queue      *queue   // for kernels
+	copyQueues []*queue // for an Overlap's uploads and downloads: none, one for both, or one each
+	families   []uint32 // of all those, which share every buffer
 
 	staging    gpu.Staging
 	spareSlots []*buffer
+	addressed  []*buffer // in host memory, and within reach of any shader that has pointers
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {
@@ -39,28 +42,38 @@ func open(ordinal int) (_ gpu.Device, err error) {
 	}
 	d.physical = physicals[ordinal]
 
+	queueIDs := append([]queueID{{family: d.family}}, d.copyQueueIDs...)
+	infos := queueInfos(queueIDs)
 	if err := in.CreateDevice(d.physical.handle, &vk.DeviceCreateInfo{
-		SType:                vk.STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-		PNext:                unsafe.Pointer(&d.features.all),
-		QueueCreateInfoCount: 1,
-		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
-			SType: vk.STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, QueueFamilyIndex: d.family, QueueCount: 1, PQueuePriorities: new(float32(1)),
-		},
+		SType:                   vk.STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+		PNext:                   unsafe.Pointer(d.features.chain),
+		QueueCreateInfoCount:    uint32(len(infos)),
+		PQueueCreateInfos:       &infos[0],
 		EnabledExtensionCount:   uint32(len(d.features.extensions)),
 		PpEnabledExtensionNames: native.CStrings(d.features.extensions),
 	}, vk.Null, &d.handle); err != nil {
 		return nil, err
 	}
-	if d.vk, err = in.Device(d.handle); err != nil {
+	d.vk, err = in.Device(d.handle)
+	if err != nil {
 		return nil, err
 	}
 	d.AddFunc(func() { d.vk.DestroyDevice(d.handle, vk.Null) })
 	d.staging.Device = d
 	d.Add(d.staging.Close)
-	d.vk.GetDeviceQueue(d.handle, d.family, 0, &d.queue)
-	d.pool, err = create(d, &d.Cleanup, d.vk.CreateCommandPool, d.vk.DestroyCommandPool,
-		&vk.CommandPoolCreateInfo{SType: vk.STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, QueueFamilyIndex: d.family})
-	return d, err
+	for _, info := range infos {
+		d.families = append(d.families, info.QueueFamilyIndex)
+	}
+	var queues []*queue
+	for _, id := range queueIDs {
+		q, err := d.openQueue(id)
+		if err != nil {
+			return nil, err
+		}
+		queues = append(queues, q)
+	}
+	d.queue, d.copyQueues = queues[0], queues[1:]
+	return d, nil
 }
 
 func (d *device) Info() gpu.Info { return d.info }
@@ -70,7 +83,8 @@ func create[Info any](d *device, owner *gpu.Cleanup,
 	begin func(device vk.Handle, info *Info, allocator vk.Handle, object *vk.Handle) error,
 	end func(device, object, allocator vk.Handle), info *Info,
 ) (object vk.Handle, err error) {
-	if err = begin(d.handle, info, vk.Null, &object); err == nil {
+	err = begin(d.handle, info, vk.Null, &object)
+	if err == nil {
 		owner.AddFunc(func() { end(d.handle, object, vk.Null) })
 	}
 	return object, err

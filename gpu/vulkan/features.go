@@ -1,6 +1,8 @@
 package vulkan
 
 import (
+	"slices"
+	"strings"
 	"unsafe"
 
 	"vkperf/gpu"
@@ -8,90 +10,146 @@ import (
 	"vkperf/gpu/vulkan/vk"
 )
 
-// features are the compute features that a device has. All are enabled when it
-// is opened, since any shader may come. Robust buffer access is not: it costs time.
+// features are what a device offers compute shaders. All are enabled when it is opened, since any shader may come.
 type features struct {
-	all        vk.PhysicalDeviceFeatures2 // the head of the chain
-	extensions []string
-
-	storage16     vk.PhysicalDevice16BitStorageFeatures
-	storage8      vk.PhysicalDevice8BitStorageFeatures
-	pointers      vk.PhysicalDeviceVariablePointersFeatures
-	float16Int8   vk.PhysicalDeviceShaderFloat16Int8Features
-	atomic64      vk.PhysicalDeviceShaderAtomicInt64Features
-	atomicFloat   vk.PhysicalDeviceShaderAtomicFloatFeaturesEXT
-	scalarLayout  vk.PhysicalDeviceScalarBlockLayoutFeatures
-	hostReset     vk.PhysicalDeviceHostQueryResetFeatures
-	subgroupTypes vk.PhysicalDeviceShaderSubgroupExtendedTypesFeatures
-	memoryModel   vk.PhysicalDeviceVulkanMemoryModelFeatures
-	sizeControl   vk.PhysicalDeviceSubgroupSizeControlFeatures
-	dotProduct    vk.PhysicalDeviceShaderIntegerDotProductFeatures
-	maintenance4  vk.PhysicalDeviceMaintenance4Features
+	chain      *vk.Features
+	extensions []string        // to enable
+	has        map[string]bool // by the specification's name of a feature or an extension
 }
 
-func (in *instance) queryFeatures(p *physical) *features {
-	f := &features{all: vk.PhysicalDeviceFeatures2{SType: vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}}
-	for _, feature := range []struct {
-		extension string
-		core      uint32 // the version that took it in
-		structure unsafe.Pointer
-		sType     uint32
-	}{
-		{"", vk.API_VERSION_1_1, unsafe.Pointer(&f.storage16), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES},
-		{"", vk.API_VERSION_1_1, unsafe.Pointer(&f.pointers), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES},
-		{"VK_KHR_8bit_storage", vk.API_VERSION_1_2, unsafe.Pointer(&f.storage8), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES},
-		{"VK_KHR_shader_float16_int8", vk.API_VERSION_1_2, unsafe.Pointer(&f.float16Int8), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES},
-		{"VK_KHR_shader_atomic_int64", vk.API_VERSION_1_2, unsafe.Pointer(&f.atomic64), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES},
-		{"VK_EXT_scalar_block_layout", vk.API_VERSION_1_2, unsafe.Pointer(&f.scalarLayout), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES},
-		{"VK_EXT_host_query_reset", vk.API_VERSION_1_2, unsafe.Pointer(&f.hostReset), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES},
-		{"VK_KHR_shader_subgroup_extended_types", vk.API_VERSION_1_2, unsafe.Pointer(&f.subgroupTypes), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES},
-		{"VK_KHR_vulkan_memory_model", vk.API_VERSION_1_2, unsafe.Pointer(&f.memoryModel), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES},
-		{"VK_EXT_subgroup_size_control", vk.API_VERSION_1_3, unsafe.Pointer(&f.sizeControl), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES},
-		{"VK_KHR_shader_integer_dot_product", vk.API_VERSION_1_3, unsafe.Pointer(&f.dotProduct), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES},
-		{"VK_KHR_maintenance4", vk.API_VERSION_1_3, unsafe.Pointer(&f.maintenance4), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES},
-		{"VK_EXT_shader_atomic_float", 0, unsafe.Pointer(&f.atomicFloat), vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
-		{extension: "VK_KHR_shader_float_controls", core: vk.API_VERSION_1_2},
-		{extension: "VK_KHR_shader_non_semantic_info", core: vk.API_VERSION_1_3},
-		{extension: "VK_KHR_portability_subset"}, // must be enabled where it exists
-	} {
-		if !p.has(feature.extension, feature.core) {
-			continue
+// plainExtensions have no structure of features. Each is given with the version that took it in, or 0.
+var plainExtensions = map[string]uint32{
+	"VK_KHR_shader_float_controls":      vk.API_VERSION_1_2,
+	"VK_KHR_spirv_1_4":                  vk.API_VERSION_1_2,
+	"VK_KHR_shader_non_semantic_info":   vk.API_VERSION_1_3,
+	"VK_KHR_format_feature_flags2":      vk.API_VERSION_1_3,
+	"VK_EXT_shader_subgroup_ballot":     0,
+	"VK_EXT_shader_subgroup_vote":       0,
+	"VK_NV_shader_subgroup_partitioned": 0,
+	"VK_GOOGLE_decorate_string":         0,
+	"VK_GOOGLE_hlsl_functionality1":     0,
+	"VK_GOOGLE_user_type":               0,
+	"VK_AMD_gcn_shader":                 0,
+	"VK_AMD_shader_ballot":              0,
+	"VK_AMD_shader_trinary_minmax":      0,
+	"VK_KHR_portability_subset":         0, // must be enabled where it exists
+}
+
+func (in *instance) queryFeatures(p *physical) features {
+	f := features{has: map[string]bool{}}
+	take := func(extension string, core uint32) bool {
+		f.has[extension] = p.has(extension, core)
+		if f.has[extension] && !p.has("", core) {
+			f.extensions = append(f.extensions, extension)
 		}
-		if !p.has("", feature.core) {
-			f.extensions = append(f.extensions, feature.extension)
-		}
-		if feature.structure != nil {
-			link(&f.all.PNext, (*vk.BaseOutStructure)(feature.structure), feature.sType)
+		return f.has[extension]
+	}
+	for extension, core := range plainExtensions {
+		take(extension, core)
+	}
+	answers := make([]vk.Features, len(vk.FeatureStructures))
+	f.chain = &answers[0]
+	for i, s := range vk.FeatureStructures {
+		answers[i].SType = s.SType
+		if i > 0 && take(s.Extension, s.Core) {
+			answers[i].PNext, f.chain.PNext = f.chain.PNext, unsafe.Pointer(&answers[i])
 		}
 	}
-	in.GetPhysicalDeviceFeatures2(p.handle, &f.all)
-	has := f.all.Features
-	f.all.Features = vk.PhysicalDeviceFeatures{ShaderFloat64: has.ShaderFloat64, ShaderInt64: has.ShaderInt64, ShaderInt16: has.ShaderInt16}
+	in.GetPhysicalDeviceFeatures2(p.handle, f.chain)
+	for i, s := range vk.FeatureStructures {
+		for place, offered := range answers[i].Flags {
+			if name, wanted := s.Members[place]; wanted {
+				f.has[name] = offered != 0
+			} else {
+				answers[i].Flags[place] = 0
+			}
+		}
+	}
 	return f
 }
 
-// A need is the feature behind a SPIR-V capability.
-type need struct {
-	feature string
-	met     bool
+// Numbers of capabilities in the SPIR-V specification.
+const (
+	capabilityReadWithoutFormat  = 55
+	capabilityWriteWithoutFormat = 56
+	capabilityBufferAddresses    = 5347
+)
+
+// everywhere are the capabilities that every device has: shaders, matrices, 1D images,
+// texel buffers, the extended formats, image queries, derivatives and device groups.
+var everywhere = []uint32{0, 1, 43, 44, 46, 47, 49, 50, 51, 4437}
+
+// capabilityNeeds gives the features or extensions of which a capability needs one.
+var capabilityNeeds = map[uint32]string{
+	9: "shaderFloat16", 10: "shaderFloat64", 11: "shaderInt64", 22: "shaderInt16", 39: "shaderInt8",
+	12: "shaderBufferInt64Atomics shaderSharedInt64Atomics shaderImageInt64Atomics", 5016: "shaderImageInt64Atomics",
+	25: "shaderImageGatherExtended", 42: "shaderResourceMinLod",
+	28: "shaderUniformBufferArrayDynamicIndexing", 29: "shaderSampledImageArrayDynamicIndexing",
+	30: "shaderStorageBufferArrayDynamicIndexing", 31: "shaderStorageImageArrayDynamicIndexing",
+
+	capabilityReadWithoutFormat:  "shaderStorageImageReadWithoutFormat VK_KHR_format_feature_flags2",
+	capabilityWriteWithoutFormat: "shaderStorageImageWriteWithoutFormat VK_KHR_format_feature_flags2",
+	capabilityBufferAddresses:    "bufferDeviceAddress",
+
+	4212: "shaderFloat8", 4213: "shaderFloat8CooperativeMatrix",
+	4423: "VK_EXT_shader_subgroup_ballot", 4431: "VK_EXT_shader_subgroup_vote", 5297: "VK_NV_shader_subgroup_partitioned",
+	4428: "workgroupMemoryExplicitLayout", 4429: "workgroupMemoryExplicitLayout8BitAccess", 4430: "workgroupMemoryExplicitLayout16BitAccess",
+	4433: "storageBuffer16BitAccess", 4434: "uniformAndStorageBuffer16BitAccess", 4435: "storagePushConstant16",
+	4441: "variablePointersStorageBuffer", 4442: "variablePointers",
+	4448: "storageBuffer8BitAccess", 4449: "uniformAndStorageBuffer8BitAccess", 4450: "storagePushConstant8",
+	5055: "shaderSubgroupClock shaderDeviceClock", 5087: "shaderQuadControl", 5373: "shaderSMBuiltins",
+	5116: "shaderBFloat16Type", 5117: "shaderBFloat16DotProduct", 5118: "shaderBFloat16CooperativeMatrix",
+	5288: "computeDerivativeGroupQuads", 5350: "computeDerivativeGroupLinear",
+	5301: "VK_EXT_descriptor_indexing", 5302: "runtimeDescriptorArray",
+	5304: "shaderUniformTexelBufferArrayDynamicIndexing", 5305: "shaderStorageTexelBufferArrayDynamicIndexing",
+	5306: "shaderUniformBufferArrayNonUniformIndexing", 5307: "shaderSampledImageArrayNonUniformIndexing",
+	5308: "shaderStorageBufferArrayNonUniformIndexing", 5309: "shaderStorageImageArrayNonUniformIndexing",
+	5311: "shaderUniformTexelBufferArrayNonUniformIndexing", 5312: "shaderStorageTexelBufferArrayNonUniformIndexing",
+	5345: "vulkanMemoryModel", 5346: "vulkanMemoryModelDeviceScope",
+	5394: "cooperativeVector", 5435: "cooperativeVectorTraining", 6022: "cooperativeMatrix",
+	5430: "cooperativeMatrixReductions", 5431: "cooperativeMatrixConversions", 5432: "cooperativeMatrixPerElementOperations",
+	5433: "cooperativeMatrixTensorAddressing", 5434: "cooperativeMatrixBlockLoads", 5439: "cooperativeMatrixTensorAddressing",
+	5612: "shaderBufferFloat32AtomicMinMax shaderSharedFloat32AtomicMinMax shaderImageFloat32AtomicMinMax",
+	5613: "shaderBufferFloat64AtomicMinMax shaderSharedFloat64AtomicMinMax",
+	5616: "shaderBufferFloat16AtomicMinMax shaderSharedFloat16AtomicMinMax",
+	6033: "shaderBufferFloat32AtomicAdd shaderSharedFloat32AtomicAdd shaderImageFloat32AtomicAdd",
+	6034: "shaderBufferFloat64AtomicAdd shaderSharedFloat64AtomicAdd",
+	6095: "shaderBufferFloat16AtomicAdd shaderSharedFloat16AtomicAdd",
+	6016: "shaderIntegerDotProduct", 6017: "shaderIntegerDotProduct", 6018: "shaderIntegerDotProduct", 6019: "shaderIntegerDotProduct",
+	5629: "shaderExpectAssume", 6024: "shaderReplicatedComposites", 6026: "shaderSubgroupRotate", 6029: "shaderFloatControls2",
 }
 
-// needs is keyed by the capabilities' numbers in the SPIR-V specification.
-func (p *physical) needs() map[uint32]need {
-	f := p.features
-	flag := func(name string, value vk.Bool32) need { return need{name, value != 0} }
+// extensionNeeds is for the SPIR-V extensions that come with no capability.
+var extensionNeeds = map[string]string{
+	"SPV_KHR_subgroup_uniform_control_flow": "shaderSubgroupUniformControlFlow",
+	"SPV_KHR_maximal_reconvergence":         "shaderMaximalReconvergence",
+	"SPV_KHR_relaxed_extended_instruction":  "shaderRelaxedExtendedInstruction",
+	"SPV_AMD_gcn_shader":                    "VK_AMD_gcn_shader",
+	"SPV_AMD_shader_ballot":                 "VK_AMD_shader_ballot",
+	"SPV_AMD_shader_trinary_minmax":         "VK_AMD_shader_trinary_minmax",
+}
+
+// A need is what a SPIR-V capability asks of a device, in words.
+type need struct {
+	name string
+	met  bool
+}
+
+// needOf returns the zero value for a capability that vkperf does not know.
+func (p *physical) needOf(capability uint32) need {
+	if names, ok := capabilityNeeds[capability]; ok {
+		choices := strings.Fields(names)
+		return need{choices[0], slices.ContainsFunc(choices, func(name string) bool { return p.features.has[name] })}
+	}
+	if slices.Contains(everywhere, capability) {
+		return need{met: true}
+	}
 	subgroup := func(name string, bit uint32) need {
 		return need{"subgroup " + name + " operations", p.subgroup.SupportedOperations&bit != 0}
 	}
-	dot := flag("shaderIntegerDotProduct", f.dotProduct.ShaderIntegerDotProduct)
+	floats := func(name string, f16, f32, f64 vk.Bool32) need { return need{name, f16|f32|f64 != 0} }
+	c := p.floatControls
 	return map[uint32]need{
-		0: {"Matrix", true}, 1: {"Shader", true},
-		9:    flag("shaderFloat16", f.float16Int8.ShaderFloat16),
-		10:   flag("shaderFloat64", f.all.Features.ShaderFloat64),
-		11:   flag("shaderInt64", f.all.Features.ShaderInt64),
-		12:   flag("shaderBufferInt64Atomics", f.atomic64.ShaderBufferInt64Atomics),
-		22:   flag("shaderInt16", f.all.Features.ShaderInt16),
-		39:   flag("shaderInt8", f.float16Int8.ShaderInt8),
 		61:   subgroup("basic", vk.SUBGROUP_FEATURE_BASIC_BIT),
 		62:   subgroup("vote", vk.SUBGROUP_FEATURE_VOTE_BIT),
 		63:   subgroup("arithmetic", vk.SUBGROUP_FEATURE_ARITHMETIC_BIT),
@@ -100,23 +158,16 @@ func (p *physical) needs() map[uint32]need {
 		66:   subgroup("relative shuffle", vk.SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
 		67:   subgroup("clustered", vk.SUBGROUP_FEATURE_CLUSTERED_BIT),
 		68:   subgroup("quad", vk.SUBGROUP_FEATURE_QUAD_BIT),
-		4433: flag("storageBuffer16BitAccess", f.storage16.StorageBuffer16BitAccess),
-		4434: flag("uniformAndStorageBuffer16BitAccess", f.storage16.UniformAndStorageBuffer16BitAccess),
-		4435: flag("storagePushConstant16", f.storage16.StoragePushConstant16),
-		4441: flag("variablePointersStorageBuffer", f.pointers.VariablePointersStorageBuffer),
-		4442: flag("variablePointers", f.pointers.VariablePointers),
-		4448: flag("storageBuffer8BitAccess", f.storage8.StorageBuffer8BitAccess),
-		4449: flag("uniformAndStorageBuffer8BitAccess", f.storage8.UniformAndStorageBuffer8BitAccess),
-		4450: flag("storagePushConstant8", f.storage8.StoragePushConstant8),
-		5345: flag("vulkanMemoryModel", f.memoryModel.VulkanMemoryModel),
-		5346: flag("vulkanMemoryModelDeviceScope", f.memoryModel.VulkanMemoryModelDeviceScope),
-		6016: dot, 6017: dot, 6018: dot, 6019: dot,
-		6033: flag("shaderBufferFloat32AtomicAdd", f.atomicFloat.ShaderBufferFloat32AtomicAdd),
-		6034: flag("shaderBufferFloat64AtomicAdd", f.atomicFloat.ShaderBufferFloat64AtomicAdd),
-	}
+		4464: floats("denormal numbers to be kept", c.ShaderDenormPreserveFloat16, c.ShaderDenormPreserveFloat32, c.ShaderDenormPreserveFloat64),
+		4465: floats("denormal numbers to be flushed", c.ShaderDenormFlushToZeroFloat16, c.ShaderDenormFlushToZeroFloat32, c.ShaderDenormFlushToZeroFloat64),
+		4466: floats("signed zeros, infinities and NaNs to be kept",
+			c.ShaderSignedZeroInfNanPreserveFloat16, c.ShaderSignedZeroInfNanPreserveFloat32, c.ShaderSignedZeroInfNanPreserveFloat64),
+		4467: floats("a choice of rounding to even", c.ShaderRoundingModeRTEFloat16, c.ShaderRoundingModeRTEFloat32, c.ShaderRoundingModeRTEFloat64),
+		4468: floats("a choice of rounding to zero", c.ShaderRoundingModeRTZFloat16, c.ShaderRoundingModeRTZFloat32, c.ShaderRoundingModeRTZFloat64),
+	}[capability]
 }
 
-// canRun names what a module needs and the device lacks.
+// canRun names all that a module needs and the device lacks.
 func (p *physical) canRun(module *spirv.Module) error {
 	newest := uint32(0x10300)
 	switch {
@@ -124,19 +175,30 @@ func (p *physical) canRun(module *spirv.Module) error {
 		newest = 0x10600
 	case p.version >= vk.API_VERSION_1_2:
 		newest = 0x10500
+	case p.features.has["VK_KHR_spirv_1_4"]:
+		newest = 0x10400
 	}
 	if module.Version > newest {
 		return gpu.Unsupported("the shader is SPIR-V 1.%d, and the device takes up to 1.%d: compile it with --target-env vulkan1.1",
 			module.Version>>8&0xff, newest>>8&0xff)
 	}
-	needs := p.needs()
+	var lacking []string
 	for _, capability := range module.Capabilities {
-		switch n, known := needs[capability]; {
-		case !known:
+		switch n := p.needOf(capability); {
+		case n == need{}:
 			return gpu.Unsupported("the shader needs SPIR-V capability %d, which vkperf does not enable", capability)
 		case !n.met:
-			return gpu.Unsupported("the shader needs %s, which the device lacks", n.feature)
+			lacking = append(lacking, n.name)
 		}
+	}
+	for _, extension := range module.Extensions {
+		if name, ok := extensionNeeds[extension]; ok && !p.features.has[name] {
+			lacking = append(lacking, name)
+		}
+	}
+	if len(lacking) > 0 {
+		slices.Sort(lacking)
+		return gpu.Unsupported("the shader needs %s, which the device lacks", strings.Join(slices.Compact(lacking), " and "))
 	}
 	return nil
 }

@@ -85,7 +85,8 @@ func newInstance() (_ *instance, err error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %s", err, installDriver)
 	}
-	if in.Instance, err = loader.Instance(in.handle); err != nil {
+	in.Instance, err = loader.Instance(in.handle)
+	if err != nil {
 		return nil, err
 	}
 	in.AddFunc(func() { in.DestroyInstance(in.handle, vk.Null) })

@@ -3,7 +3,6 @@ package vulkan
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"vkperf/gpu"
@@ -17,14 +16,16 @@ type physical struct {
 	info       gpu.Info
 	version    uint32 // that both it and the instance speak
 	extensions map[string]bool
-	features   *features
+	features   features
 
-	limits      vk.PhysicalDeviceLimits
-	subgroup    vk.PhysicalDeviceSubgroupProperties
-	sizeControl vk.PhysicalDeviceSubgroupSizeControlProperties
-	memoryTypes []vk.MemoryType
-	family      uint32
-	timer       timer
+	limits        vk.PhysicalDeviceLimits
+	subgroup      vk.PhysicalDeviceSubgroupProperties
+	sizeControl   vk.PhysicalDeviceSubgroupSizeControlProperties
+	floatControls vk.PhysicalDeviceFloatControlsProperties
+	memoryTypes   []vk.MemoryType
+	family        uint32
+	copyQueueIDs  []queueID
+	timer         timer
 }
 
 // has reports whether an extension is there, or is part of the core since version.
@@ -39,13 +40,13 @@ func (in *instance) describe(handle vk.Handle) (*physical, error) {
 	if base.ApiVersion < vk.API_VERSION_1_1 {
 		return nil, fmt.Errorf("%s speaks Vulkan %s, and 1.1 is needed: update its driver", name, versionText(base.ApiVersion))
 	}
-	p := &physical{handle: handle, version: min(base.ApiVersion, in.version), limits: base.Limits}
-	var err error
-	if p.extensions, err = extensions(func(count *uint32, out *vk.ExtensionProperties) error {
+	offered, err := extensions(func(count *uint32, out *vk.ExtensionProperties) error {
 		return in.EnumerateDeviceExtensionProperties(handle, nil, count, out)
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
+	p := &physical{handle: handle, version: min(base.ApiVersion, in.version), limits: base.Limits, extensions: offered}
 	families, err := enumerate(func(count *uint32, out *vk.QueueFamilyProperties) error {
 		in.GetPhysicalDeviceQueueFamilyProperties(handle, count, out)
 		return nil
@@ -55,6 +56,7 @@ func (in *instance) describe(handle vk.Handle) (*physical, error) {
 		return nil, cmp.Or(err, fmt.Errorf("%s has no compute queue", name))
 	}
 	p.family, p.timer = uint32(family), timer{validBits: families[family].TimestampValidBits, periodNs: base.Limits.TimestampPeriod}
+	p.copyQueueIDs = chooseCopyQueues(families, p.family)
 	p.features = in.queryFeatures(p)
 
 	p.info = gpu.Info{
@@ -83,8 +85,11 @@ func (in *instance) describeExtended(p *physical, driverVersion uint32) {
 	if p.has("VK_KHR_driver_properties", vk.API_VERSION_1_2) {
 		link(&all.PNext, &driver, vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES)
 	}
-	if p.features.sizeControl.SubgroupSizeControl != 0 {
+	if p.features.has["subgroupSizeControl"] {
 		link(&all.PNext, &p.sizeControl, vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES)
+	}
+	if p.has("VK_KHR_shader_float_controls", vk.API_VERSION_1_2) {
+		link(&all.PNext, &p.floatControls, vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES)
 	}
 	if p.extensions["VK_EXT_pci_bus_info"] {
 		link(&all.PNext, &pci, vk.STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT)
@@ -114,7 +119,7 @@ func (p *physical) ballotWidth() uint32 {
 	fixed := control.MinSubgroupSize == control.MaxSubgroupSize
 	switch {
 	case p.subgroup.SupportedOperations&vk.SUBGROUP_FEATURE_BALLOT_BIT == 0,
-		p.features.sizeControl.ComputeFullSubgroups == 0,
+		!p.features.has["computeFullSubgroups"],
 		width < control.MinSubgroupSize,
 		!fixed && control.RequiredSubgroupSizeStages&vk.SHADER_STAGE_COMPUTE_BIT == 0,
 		p.info.Type == gpu.Software && width > widestInSoftware:
@@ -138,25 +143,6 @@ func (in *instance) describeMemory(p *physical) {
 			p.info.FreeBytes = max(p.info.FreeBytes, cmp.Or(budget.HeapBudget[i], heap.Size))
 		}
 	}
-}
-
-// chooseFamily returns a compute family, or -1. One with a timer comes first,
-// and then one without graphics, which answers sooner and is not behind the desktop's work.
-func chooseFamily(families []vk.QueueFamilyProperties) int {
-	best, bestScore := -1, math.MinInt
-	for i, family := range families {
-		score := 0
-		if family.TimestampValidBits > 0 {
-			score += 2
-		}
-		if family.QueueFlags&vk.QUEUE_GRAPHICS_BIT == 0 {
-			score++
-		}
-		if family.QueueFlags&vk.QUEUE_COMPUTE_BIT != 0 && score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
 }
 
 func deviceType(vulkanType uint32) gpu.Type {

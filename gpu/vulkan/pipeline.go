@@ -2,9 +2,11 @@ package vulkan
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/gpu/native"
 	"vkperf/gpu/spirv"
 	"vkperf/gpu/vulkan/vk"
@@ -12,29 +14,130 @@ import (
 
 type kernel struct {
 	gpu.Cleanup
-	setLayout, layout, pipeline vk.Handle
+	source           gpu.Source
+	shader           gpu.Shader
+	slots            []gpu.Slot
+	setLayouts       []vk.Handle
+	layout, pipeline vk.Handle
+	unclipped        map[string]vk.Handle // pipelines, by the lengths that are fixed in them
 }
 
 func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
-	module, err := d.checked(source)
+	shader, err := source.SPIRV()
 	if err != nil {
 		return nil, err
 	}
-	k := &kernel{}
+	k := &kernel{source: source, shader: shader, slots: source.Layout(gpu.Vulkan), unclipped: map[string]vk.Handle{}}
 	defer k.CloseIf(&err)
-	if err := d.layOut(k, source); err != nil {
-		return nil, err
+	for _, step := range []func(*kernel) error{d.checkLimits, d.checkDescriptorLimits, d.layOut} {
+		if err := step(k); err != nil {
+			return nil, err
+		}
+	}
+	k.pipeline, err = d.newPipeline(k, shader.Words)
+	return k, err
+}
+
+func (d *device) checkLimits(k *kernel) error {
+	source := k.source
+	if err := source.Fits(d.info.Limits); err != nil {
+		return err
+	}
+	for axis, size := range source.Group {
+		if limit := d.limits.MaxComputeWorkGroupSize[axis]; size > limit {
+			return gpu.Unsupported("%s has workgroups of %d along axis %d; the device's limit is %d", source.Name, size, axis, limit)
+		}
+	}
+	if bytes := 4 * source.PushWords; bytes > int(d.limits.MaxPushConstantsSize) {
+		return gpu.Unsupported("%s has %d bytes of push constants; the device's limit is %d", source.Name, bytes, d.limits.MaxPushConstantsSize)
+	}
+	if err := source.FitsShared(k.shader.SharedBytes, d.info.Limits); err != nil {
+		return err
+	}
+	return d.canRun(k.shader.Module)
+}
+
+func (d *device) checkDescriptorLimits(k *kernel) error {
+	for _, limit := range []struct {
+		what  string
+		most  uint32
+		kinds []abi.Kind
+	}{
+		{"uniform buffers", d.limits.MaxPerStageDescriptorUniformBuffers, []abi.Kind{abi.Uniform}},
+		{"samplers", d.limits.MaxPerStageDescriptorSamplers, []abi.Kind{abi.Sampler, abi.CombinedImage}},
+		{"sampled images", d.limits.MaxPerStageDescriptorSampledImages, []abi.Kind{abi.SampledImage, abi.CombinedImage, abi.UniformTexels}},
+		{"storage images", d.limits.MaxPerStageDescriptorStorageImages, []abi.Kind{abi.StorageImage, abi.StorageTexels}},
+	} {
+		count := 0
+		for _, slot := range k.slots {
+			if slices.Contains(limit.kinds, slot.Kind) {
+				count += slot.Count
+			}
+		}
+		if count > int(limit.most) {
+			return gpu.Unsupported("%s binds %d %s; the device's limit is %d", k.source.Name, count, limit.what, limit.most)
+		}
+	}
+	for _, slot := range k.slots {
+		if slot.Set >= d.limits.MaxBoundDescriptorSets {
+			return gpu.Unsupported("%s uses descriptor set %d; the device has %d", k.source.Name, slot.Set, d.limits.MaxBoundDescriptorSets)
+		}
+	}
+	return nil
+}
+
+var descriptorTypes = map[abi.Kind]uint32{
+	abi.Storage: vk.DESCRIPTOR_TYPE_STORAGE_BUFFER, abi.Uniform: vk.DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+	abi.StorageImage: vk.DESCRIPTOR_TYPE_STORAGE_IMAGE, abi.SampledImage: vk.DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+	abi.CombinedImage: vk.DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, abi.Sampler: vk.DESCRIPTOR_TYPE_SAMPLER,
+	abi.UniformTexels: vk.DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, abi.StorageTexels: vk.DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+}
+
+// layOut makes a layout for every descriptor set up to the highest in use.
+func (d *device) layOut(k *kernel) (err error) {
+	var sets [][]vk.DescriptorSetLayoutBinding
+	for _, slot := range k.slots {
+		descriptorType, ok := descriptorTypes[slot.Kind]
+		if !ok {
+			return fmt.Errorf("%s: %s is a %s, which Vulkan cannot bind", k.source.Name, slot.Name, slot.Kind)
+		}
+		for len(sets) <= int(slot.Set) {
+			sets = append(sets, nil)
+		}
+		sets[slot.Set] = append(sets[slot.Set], vk.DescriptorSetLayoutBinding{
+			Binding: slot.Binding, DescriptorType: descriptorType, DescriptorCount: uint32(slot.Count), StageFlags: vk.SHADER_STAGE_COMPUTE_BIT,
+		})
+	}
+	for _, bindings := range sets {
+		layout, err := create(d, &k.Cleanup, d.vk.CreateDescriptorSetLayout, d.vk.DestroyDescriptorSetLayout, &vk.DescriptorSetLayoutCreateInfo{
+			SType: vk.STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, BindingCount: uint32(len(bindings)), PBindings: unsafe.SliceData(bindings),
+		})
+		if err != nil {
+			return err
+		}
+		k.setLayouts = append(k.setLayouts, layout)
+	}
+	k.layout, err = create(d, &k.Cleanup, d.vk.CreatePipelineLayout, d.vk.DestroyPipelineLayout, &vk.PipelineLayoutCreateInfo{
+		SType: vk.STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, SetLayoutCount: uint32(len(sets)), PSetLayouts: unsafe.SliceData(k.setLayouts),
+		PushConstantRangeCount: uint32(min(k.source.PushWords, 1)),
+		PPushConstantRanges:    &vk.PushConstantRange{StageFlags: vk.SHADER_STAGE_COMPUTE_BIT, Size: 4 * uint32(k.source.PushWords)},
+	})
+	return err
+}
+
+// newPipeline compiles code, which is the kernel's own or has the same interface.
+func (d *device) newPipeline(k *kernel, code []uint32) (pipeline vk.Handle, err error) {
+	module, err := create(d, &k.Cleanup, d.vk.CreateShaderModule, d.vk.DestroyShaderModule, &vk.ShaderModuleCreateInfo{
+		SType: vk.STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, CodeSize: 4 * uintptr(len(code)), PCode: &code[0],
+	})
+	if err != nil {
+		return vk.Null, err
 	}
 	stage := vk.PipelineShaderStageCreateInfo{
 		SType: vk.STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, Stage: vk.SHADER_STAGE_COMPUTE_BIT,
-		PName: native.CString(source.Entry), PSpecializationInfo: specialisation(source.Constants),
+		Module: module, PName: native.CString(k.source.Entry), PSpecializationInfo: k.specialisation(),
 	}
-	if stage.Module, err = create(d, &k.Cleanup, d.vk.CreateShaderModule, d.vk.DestroyShaderModule, &vk.ShaderModuleCreateInfo{
-		SType: vk.STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, CodeSize: uintptr(len(source.Code)), PCode: &module.Words[0],
-	}); err != nil {
-		return nil, err
-	}
-	if source.Ballots {
+	if k.source.Ballots {
 		stage.Flags = vk.PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT
 		if d.sizeControl.MinSubgroupSize != d.sizeControl.MaxSubgroupSize {
 			link(&stage.PNext, &vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo{RequiredSubgroupSize: d.info.BallotWidth},
@@ -43,85 +146,56 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	}
 	if err := d.vk.CreateComputePipelines(d.handle, vk.Null, 1, &vk.ComputePipelineCreateInfo{
 		SType: vk.STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, Stage: stage, Layout: k.layout,
-	}, vk.Null, &k.pipeline); err != nil {
-		return nil, fmt.Errorf("%s: %w", source.Name, err)
+	}, vk.Null, &pipeline); err != nil {
+		return vk.Null, fmt.Errorf("%s: %w", k.source.Name, err)
 	}
-	k.AddFunc(func() { d.vk.DestroyPipeline(d.handle, k.pipeline, vk.Null) })
-	return k, takeFindings()
+	k.AddFunc(func() { d.vk.DestroyPipeline(d.handle, pipeline, vk.Null) })
+	return pipeline, takeFindings()
 }
 
-// checked parses a source's SPIR-V, and holds it against the source and the device.
-func (d *device) checked(source gpu.Source) (*spirv.Module, error) {
-	module, err := source.SPIRV()
-	if err != nil {
-		return nil, err
-	}
-	if err := source.Fits(d.info.Limits); err != nil {
-		return nil, err
-	}
-	for axis, size := range source.Group {
-		if limit := d.limits.MaxComputeWorkGroupSize[axis]; size > limit {
-			return nil, gpu.Unsupported("%s has workgroups of %d along axis %d; the device's limit is %d", source.Name, size, axis, limit)
+// specialisation sets the constants that the shader has, each with as many of its low bytes as the shader declares.
+func (k *kernel) specialisation() *vk.SpecializationInfo {
+	var entries []vk.SpecializationMapEntry
+	var values []uint64
+	for _, c := range k.source.Constants {
+		index := slices.IndexFunc(k.shader.Arguments, func(a abi.Argument) bool { return a.Kind == abi.Constant && a.Binding == c.ID })
+		if index >= 0 {
+			entries = append(entries, vk.SpecializationMapEntry{ConstantID: c.ID, Offset: 8 * uint32(len(values)), Size: uintptr(k.shader.Arguments[index].Type.Bytes)})
+			values = append(values, c.Value)
 		}
 	}
-	return module.Module, d.canRun(module.Module)
-}
-
-func (d *device) layOut(k *kernel, source gpu.Source) (err error) {
-	bindings := make([]vk.DescriptorSetLayoutBinding, source.Buffers)
-	for i := range bindings {
-		bindings[i] = vk.DescriptorSetLayoutBinding{
-			Binding: uint32(i), DescriptorType: vk.DESCRIPTOR_TYPE_STORAGE_BUFFER, DescriptorCount: 1, StageFlags: vk.SHADER_STAGE_COMPUTE_BIT,
-		}
-	}
-	if k.setLayout, err = create(d, &k.Cleanup, d.vk.CreateDescriptorSetLayout, d.vk.DestroyDescriptorSetLayout, &vk.DescriptorSetLayoutCreateInfo{
-		SType: vk.STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, BindingCount: uint32(len(bindings)), PBindings: unsafe.SliceData(bindings),
-	}); err != nil {
-		return err
-	}
-	k.layout, err = create(d, &k.Cleanup, d.vk.CreatePipelineLayout, d.vk.DestroyPipelineLayout, &vk.PipelineLayoutCreateInfo{
-		SType: vk.STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, SetLayoutCount: 1, PSetLayouts: &k.setLayout,
-		PushConstantRangeCount: uint32(min(source.PushWords, 1)),
-		PPushConstantRanges:    &vk.PushConstantRange{StageFlags: vk.SHADER_STAGE_COMPUTE_BIT, Size: 4 * uint32(source.PushWords)},
-	})
-	return err
-}
-
-func specialisation(constants []gpu.Constant) *vk.SpecializationInfo {
-	if len(constants) == 0 {
+	if len(entries) == 0 {
 		return nil
 	}
-	entries, values := make([]vk.SpecializationMapEntry, len(constants)), make([]uint32, len(constants))
-	for i, c := range constants {
-		entries[i], values[i] = vk.SpecializationMapEntry{ConstantID: c.ID, Offset: 4 * uint32(i), Size: 4}, uint32(c.Value)
-	}
 	return &vk.SpecializationInfo{
-		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0], DataSize: 4 * uintptr(len(values)), PData: unsafe.Pointer(&values[0]),
+		MapEntryCount: uint32(len(entries)), PMapEntries: &entries[0], DataSize: 8 * uintptr(len(values)), PData: unsafe.Pointer(&values[0]),
 	}
 }
 
-// bind makes a descriptor set of buffers, which lives as long as owner.
-func (d *device) bind(owner *gpu.Cleanup, k *kernel, buffers []gpu.Buffer) (set vk.Handle, err error) {
-	pool, err := create(d, owner, d.vk.CreateDescriptorPool, d.vk.DestroyDescriptorPool, &vk.DescriptorPoolCreateInfo{
-		SType: vk.STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, MaxSets: 1, PoolSizeCount: 1,
-		PPoolSizes: &vk.DescriptorPoolSize{Type: vk.DESCRIPTOR_TYPE_STORAGE_BUFFER, DescriptorCount: uint32(len(buffers))},
-	})
-	if err != nil {
-		return vk.Null, err
-	}
-	if err := d.vk.AllocateDescriptorSets(d.handle, &vk.DescriptorSetAllocateInfo{
-		SType: vk.STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, DescriptorPool: pool, DescriptorSetCount: 1, PSetLayouts: &k.setLayout,
-	}, &set); err != nil {
-		return vk.Null, err
-	}
-	writes := make([]vk.WriteDescriptorSet, len(buffers))
-	for i, b := range buffers {
-		writes[i] = vk.WriteDescriptorSet{
-			SType: vk.STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, DstSet: set, DstBinding: uint32(i), DescriptorCount: 1,
-			DescriptorType: vk.DESCRIPTOR_TYPE_STORAGE_BUFFER,
-			PBufferInfo:    &vk.DescriptorBufferInfo{Buffer: b.(*buffer).handle, Range: vk.WHOLE_SIZE},
+// unclippedPipeline returns a pipeline that sees the true lengths of storage buffers
+// that are bound past their ends. It is null where the shader does not allow that.
+func (d *device) unclippedPipeline(k *kernel, bindings []gpu.Binding) (vk.Handle, error) {
+	sizes := map[spirv.Place]uint64{}
+	for _, b := range bindings {
+		differs := func(other gpu.Buffer) bool { return other.Size() != b.Buffers[0].Size() }
+		if b.Kind == abi.Storage && !slices.ContainsFunc(b.Buffers, differs) {
+			sizes[spirv.Place{Set: b.Set, Binding: b.Binding}] = b.Buffers[0].Size()
 		}
 	}
-	d.vk.UpdateDescriptorSets(d.handle, uint32(len(writes)), &writes[0], 0, nil)
-	return set, nil
+	key := fmt.Sprint(sizes)
+	if pipeline, ok := k.unclipped[key]; ok {
+		return pipeline, nil
+	}
+	code, ok := k.shader.FixLengths(sizes)
+	switch {
+	case !ok:
+		return vk.Null, nil
+	case code == nil:
+		return k.pipeline, nil
+	}
+	pipeline, err := d.newPipeline(k, code)
+	if err == nil {
+		k.unclipped[key] = pipeline
+	}
+	return pipeline, err
 }

@@ -1,6 +1,7 @@
 package vulkan
 
 import (
+	"cmp"
 	"slices"
 
 	"vkperf/gpu"
@@ -12,104 +13,128 @@ import (
 // are made afterwards, all together, so that recording time is the driver's alone.
 type recorder struct {
 	*commands
-	draft
-	calls   native.Sequence
-	ring    []*buffer
-	between scope // what a Barrier orders
-	marks   int
-}
+	calls     native.Sequence
+	err       error // the first
+	unclipped bool
+	between   scope // what a Barrier orders
+	marks     int
 
-// A draft is the leg that is being recorded.
-type draft struct {
-	*leg
-	bound     gpu.Dispatch // what the last dispatch left bound
-	staged    uint64       // the bytes of its slot that are taken
-	hostReads bool
+	ring   []*buffer // staging slots
+	staged uint64    // the bytes that the newest submission has taken of its slot
+
+	open      *batch // being recorded; nil until a command needs one
+	joined    *batch // the end of an Overlap, which the next batch waits for
+	bound     boundState
+	hostReads bool // the open batch writes what the host will read
 }
 
 // A scope is the stages and the kinds of access on one side of a barrier.
 type scope struct{ stages, reads, writes uint32 }
 
 var (
-	shaderScope = scope{vk.PIPELINE_STAGE_COMPUTE_SHADER_BIT, vk.ACCESS_SHADER_READ_BIT, vk.ACCESS_SHADER_WRITE_BIT}
-	deviceScope = scope{
-		shaderScope.stages | vk.PIPELINE_STAGE_TRANSFER_BIT,
-		shaderScope.reads | vk.ACCESS_TRANSFER_READ_BIT,
-		shaderScope.writes | vk.ACCESS_TRANSFER_WRITE_BIT,
-	}
-	hostScope = scope{stages: vk.PIPELINE_STAGE_HOST_BIT, reads: vk.ACCESS_HOST_READ_BIT}
+	shaderScope   = scope{vk.PIPELINE_STAGE_COMPUTE_SHADER_BIT, vk.ACCESS_SHADER_READ_BIT | vk.ACCESS_UNIFORM_READ_BIT, vk.ACCESS_SHADER_WRITE_BIT}
+	transferScope = scope{vk.PIPELINE_STAGE_TRANSFER_BIT, vk.ACCESS_TRANSFER_READ_BIT, vk.ACCESS_TRANSFER_WRITE_BIT}
+	deviceScope   = scope{shaderScope.stages | transferScope.stages, shaderScope.reads | transferScope.reads, shaderScope.writes | transferScope.writes}
+	hostScope     = scope{stages: vk.PIPELINE_STAGE_HOST_BIT, reads: vk.ACCESS_HOST_READ_BIT}
 )
 
 func (d *device) Record(plan gpu.Plan) (gpu.Commands, error) {
-	return d.build(plan.Wait, plan.Marks(), func(r *recorder) error {
-		r.between = shaderScope
-		for _, step := range plan.Steps {
-			switch step.(type) {
-			case gpu.Fill, gpu.Copy:
-				r.between = deviceScope
-			}
-		}
-		for _, step := range plan.Steps {
-			if err := r.step(step); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return d.build(plan, func(r *recorder) { r.steps(plan.Steps) })
 }
 
-// build makes command buffers of what fill emits.
-func (d *device) build(wait gpu.Wait, marks int, fill func(*recorder) error) (_ *commands, err error) {
-	c := &commands{device: d}
+// build makes command buffers of what fill records, to be run as plan says.
+func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err error) {
+	c := &commands{device: d, submissions: []*submission{{}}}
 	defer c.CloseIf(&err)
-	r := &recorder{commands: c}
-	if err := r.beginLeg(); err != nil {
-		return nil, err
+	r := &recorder{commands: c, unclipped: plan.Unclipped, between: shaderScope}
+	for step := range plan.AllSteps() {
+		switch step.(type) {
+		case gpu.Fill, gpu.Copy:
+			r.between = deviceScope
+		}
 	}
-	if marks > 0 && d.timer.validBits > 0 {
+	if marks := plan.Marks(); marks > 0 && d.timer.validBits > 0 {
 		if err := c.prepareQueries(marks); err != nil {
 			return nil, err
 		}
-		if d.features.hostReset.HostQueryReset == 0 {
+		if !d.features.has["hostQueryReset"] {
 			r.emit(d.vk.CmdResetQueryPool, handle(c.queries), word(0), native.Word(marks))
 		}
 	}
-	if err := fill(r); err != nil {
+	fill(r)
+	r.endSubmission()
+	if r.err != nil {
+		return nil, r.err
+	}
+	if err := c.prepareSubmissions(plan.Wait); err != nil {
 		return nil, err
 	}
-	r.endLeg()
-	if err := c.prepareLegs(wait); err != nil {
+	if err := r.calls.Run(); outOfMemory(err) { // V3D takes each dispatch's shared memory here, for all its workgroups
+		return nil, gpu.Unsupported("the driver has no memory to record the plan: %v", err)
+	} else if err != nil {
 		return nil, err
 	}
-	return c, r.record()
+	c.hostNs = r.calls.StampsNs
+	return c, takeFindings()
 }
 
-func (r *recorder) beginLeg() error {
-	d, l := r.device, &leg{}
-	if err := d.vk.AllocateCommandBuffers(d.handle, &vk.CommandBufferAllocateInfo{
-		SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, CommandPool: d.pool, CommandBufferCount: 1,
-	}, &l.buffer); err != nil {
-		return err
+func (r *recorder) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *recorder) submission() *submission { return r.submissions[len(r.submissions)-1] }
+
+func (r *recorder) endSubmission() {
+	if len(r.submission().batches) == 0 {
+		r.ensureBatch()
 	}
-	r.AddFunc(func() { d.vk.FreeCommandBuffers(d.handle, d.pool, 1, &l.buffer) })
-	r.legs, r.draft = append(r.legs, l), draft{leg: l}
+	r.endBatch()
+}
+
+// beginBatch opens a command buffer that waits for the batch after, unless that is nil.
+func (r *recorder) beginBatch(on *queue, after *batch) {
+	d, b := r.device, &batch{queue: on}
+	r.fail(d.vk.AllocateCommandBuffers(d.handle, &vk.CommandBufferAllocateInfo{
+		SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, CommandPool: on.pool, CommandBufferCount: 1,
+	}, &b.buffer))
+	r.AddFunc(func() { d.vk.FreeCommandBuffers(d.handle, on.pool, 1, &b.buffer) })
+	if after != nil {
+		semaphore, err := create(d, &r.Cleanup, d.vk.CreateSemaphore, d.vk.DestroySemaphore, &vk.SemaphoreCreateInfo{SType: vk.STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO})
+		r.fail(err)
+		after.signal, b.wait = semaphore, semaphore
+	}
+	s := r.submission()
+	s.batches = append(s.batches, b)
+	r.open, r.bound = b, boundState{}
 	r.emit(d.vk.BeginCommandBuffer, native.Ptr(&vk.CommandBufferBeginInfo{SType: vk.STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}))
-	return nil
 }
 
-func (r *recorder) endLeg() {
+func (r *recorder) ensureBatch() {
+	if r.open == nil {
+		r.beginBatch(r.device.queue, r.joined)
+		r.joined = nil
+	}
+}
+
+// endBatch closes the open batch and returns it, or nil.
+func (r *recorder) endBatch() *batch {
+	b := r.open
+	if b == nil {
+		return nil
+	}
 	if r.hostReads {
-		r.barrier(deviceScope, hostScope)
+		r.barrier(b.queue.scope, hostScope)
 	}
 	r.emit(r.device.vk.EndCommandBuffer)
+	r.open, r.hostReads = nil, false
+	return b
 }
 
-func (r *recorder) record() error {
-	if err := r.calls.Run(); err != nil {
-		return err
-	}
-	r.hostNs = r.calls.StampsNs
-	return takeFindings()
+var word = native.Word[uint64]
+
+func handle(h vk.Handle) native.Arg { return native.Word(h) }
+
+func (r *recorder) emit(f native.Func, args ...native.Arg) {
+	r.ensureBatch()
+	r.calls.Add(f.With(append([]native.Arg{handle(r.open.buffer)}, args...)...))
 }
 
 func (r *recorder) barrier(before, after scope) {
@@ -119,111 +144,44 @@ func (r *recorder) barrier(before, after scope) {
 		}), word(0), word(0), word(0), word(0))
 }
 
-var word = native.Word[uint64]
-
-func handle(h vk.Handle) native.Arg { return native.Word(h) }
-
-func (r *recorder) emit(f native.Func, args ...native.Arg) {
-	r.calls.Add(f.With(append([]native.Arg{handle(r.buffer)}, args...)...))
+// touch notes that the open batch uses a region. Where that is the host's memory,
+// the device must see what the host wrote, and the host what the device did.
+func (r *recorder) touch(part region, written bool) {
+	if !part.buffer.onHost() {
+		return
+	}
+	r.hostReads = r.hostReads || written
+	if part.buffer.allocation.flags&coherent != 0 {
+		return
+	}
+	s, lines := r.submission(), r.device.cacheRange(part.buffer.allocation, part.offset, part.size)
+	if !slices.Contains(s.flushed, lines) {
+		s.flushed = append(s.flushed, lines)
+	}
+	if written && !slices.Contains(s.invalidated, lines) {
+		s.invalidated = append(s.invalidated, lines)
+	}
 }
 
-func (r *recorder) step(step gpu.Step) error {
-	switch s := step.(type) {
-	case gpu.Dispatch:
-		return r.dispatch(s)
-	case gpu.Copy:
-		return r.copy(s)
-	case gpu.Fill:
-		r.emit(r.device.vk.CmdFillBuffer, handle(s.Dst.(*buffer).handle), word(0), word(vk.WHOLE_SIZE), native.Word(s.Value))
-	case gpu.Barrier:
-		r.barrier(r.between, r.between)
-	case gpu.Mark:
-		r.mark(s)
-	}
-	return nil
-}
-
-func (r *recorder) dispatch(s gpu.Dispatch) error {
-	calls, k := r.device.vk, s.Kernel.(*kernel)
-	fresh := s.Kernel != r.bound.Kernel
-	if fresh {
-		r.emit(calls.CmdBindPipeline, word(vk.PIPELINE_BIND_POINT_COMPUTE), handle(k.pipeline))
-	}
-	if len(s.Buffers) > 0 && (fresh || !slices.Equal(s.Buffers, r.bound.Buffers)) {
-		set, err := r.device.bind(&r.Cleanup, k, s.Buffers)
-		if err != nil {
-			return err
+func (r *recorder) steps(steps []gpu.Step) {
+	for _, step := range steps {
+		switch s := step.(type) {
+		case gpu.Dispatch:
+			r.dispatch(s)
+		case gpu.Copy:
+			r.copy(s)
+		case gpu.Fill:
+			dst := regionOf(s.Dst)
+			r.emit(r.device.vk.CmdFillBuffer, handle(dst.buffer.handle), word(dst.offset), word(dst.size), native.Word(s.Value))
+			r.touch(dst, true)
+		case gpu.Barrier:
+			r.barrier(r.between, r.between)
+		case gpu.Overlap:
+			r.overlap(s.Parts)
+		case gpu.Mark:
+			r.mark(s)
 		}
-		r.emit(calls.CmdBindDescriptorSets, word(vk.PIPELINE_BIND_POINT_COMPUTE), handle(k.layout), word(0), word(1), native.Ptr(&set), word(0), word(0))
 	}
-	if len(s.Push) > 0 && (fresh || !slices.Equal(s.Push, r.bound.Push)) {
-		r.emit(calls.CmdPushConstants, handle(k.layout), word(vk.SHADER_STAGE_COMPUTE_BIT), word(0), native.Word(4*len(s.Push)), native.Ptr(&s.Push[0]))
-	}
-	r.bound, r.computes = s, true
-	r.emit(calls.CmdDispatch, native.Word(s.Groups[0]), native.Word(s.Groups[1]), native.Word(s.Groups[2]))
-	return nil
-}
-
-// copy leaves the host's side of a transfer to the legs. Memory that the host
-// cannot reach itself goes through the ring.
-func (r *recorder) copy(s gpu.Copy) error {
-	dst, _ := s.Dst.(*buffer)
-	src, _ := s.Src.(*buffer)
-	switch {
-	case src == nil && dst.mapped != nil:
-		r.upload(dst.mapped, s.Src.(gpu.HostBuffer), dst.size)
-	case src == nil:
-		return r.stage(dst.size, func(slot *buffer, inSlot, offset, bytes uint64) {
-			r.upload(slot.mapped[inSlot:][:bytes], s.Src.(gpu.HostBuffer)[offset:], dst.size)
-			r.copyRegion(dst, slot, vk.BufferCopy{SrcOffset: inSlot, DstOffset: offset, Size: bytes})
-		})
-	case dst == nil && src.readable:
-		r.download(s.Dst.(gpu.HostBuffer), src.mapped, src.size)
-	case dst == nil:
-		return r.stage(src.size, func(slot *buffer, inSlot, offset, bytes uint64) {
-			r.copyRegion(slot, src, vk.BufferCopy{SrcOffset: offset, DstOffset: inSlot, Size: bytes})
-			r.download(s.Dst.(gpu.HostBuffer)[offset:], slot.mapped[inSlot:][:bytes], src.size)
-		})
-	default:
-		r.copyRegion(dst, src, vk.BufferCopy{Size: src.size})
-	}
-	return nil
-}
-
-func (r *recorder) upload(dst, src []byte, of uint64) {
-	r.uploads = append(r.uploads, gpu.HostCopy{Dst: dst, Src: src, Of: of})
-}
-
-func (r *recorder) download(dst, src []byte, of uint64) {
-	r.downloads, r.hostReads = append(r.downloads, gpu.HostCopy{Dst: dst, Src: src, Of: of}), true
-}
-
-// stage finds room for size bytes, piece by piece, and begins a leg whenever a slot is full.
-func (r *recorder) stage(size uint64, move func(slot *buffer, inSlot, offset, bytes uint64)) error {
-	for offset := uint64(0); offset < size; {
-		if r.staged == slotBytes {
-			r.endLeg()
-			if err := r.beginLeg(); err != nil {
-				return err
-			}
-		}
-		place := (len(r.legs) - 1) % ringSlots
-		if place == len(r.ring) {
-			slot, err := r.device.borrowSlot(&r.Cleanup)
-			if err != nil {
-				return err
-			}
-			r.ring = append(r.ring, slot)
-		}
-		bytes := min(size-offset, slotBytes-r.staged)
-		move(r.ring[place], r.staged, offset, bytes)
-		offset, r.staged = offset+bytes, (r.staged+bytes+slotAlign-1)/slotAlign*slotAlign
-	}
-	return nil
-}
-
-func (r *recorder) copyRegion(dst, src *buffer, region vk.BufferCopy) {
-	r.emit(r.device.vk.CmdCopyBuffer, handle(src.handle), handle(dst.handle), word(1), native.Ptr(&region))
 }
 
 func (r *recorder) mark(m gpu.Mark) {
@@ -233,6 +191,7 @@ func (r *recorder) mark(m gpu.Mark) {
 		label := &vk.DebugUtilsLabelEXT{SType: vk.STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, PLabelName: native.CString(m.Label)}
 		r.emit(in.CmdBeginDebugUtilsLabelEXT, native.Ptr(label))
 	}
+	r.ensureBatch()
 	r.calls.Stamp()
 	if r.queries != vk.Null {
 		r.emit(r.device.vk.CmdWriteTimestamp, word(vk.PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT), handle(r.queries), native.Word(r.marks))

@@ -77,12 +77,12 @@ func TestQueueFamily(t *testing.T) {
 
 func TestAMissingFeatureIsNamed(t *testing.T) {
 	const shader, storage8 = 1, 4448
-	p := &physical{version: vk.API_VERSION_1_1, features: &features{}}
+	p := &physical{version: vk.API_VERSION_1_1, features: features{has: map[string]bool{}}}
 	module := &spirv.Module{Version: 0x10300, Capabilities: []uint32{shader, storage8}}
 	if err, is := errors.AsType[gpu.UnsupportedError](p.canRun(module)); !is || !strings.Contains(err.Error(), "storageBuffer8BitAccess") {
 		t.Errorf("without the feature: %v", err)
 	}
-	p.features.storage8.StorageBuffer8BitAccess = 1
+	p.features.has["storageBuffer8BitAccess"] = true
 	if err := p.canRun(module); err != nil {
 		t.Errorf("with it: %v", err)
 	}

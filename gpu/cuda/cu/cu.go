@@ -11,7 +11,7 @@ import (
 	"vkperf/gpu/native"
 )
 
-// A Handle is a context, stream, event, module, function or program.
+// A Handle is a context, stream, event, graph, module, function or program.
 type Handle uintptr
 
 // A Pointer is an address on the device.
@@ -25,9 +25,13 @@ const (
 	ERROR_INVALID_DEVICE = 101
 	ERROR_NOT_READY      = 600
 
-	STREAM_NON_BLOCKING  = 1
-	EVENT_DISABLE_TIMING = 2
-	MEM_ATTACH_GLOBAL    = 1
+	STREAM_NON_BLOCKING    = 1
+	EVENT_DISABLE_TIMING   = 2
+	MEM_ATTACH_GLOBAL      = 1
+	MEMHOSTALLOC_DEVICEMAP = 2
+
+	STREAM_CAPTURE_MODE_THREAD_LOCAL = 1
+	FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1
 )
 
 // Runtime holds the driver's calls.
@@ -54,6 +58,7 @@ type Runtime struct {
 	ModuleLoadData    func(module *Handle, image *byte) error
 	ModuleUnload      func(module Handle) error
 	ModuleGetFunction func(function *Handle, module Handle, name string) error
+	FuncGetAttribute  func(value *int32, attribute int32, function Handle) error
 	FuncGetParamInfo  func(function Handle, index uintptr, offset, size *uintptr) error `optional:"true"`
 
 	StreamCreate  func(stream *Handle, flags uint32) error `hip:"hipStreamCreateWithFlags"`
@@ -61,12 +66,20 @@ type Runtime struct {
 	EventCreate   func(event *Handle, flags uint32) error  `hip:"hipEventCreateWithFlags"`
 	EventDestroy  func(event Handle) error                 `cu:"cuEventDestroy_v2"`
 
+	StreamBeginCapture        func(stream Handle, mode int32) error                      `cu:"cuStreamBeginCapture_v2" optional:"true"`
+	StreamEndCapture          func(stream Handle, graph *Handle) error                   `optional:"true"`
+	GraphInstantiateWithFlags func(executable *Handle, graph Handle, flags uint64) error `optional:"true"`
+	GraphDestroy              func(graph Handle) error                                   `optional:"true"`
+	GraphExecDestroy          func(executable Handle) error                              `optional:"true"`
+	GraphLaunch               native.Func                                                `args:"2" optional:"true"`
+
 	LaunchKernel      native.Func `args:"11" hip:"hipModuleLaunchKernel"`
 	MemsetD32Async    native.Func `args:"4"`
 	MemcpyHtoDAsync   native.Func `args:"4" cu:"cuMemcpyHtoDAsync_v2"`
 	MemcpyDtoHAsync   native.Func `args:"4" cu:"cuMemcpyDtoHAsync_v2"`
 	MemcpyDtoDAsync   native.Func `args:"4" cu:"cuMemcpyDtoDAsync_v2"`
 	StreamSynchronize native.Func `args:"1"`
+	StreamWaitEvent   native.Func `args:"3"`
 	EventRecord       native.Func `args:"2"`
 	EventSynchronize  native.Func `args:"1"`
 	EventQuery        native.Func `args:"1"`

@@ -39,6 +39,12 @@ func TestBindingMatchesCUDAsHeaders(t *testing.T) {
 func TestBindingMatchesHIPsHeaders(t *testing.T) {
 	c := abitest.New(t, "libamdhip64-dev", []string{"-D__HIP_PLATFORM_AMD__", "-D__HIP_DISABLE_CPP_FUNCTIONS__"}, "hip/hip_runtime_api.h", "hip/hiprtc.h")
 	c.Constants(func(name string) string {
+		switch {
+		case name == "MEMHOSTALLOC_DEVICEMAP":
+			return "hipHostMallocMapped"
+		case strings.HasPrefix(name, "FUNC_ATTRIBUTE_"):
+			return "HIP_" + name
+		}
 		camel := "hip"
 		for word := range strings.SplitSeq(name, "_") {
 			camel += word[:1] + strings.ToLower(word[1:])

@@ -73,6 +73,13 @@ func (c *Check) Assert(format string, args ...any) {
 	c.asserts++
 }
 
+// IfDefined adds the conditions that add does, for headers that define a macro.
+func (c *Check) IfDefined(macro string, add func()) {
+	fmt.Fprintf(&c.source, "#ifdef %s\n", macro)
+	add()
+	c.source.WriteString("#endif\n")
+}
+
 // Run compiles the assertions, of which there must be at least fewest.
 func (c *Check) Run(fewest int) {
 	if c.asserts < fewest {
@@ -120,12 +127,12 @@ func (c *Check) Constants(name func(string) string) {
 	}
 }
 
-// Structs checks the size, alignment and fields of every struct that holds no function.
-func (c *Check) Structs(prefix string) {
+// Structs checks the size, alignment and fields of every struct that holds no function, but for those named in own.
+func (c *Check) Structs(prefix string, own ...string) {
 	scope, sizes := c.declarations("*.go"), types.SizesFor("gc", "amd64")
 	for _, goName := range scope.Names() {
 		s, ok := scope.Lookup(goName).Type().Underlying().(*types.Struct)
-		if !ok || strings.Contains(s.String(), "func(") {
+		if !ok || strings.Contains(s.String(), "func(") || slices.Contains(own, goName) {
 			continue
 		}
 		name := prefix + goName

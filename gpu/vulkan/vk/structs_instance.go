@@ -88,5 +88,5 @@ type DeviceCreateInfo struct {
 	PpEnabledLayerNames     **byte
 	EnabledExtensionCount   uint32
 	PpEnabledExtensionNames **byte
-	PEnabledFeatures        *PhysicalDeviceFeatures
+	PEnabledFeatures        unsafe.Pointer
 }

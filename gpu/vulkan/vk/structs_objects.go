@@ -26,6 +26,14 @@ type MemoryAllocateInfo struct {
 	MemoryTypeIndex uint32
 }
 
+type MappedMemoryRange struct {
+	SType  uint32
+	PNext  unsafe.Pointer
+	Memory Handle
+	Offset uint64
+	Size   uint64
+}
+
 type ShaderModuleCreateInfo struct {
 	SType    uint32
 	PNext    unsafe.Pointer
@@ -141,7 +149,7 @@ type WriteDescriptorSet struct {
 	DstArrayElement  uint32
 	DescriptorCount  uint32
 	DescriptorType   uint32
-	PImageInfo       unsafe.Pointer
+	PImageInfo       *DescriptorImageInfo
 	PBufferInfo      *DescriptorBufferInfo
 	PTexelBufferView *Handle
 }
@@ -196,6 +204,12 @@ type FenceCreateInfo struct {
 	Flags uint32
 }
 
+type SemaphoreCreateInfo struct {
+	SType uint32
+	PNext unsafe.Pointer
+	Flags uint32
+}
+
 type SubmitInfo struct {
 	SType                uint32
 	PNext                unsafe.Pointer
@@ -206,4 +220,17 @@ type SubmitInfo struct {
 	PCommandBuffers      *Handle
 	SignalSemaphoreCount uint32
 	PSignalSemaphores    *Handle
+}
+
+type MemoryAllocateFlagsInfo struct {
+	SType      uint32
+	PNext      unsafe.Pointer
+	Flags      uint32
+	DeviceMask uint32
+}
+
+type BufferDeviceAddressInfo struct {
+	SType  uint32
+	PNext  unsafe.Pointer
+	Buffer Handle
 }

@@ -21,12 +21,19 @@ type PhysicalDeviceProperties struct {
 }
 
 type PhysicalDeviceLimits struct {
-	_                                   [7]uint32
+	_                                   [5]uint32
+	MaxTexelBufferElements              uint32
+	MaxUniformBufferRange               uint32
 	MaxStorageBufferRange               uint32
 	MaxPushConstantsSize                uint32
-	_                                   [10]uint32
+	_                                   [7]uint32
+	MaxBoundDescriptorSets              uint32
+	MaxPerStageDescriptorSamplers       uint32
+	MaxPerStageDescriptorUniformBuffers uint32
 	MaxPerStageDescriptorStorageBuffers uint32
-	_                                   [34]uint32
+	MaxPerStageDescriptorSampledImages  uint32
+	MaxPerStageDescriptorStorageImages  uint32
+	_                                   [32]uint32
 	MaxComputeSharedMemorySize          uint32
 	MaxComputeWorkGroupCount            [3]uint32
 	MaxComputeWorkGroupInvocations      uint32
@@ -34,7 +41,8 @@ type PhysicalDeviceLimits struct {
 	_                                   [44]uint32
 	TimestampPeriod                     float32
 	_                                   uint32
-	_                                   [9]uint64
+	_                                   [8]uint64
+	NonCoherentAtomSize                 uint64
 }
 
 type PhysicalDeviceSparseProperties struct {
@@ -136,4 +144,26 @@ type PhysicalDeviceMemoryBudgetPropertiesEXT struct {
 	PNext      unsafe.Pointer
 	HeapBudget [16]uint64
 	HeapUsage  [16]uint64
+}
+
+type PhysicalDeviceFloatControlsProperties struct {
+	SType                                 uint32
+	PNext                                 unsafe.Pointer
+	DenormBehaviorIndependence            uint32
+	RoundingModeIndependence              uint32
+	ShaderSignedZeroInfNanPreserveFloat16 Bool32
+	ShaderSignedZeroInfNanPreserveFloat32 Bool32
+	ShaderSignedZeroInfNanPreserveFloat64 Bool32
+	ShaderDenormPreserveFloat16           Bool32
+	ShaderDenormPreserveFloat32           Bool32
+	ShaderDenormPreserveFloat64           Bool32
+	ShaderDenormFlushToZeroFloat16        Bool32
+	ShaderDenormFlushToZeroFloat32        Bool32
+	ShaderDenormFlushToZeroFloat64        Bool32
+	ShaderRoundingModeRTEFloat16          Bool32
+	ShaderRoundingModeRTEFloat32          Bool32
+	ShaderRoundingModeRTEFloat64          Bool32
+	ShaderRoundingModeRTZFloat16          Bool32
+	ShaderRoundingModeRTZFloat32          Bool32
+	ShaderRoundingModeRTZFloat64          Bool32
 }

@@ -3,6 +3,7 @@
 package vk
 
 import (
+	"cmp"
 	"runtime"
 	"unsafe"
 
@@ -31,9 +32,11 @@ type Instance struct {
 	EnumerateDeviceExtensionProperties     func(physical Handle, layer *byte, count *uint32, properties *ExtensionProperties) error
 	GetPhysicalDeviceProperties            func(physical Handle, properties *PhysicalDeviceProperties)
 	GetPhysicalDeviceProperties2           func(physical Handle, properties *PhysicalDeviceProperties2)
-	GetPhysicalDeviceFeatures2             func(physical Handle, features *PhysicalDeviceFeatures2)
+	GetPhysicalDeviceFeatures2             func(physical Handle, features *Features)
 	GetPhysicalDeviceMemoryProperties2     func(physical Handle, properties *PhysicalDeviceMemoryProperties2)
 	GetPhysicalDeviceQueueFamilyProperties func(physical Handle, count *uint32, properties *QueueFamilyProperties)
+	GetPhysicalDeviceFormatProperties2     func(physical Handle, format uint32, properties *FormatProperties2)
+	GetPhysicalDeviceImageFormatProperties func(physical Handle, format, imageType, tiling, usage, flags uint32, properties *ImageFormatProperties) error
 	CreateDevice                           func(physical Handle, info *DeviceCreateInfo, allocator Handle, device *Handle) error
 	GetDeviceProcAddr                      func(device Handle, name string) uintptr
 
@@ -55,6 +58,18 @@ type Device struct {
 	FreeMemory                  func(device, memory, allocator Handle)
 	BindBufferMemory            func(device, buffer, memory Handle, offset uint64) error
 	MapMemory                   func(device, memory Handle, offset, size uint64, flags uint32, data **byte) error
+	GetBufferDeviceAddress      func(device Handle, info *BufferDeviceAddressInfo) uint64 `optional:"true"`
+
+	CreateImage                func(device Handle, info *ImageCreateInfo, allocator Handle, image *Handle) error
+	DestroyImage               func(device, image, allocator Handle)
+	GetImageMemoryRequirements func(device, image Handle, requirements *MemoryRequirements)
+	BindImageMemory            func(device, image, memory Handle, offset uint64) error
+	CreateImageView            func(device Handle, info *ImageViewCreateInfo, allocator Handle, view *Handle) error
+	DestroyImageView           func(device, view, allocator Handle)
+	CreateBufferView           func(device Handle, info *BufferViewCreateInfo, allocator Handle, view *Handle) error
+	DestroyBufferView          func(device, view, allocator Handle)
+	CreateSampler              func(device Handle, info *SamplerCreateInfo, allocator Handle, sampler *Handle) error
+	DestroySampler             func(device, sampler, allocator Handle)
 
 	CreateShaderModule         func(device Handle, info *ShaderModuleCreateInfo, allocator Handle, module *Handle) error
 	DestroyShaderModule        func(device, module, allocator Handle)
@@ -81,6 +96,8 @@ type Device struct {
 	DestroyQueryPool func(device, pool, allocator Handle)
 	CreateFence      func(device Handle, info *FenceCreateInfo, allocator Handle, fence *Handle) error
 	DestroyFence     func(device, fence, allocator Handle)
+	CreateSemaphore  func(device Handle, info *SemaphoreCreateInfo, allocator Handle, semaphore *Handle) error
+	DestroySemaphore func(device, semaphore, allocator Handle)
 
 	// Recording is timed as host:record, so these too are prepared calls.
 	CmdBindPipeline       native.Func `args:"3,void"`
@@ -89,17 +106,21 @@ type Device struct {
 	CmdDispatch           native.Func `args:"4,void"`
 	CmdFillBuffer         native.Func `args:"5,void"`
 	CmdCopyBuffer         native.Func `args:"5,void"`
+	CmdCopyBufferToImage  native.Func `args:"6,void"`
+	CmdCopyImageToBuffer  native.Func `args:"6,void"`
 	CmdPipelineBarrier    native.Func `args:"10,void"`
 	CmdResetQueryPool     native.Func `args:"4,void"`
 	CmdWriteTimestamp     native.Func `args:"4,void"`
 
-	QueueSubmit         native.Func `args:"4"`
-	QueueWaitIdle       native.Func `args:"1"`
-	WaitForFences       native.Func `args:"5"`
-	GetFenceStatus      native.Func `args:"2"`
-	ResetFences         native.Func `args:"3"`
-	GetQueryPoolResults native.Func `args:"8"`
-	ResetQueryPool      native.Func `args:"4,void" optional:"true"`
+	FlushMappedMemoryRanges      native.Func `args:"3"`
+	InvalidateMappedMemoryRanges native.Func `args:"3"`
+	QueueSubmit                  native.Func `args:"4"`
+	QueueWaitIdle                native.Func `args:"1"`
+	WaitForFences                native.Func `args:"5"`
+	GetFenceStatus               native.Func `args:"2"`
+	ResetFences                  native.Func `args:"3"`
+	GetQueryPoolResults          native.Func `args:"8"`
+	ResetQueryPool               native.Func `args:"4,void" optional:"true"`
 }
 
 // Load opens the system's Vulkan loader.
@@ -122,13 +143,10 @@ func (l *Loader) Instance(instance Handle) (*Instance, error) {
 }
 
 // Device finds the driver's own entry points, which skip the loader's dispatch.
-// Before Vulkan 1.2, vkResetQueryPool has an extension's name.
+// Before Vulkan 1.2, some have an extension's name.
 func (i *Instance) Device(device Handle) (*Device, error) {
 	return bind[Device](func(name string) uintptr {
-		if address := i.GetDeviceProcAddr(device, name); address != 0 {
-			return address
-		}
-		return i.GetDeviceProcAddr(device, name+"EXT")
+		return cmp.Or(i.GetDeviceProcAddr(device, name), i.GetDeviceProcAddr(device, name+"KHR"), i.GetDeviceProcAddr(device, name+"EXT"))
 	})
 }
 

@@ -1,0 +1,121 @@
+package opencl
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"vkperf/gpu"
+	"vkperf/gpu/native"
+	"vkperf/gpu/opencl/cl"
+)
+
+// A sharing is a way to give kernels host memory.
+type sharing int
+
+const (
+	// hostPointer lends the driver the host's own pages. It may keep a copy on the
+	// device, so each plan unmaps the buffer first and maps it again last.
+	hostPointer sharing = iota
+	// nvidiaHost is NVIDIA's only memory that kernels use in place. It too is unmapped for each plan.
+	nvidiaHost
+	// fineGrained is shared virtual memory that needs no mapping.
+	fineGrained
+)
+
+func bestSharing(api *cl.API, device cl.Handle) sharing {
+	q := queryOf(api.GetDeviceInfo, device)
+	switch { // before OpenCL 2.0 the first query fails, and gives 0
+	case api.SVMAlloc != nil && value[uint64](q, cl.DEVICE_SVM_CAPABILITIES)&cl.DEVICE_SVM_FINE_GRAIN_BUFFER != 0:
+		return fineGrained
+	case strings.Contains(q.text(cl.DEVICE_EXTENSIONS), "cl_nv_create_buffer"):
+		return nvidiaHost
+	}
+	return hostPointer
+}
+
+// createShared makes a Mapped buffer, and returns its memory where that needs no mapping.
+func (d *device) createShared(owner *gpu.Cleanup, bytes uint64) (cl.Handle, gpu.HostBuffer, error) {
+	switch d.sharing {
+	case nvidiaHost:
+		extension, err := d.cl.NVCreateBuffer(d.platform)
+		if err != nil {
+			return cl.Null, nil, err
+		}
+		object, err := extension.CreateInHostMemory(d.context, uintptr(bytes))
+		return object, nil, err
+	case fineGrained:
+		memory := d.cl.SVMAlloc(d.context, cl.MEM_READ_WRITE|cl.MEM_SVM_FINE_GRAIN_BUFFER, uintptr(bytes), 0)
+		if memory == nil {
+			return cl.Null, nil, gpu.OutOfMemory(bytes)
+		}
+		owner.AddFunc(func() { d.cl.SVMFree(d.context, memory) })
+		object, err := d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_USE_HOST_PTR, uintptr(bytes), memory)
+		return object, unsafe.Slice((*byte)(memory), bytes), err
+	}
+	pages := gpu.NewHostBuffer(bytes + 2*gpu.WindowAlign) // drivers use whole pages in place, and copy the rest
+	start := unsafe.Pointer(&pages[-uintptr(unsafe.Pointer(&pages[0]))%gpu.WindowAlign])
+	owner.AddFunc(func() { runtime.KeepAlive(pages) })
+	object, err := d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_USE_HOST_PTR, uintptr(bytes), start)
+	return object, nil, err
+}
+
+// remaps says that the buffer is mapped between plans, and must not be while one uses it.
+func (b *buffer) remaps() bool { return b.memory == gpu.Mapped && b.device.sharing != fineGrained }
+
+// A mapping is the prepared calls that show a region to the host, and take it back.
+type mapping struct {
+	region
+	status               int32
+	mapIt, unmap, finish *native.Call
+}
+
+func (r region) mapping(queue cl.Handle, access uint64, blocking bool) *mapping {
+	api := r.buffer.device.cl
+	m := &mapping{region: r, finish: api.Finish.With(handle(queue))}
+	m.unmap = enqueue(api.EnqueueUnmapMemObject, queue, handle(r.buffer.handle), native.Ptr(unsafe.SliceData(r.buffer.host)))
+	m.mapIt = api.EnqueueMapBuffer.With(handle(queue), handle(r.buffer.handle), word(0), word(access), word(r.offset), word(r.size),
+		word(0), word(0), word(0), native.Ptr(&m.status))
+	if blocking {
+		m.mapIt.Set(2, word(cl.TRUE))
+	}
+	return m
+}
+
+func (m *mapping) begin() ([]byte, error) {
+	data := m.mapIt.Bytes(m.size)
+	m.unmap.Set(2, native.Ptr(unsafe.SliceData(data)))
+	return data, m.mapIt.Check(m.status)
+}
+
+// again maps a Mapped buffer, which must come back where it was.
+func (m *mapping) again() error {
+	data, err := m.begin()
+	if err == nil && &data[0] != &m.buffer.host[0] {
+		return errors.New("clEnqueueMapBuffer moved a buffer that is in host memory")
+	}
+	return err
+}
+
+// end blocks.
+func (m *mapping) end() error {
+	if err := m.unmap.Do(); err != nil {
+		return err
+	}
+	return m.finish.Do()
+}
+
+// remappedIn lists the buffers that a plan must unmap.
+func remappedIn(plan gpu.Plan) []*buffer {
+	var remapped []*buffer
+	for step := range plan.AllSteps() {
+		for _, used := range gpu.BuffersOf(step) {
+			if b := regionOf(used).buffer; b != nil && b.remaps() && !slices.Contains(remapped, b) {
+				remapped = append(remapped, b)
+			}
+		}
+	}
+	return remapped
+}

@@ -1,0 +1,152 @@
+package vulkan
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+
+	"vkperf/gpu"
+	"vkperf/gpu/vulkan/vk"
+)
+
+// A buffer is a VkBuffer, or else a VkImage.
+type buffer struct {
+	gpu.Cleanup
+	device     *device
+	handle     vk.Handle
+	image      *image // nil for a VkBuffer
+	size       uint64
+	memory     gpu.Memory
+	allocation allocation
+	mapped     gpu.HostBuffer // nil where the host writes through a staging buffer
+	// readable is false where mapped memory is uncached and a cached staging
+	// buffer can be had: a copy on the device is then far quicker than the host's reads.
+	readable bool
+}
+
+// A region is some of a buffer's bytes.
+type region struct {
+	buffer       *buffer
+	offset, size uint64
+}
+
+// regionOf resolves a window. Its buffer is nil for memory that is not Vulkan's.
+func regionOf(of gpu.Buffer) region {
+	whole, offset := gpu.Locate(of)
+	b, _ := whole.(*buffer)
+	return region{b, offset, of.Size()}
+}
+
+func (r region) part(offset, size uint64) region { return region{r.buffer, r.offset + offset, size} }
+
+func (r region) hostBytes() gpu.HostBuffer { return r.buffer.mapped[r.offset:][:r.size] }
+
+func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (gpu.Buffer, error) {
+	return d.newBuffer(bytes, memory)
+}
+
+func (d *device) newBuffer(bytes uint64, memory gpu.Memory) (_ *buffer, err error) {
+	b := &buffer{device: d, size: bytes, memory: memory}
+	defer b.CloseIf(&err)
+	info := vk.BufferCreateInfo{
+		SType: vk.STRUCTURE_TYPE_BUFFER_CREATE_INFO, Size: bytes,
+		Usage: vk.BUFFER_USAGE_STORAGE_BUFFER_BIT | vk.BUFFER_USAGE_TRANSFER_SRC_BIT | vk.BUFFER_USAGE_TRANSFER_DST_BIT |
+			vk.BUFFER_USAGE_UNIFORM_BUFFER_BIT | vk.BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | vk.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
+	}
+	addressed := d.features.has["bufferDeviceAddress"]
+	if addressed {
+		info.Usage |= vk.BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
+	}
+	if len(d.families) > 1 {
+		info.SharingMode, info.QueueFamilyIndexCount, info.PQueueFamilyIndices = vk.SHARING_MODE_CONCURRENT, uint32(len(d.families)), &d.families[0]
+	}
+	b.handle, err = create(d, &b.Cleanup, d.vk.CreateBuffer, d.vk.DestroyBuffer, &info)
+	if outOfMemory(err) {
+		return nil, gpu.OutOfMemory(bytes)
+	} else if err != nil {
+		return nil, err
+	}
+	var needs vk.MemoryRequirements
+	d.vk.GetBufferMemoryRequirements(d.handle, b.handle, &needs)
+	b.allocation, err = d.allocate(&b.Cleanup, needs, memory, addressed)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.vk.BindBufferMemory(d.handle, b.handle, b.allocation.handle, 0); err != nil {
+		return nil, err
+	}
+	if memory == gpu.OnDevice && (d.info.Type == gpu.Discrete || b.allocation.flags&mappable != mappable) {
+		return b, nil
+	}
+	return b, b.mapMemory()
+}
+
+func (b *buffer) mapMemory() error {
+	d := b.device
+	var data *byte
+	if err := d.vk.MapMemory(d.handle, b.allocation.handle, 0, vk.WHOLE_SIZE, 0, &data); err != nil {
+		return err
+	}
+	b.mapped = unsafe.Slice(data, b.size)
+	b.readable = b.allocation.flags&cached != 0 ||
+		!slices.ContainsFunc(d.memoryTypes, func(t vk.MemoryType) bool { return t.PropertyFlags&cached != 0 })
+	return nil
+}
+
+// Address implements gpu.Addressed.
+func (b *buffer) Address() (uint64, error) {
+	d := b.device
+	if b.image != nil {
+		return 0, errors.New("an image has no address")
+	}
+	if !d.features.has["bufferDeviceAddress"] {
+		return 0, gpu.Unsupported("the shader needs bufferDeviceAddress, which the device lacks")
+	}
+	if b.onHost() && !slices.Contains(d.addressed, b) {
+		d.addressed = append(d.addressed, b)
+		b.AddFunc(func() { d.addressed = slices.DeleteFunc(d.addressed, func(other *buffer) bool { return other == b }) })
+	}
+	return d.vk.GetBufferDeviceAddress(d.handle, &vk.BufferDeviceAddressInfo{SType: vk.STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, Buffer: b.handle}), nil
+}
+
+// onHost says that the host works in the buffer's own memory between submits.
+func (b *buffer) onHost() bool { return b.memory == gpu.Pinned || b.memory == gpu.Mapped }
+
+func (b *buffer) Size() uint64               { return b.size }
+func (b *buffer) Write(fill gpu.Visit) error { return b.WritePart(0, b.size, fill) }
+func (b *buffer) Read(look gpu.Visit) error  { return b.ReadPart(0, b.size, look) }
+
+func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
+	d, part := b.device, region{b, offset, size}
+	if b.mapped != nil {
+		return part.hostBytes().Write(fill)
+	}
+	return d.staging.Write(size, fill, func(at uint64, piece gpu.Buffer) error {
+		return d.runNow(func(r *recorder) { r.copyRegion(part.part(at, piece.Size()), regionOf(piece)) })
+	})
+}
+
+func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
+	d, part := b.device, region{b, offset, size}
+	switch {
+	case b.onHost(): // the plans that used it have made their writes visible
+	case b.readable:
+		if err := d.runNow(func(r *recorder) { r.barrier(deviceScope, hostScope) }); err != nil {
+			return err
+		}
+	default:
+		return d.staging.Read(size, look, func(at uint64, piece gpu.Buffer) error {
+			return d.runNow(func(r *recorder) { r.copyRegion(regionOf(piece), part.part(at, piece.Size())) })
+		})
+	}
+	return part.hostBytes().Read(look)
+}
+
+// runNow executes what fill records, and waits for it.
+func (d *device) runNow(fill func(*recorder)) error {
+	c, err := d.build(gpu.Plan{Wait: gpu.WaitPoll}, fill)
+	if err != nil {
+		return err
+	}
+	return gpu.RunAndClose(c)
+}

@@ -28,7 +28,7 @@ func (s *Series) judgeTimer(facts *Facts) bool {
 	if n := ParseNumber(sample.ParseParams(s.Params)[sample.ParamInflight]); n > 1 {
 		overlap = n
 	}
-	if facts.Value(s.Case, sample.FactDeviceTime) == sample.DeviceTimeTwin {
+	if facts.Value(s.Case, sample.FactDeviceTime) == sample.DeviceTimeSeparate {
 		overlap *= twinSlack
 	}
 	slackNs := float64(timerSlackNs)

@@ -12,14 +12,13 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"vkperf/collect/protocol"
 )
 
 // LauncherVariable names the environment variable that holds a program, with
 // its options, through which children are started: an emulator, say.
 const LauncherVariable = "VKPERF_LAUNCHER"
-
-// childVariable marks a child, and holds the descriptor that it replies on.
-const childVariable = "VKPERF_CHILD"
 
 // exitGrace is how long a child may take to end, before and after it is killed.
 const exitGrace = 5 * time.Second
@@ -31,7 +30,7 @@ type child struct {
 	process  *exec.Cmd
 	requests io.WriteCloser
 	encoder  *gob.Encoder
-	replies  chan reply // closed when no more can come
+	replies  chan protocol.Reply // closed when no more can come
 	exited   chan struct{}
 	printed  limitedBuffer // its stdout and stderr; read it once exited is closed
 }
@@ -42,9 +41,10 @@ func startChild() (*child, error) {
 		return nil, err
 	}
 	command := append(strings.Fields(os.Getenv(LauncherVariable)), self)
-	c := &child{process: exec.Command(command[0], command[1:]...), replies: make(chan reply), exited: make(chan struct{})}
+	c := &child{process: exec.Command(command[0], command[1:]...), replies: make(chan protocol.Reply), exited: make(chan struct{})}
 	c.process.Stdout, c.process.Stderr, c.process.WaitDelay = &c.printed, &c.printed, time.Second
-	if c.requests, err = c.process.StdinPipe(); err != nil {
+	c.requests, err = c.process.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	c.encoder = gob.NewEncoder(c.requests)
@@ -54,10 +54,10 @@ func startChild() (*child, error) {
 	}
 	descriptor, err := handOver(c.process, theirs)
 	if err == nil {
-		c.process.Env = append(os.Environ(), fmt.Sprint(childVariable, "=", descriptor), "GOTRACEBACK=none")
+		c.process.Env = append(os.Environ(), fmt.Sprint(protocol.ChildVariable, "=", descriptor), "GOTRACEBACK=none")
 		err = c.process.Start()
 	}
-	if err = errors.Join(err, theirs.Close()); err != nil {
+	if err := errors.Join(err, theirs.Close()); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting a child process: %w (under an emulator, name it in %s)", err, LauncherVariable), ours.Close())
 	}
 	go func() {
@@ -71,7 +71,7 @@ func startChild() (*child, error) {
 func (c *child) receive(pipe *os.File) {
 	decoder := gob.NewDecoder(pipe)
 	for {
-		var r reply
+		var r protocol.Reply
 		if decoder.Decode(&r) != nil {
 			break
 		}
@@ -85,22 +85,22 @@ func (c *child) receive(pipe *os.File) {
 }
 
 // ask fails when the child reports an error, dies, or makes no progress for patience.
-func (c *child) ask(ctx context.Context, req request, patience time.Duration) (reply, error) {
-	go func() { _ = c.encoder.Encode(req) }() // a child that cannot read is noticed below
+func (c *child) ask(ctx context.Context, request protocol.Request, patience time.Duration) (protocol.Reply, error) {
+	go func() { _ = c.encoder.Encode(request) }() // a child that cannot read is noticed below
 	deadline := time.NewTimer(patience)
 	defer deadline.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			c.kill()
-			return reply{}, context.Cause(ctx)
+			return protocol.Reply{}, context.Cause(ctx)
 		case <-deadline.C:
 			c.kill()
-			return reply{}, fmt.Errorf("%w: no progress in %v, so its process was killed (--timeout allows more)", errHung, patience.Round(time.Millisecond))
+			return protocol.Reply{}, fmt.Errorf("%w: no progress in %v, so its process was killed (--timeout allows more)", errHung, patience.Round(time.Millisecond))
 		case r, open := <-c.replies:
 			switch {
 			case !open:
-				return reply{}, fmt.Errorf("its process crashed: %s", c.causeOfDeath())
+				return protocol.Reply{}, fmt.Errorf("its process crashed: %s", c.causeOfDeath())
 			case r.Alive:
 				deadline.Reset(patience)
 			case r.Error != "":
@@ -112,14 +112,14 @@ func (c *child) ask(ctx context.Context, req request, patience time.Duration) (r
 	}
 }
 
-// lastWords finds where the Go runtime begins to describe a crash.
-var lastWords = regexp.MustCompile(`(?m)^(SIG[A-Z]+:|panic:|fatal error:|Exception 0x).*`)
+// crashReport finds the first line of the Go runtime's description of a crash.
+var crashReport = regexp.MustCompile(`(?m)^(SIG[A-Z]+:|panic:|fatal error:|Exception 0x).*`)
 
 func (c *child) causeOfDeath() string {
 	if !c.await() {
 		return "it stopped answering"
 	}
-	if line := lastWords.Find(c.printed.kept.Bytes()); line != nil {
+	if line := crashReport.Find(c.printed.kept.Bytes()); line != nil {
 		return string(line)
 	}
 	return c.process.ProcessState.String()
@@ -141,11 +141,12 @@ func (c *child) await() bool {
 func (c *child) stop() string {
 	_ = c.requests.Close() // the end of its input tells it to exit
 	if !c.await() {
-		if c.kill(); !c.await() {
+		c.kill()
+		if !c.await() {
 			return "" // stuck in the kernel; it dies when the driver lets go
 		}
 	}
-	return lastWords.Split(c.printed.kept.String(), 2)[0]
+	return crashReport.Split(c.printed.kept.String(), 2)[0]
 }
 
 // limitedBuffer keeps the start of what is written to it.

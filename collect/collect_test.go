@@ -7,13 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
+	"vkperf/collect/worker"
 	"vkperf/gpu"
 	"vkperf/gpu/testenv"
+	"vkperf/kernels/catalog"
 )
 
 func TestMain(m *testing.M) {
-	ServeIfChild()
+	worker.ServeIfChild()
 	os.Exit(m.Run())
 }
 
@@ -27,7 +30,7 @@ func measured(t *testing.T, config Config, reshape func(*gpu.Info)) (set sample.
 		t.Fatal(err)
 	}
 	for i, list := range run.lists {
-		if device := list.device; reshape != nil && !isCPU(device) {
+		if device := list.device; reshape != nil && !protocol.IsCPU(device) {
 			reshape(&device)
 			if run.lists[i], err = run.listCases(device); err != nil {
 				t.Fatal(err)
@@ -57,6 +60,11 @@ func verified(t *testing.T, config Config, reshape func(*gpu.Info)) sample.Set {
 		t.Fatalf("%+v", summary)
 	}
 	return set
+}
+
+// running gives the settings for the named workloads, with the defaults otherwise.
+func running(workloads ...string) protocol.Settings {
+	return protocol.Settings{Selection: catalog.Selection{Workloads: workloads}}
 }
 
 // factValues lists the distinct values of a fact on the GPUs.

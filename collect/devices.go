@@ -14,9 +14,9 @@ import (
 
 	"github.com/shirou/gopsutil/v4/cpu"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
-	"vkperf/gpu/drivers"
 )
 
 // An Inventory is what can be measured on this machine, and why not the rest.
@@ -37,27 +37,26 @@ var ErrNoGPU = errors.New("there is no GPU to measure, not even a software one")
 // Backends lists the names that Config.Backends takes.
 func Backends() []string {
 	var names []string
-	for _, driver := range drivers.All {
-		names = append(names, string(driver.API))
+	for _, api := range gpu.APIs {
+		names = append(names, string(api))
 	}
 	return append(names, sample.BackendCPU)
 }
 
-func isCPU(device gpu.Info) bool { return device.API == sample.BackendCPU }
-
 // Discover asks each back end for its devices, in a child of its own. No back
 // ends means all of them.
 func Discover(ctx context.Context, backends []string, timeout time.Duration) Inventory {
-	replies, errs := make([]reply, len(drivers.All)), make([]error, len(drivers.All))
+	replies, errs := make([]protocol.Reply, len(gpu.APIs)), make([]error, len(gpu.APIs))
 	var listing sync.WaitGroup
-	for i, driver := range drivers.All {
-		if len(backends) > 0 && !slices.Contains(backends, string(driver.API)) {
+	for i, api := range gpu.APIs {
+		if len(backends) > 0 && !slices.Contains(backends, string(api)) {
 			continue
 		}
 		listing.Go(func() {
-			var c *child
-			if c, errs[i] = startChild(); errs[i] == nil {
-				replies[i], errs[i] = c.ask(ctx, request{List: driver.API}, timeout)
+			c, err := startChild()
+			errs[i] = err
+			if err == nil {
+				replies[i], errs[i] = c.ask(ctx, protocol.Request{List: api}, timeout)
 				c.stop()
 			}
 		})
@@ -65,13 +64,14 @@ func Discover(ctx context.Context, backends []string, timeout time.Duration) Inv
 	listing.Wait()
 
 	var inventory Inventory
-	for i, driver := range drivers.All {
+	for i, api := range gpu.APIs {
 		if errs[i] != nil {
-			inventory.Missing = append(inventory.Missing, Missing{driver.API, errs[i].Error()})
+			inventory.Missing = append(inventory.Missing, Missing{api, errs[i].Error()})
 		}
 		seen := map[string]int{}
 		for _, device := range replies[i].Devices {
-			if seen[device.Name]++; seen[device.Name] > 1 {
+			seen[device.Name]++
+			if seen[device.Name] > 1 {
 				device.Name += fmt.Sprintf(" #%d", seen[device.Name])
 			}
 			inventory.Devices = append(inventory.Devices, device)
@@ -122,7 +122,7 @@ func (inv Inventory) choose(backends, picks []string) ([]gpu.Info, error) {
 		}
 	}
 	allowed := func(d gpu.Info) bool {
-		return isCPU(d) || len(backends) == 0 || slices.Contains(backends, string(d.API))
+		return protocol.IsCPU(d) || len(backends) == 0 || slices.Contains(backends, string(d.API))
 	}
 	picked := make([]bool, len(inv.Devices))
 	for _, pick := range picks {
@@ -141,12 +141,12 @@ func (inv Inventory) choose(backends, picks []string) ([]gpu.Info, error) {
 	// Software stands in where there is no hardware: in a back end that was named, or else anywhere.
 	replaced := func(software gpu.Info) bool {
 		return slices.ContainsFunc(inv.Devices, func(d gpu.Info) bool {
-			return !isCPU(d) && d.Type != gpu.Software && (len(backends) == 0 || d.API == software.API)
+			return !protocol.IsCPU(d) && d.Type != gpu.Software && (len(backends) == 0 || d.API == software.API)
 		})
 	}
 	var chosen []gpu.Info
 	for i, d := range inv.Devices {
-		if picked[i] || isCPU(d) || len(picks) == 0 && allowed(d) && (d.Type != gpu.Software || !replaced(d)) {
+		if picked[i] || protocol.IsCPU(d) || len(picks) == 0 && allowed(d) && (d.Type != gpu.Software || !replaced(d)) {
 			chosen = append(chosen, d)
 		}
 	}

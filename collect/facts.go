@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
 	"vkperf/gpu/clock"
@@ -30,11 +31,9 @@ func (s *factSheet) text(name, value string) {
 
 func (s *factSheet) number(name string, value float64) {
 	if value != 0 {
-		s.text(name, decimal(value))
+		s.text(name, sample.Number(name, value).Value)
 	}
 }
-
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
 // openingFacts describe the run, its devices and its workloads.
 func (r *Run) openingFacts(started time.Time) []sample.Fact {
@@ -47,19 +46,20 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	s.text(sample.FactOS, runtime.GOOS+"/"+runtime.GOARCH)
 	s.text(sample.FactStarted, started.UTC().Format(time.RFC3339))
 	s.number(sample.FactHostResolution, float64(clock.Resolution()))
-	for _, w := range r.measured {
+	for _, w := range r.workloads.Measured {
 		s.about = sample.Case{Run: r.id, Workload: w.Name}
 		s.workload(w)
 	}
-	if r.with != nil && r.named(r.with.Name) == nil {
-		s.about = sample.Case{Run: r.id, Workload: r.with.Name}
-		s.workload(r.with)
+	if r.workloads.With != nil && r.workloads.Named(r.workloads.With.Name) == nil {
+		s.about = sample.Case{Run: r.id, Workload: r.workloads.With.Name}
+		s.workload(r.workloads.With)
 	}
 	for _, list := range r.lists {
 		s.about = list.locate(sample.Case{})
 		s.device(list.device)
-		for _, w := range r.measured {
-			if s.about.Workload = w.Name; !isCPU(list.device) && w.Hash != nil {
+		for _, w := range r.workloads.Measured {
+			s.about.Workload = w.Name
+			if !protocol.IsCPU(list.device) && w.Hash != nil {
 				s.text(sample.FactKernelHash, w.Hash(list.device.API))
 			}
 		}
@@ -89,7 +89,7 @@ func (s *factSheet) workload(w *kernels.Workload) {
 func (s *factSheet) device(d gpu.Info) {
 	s.text(sample.FactType, string(d.Type))
 	s.text(sample.FactVendor, d.Vendor)
-	if isCPU(d) {
+	if protocol.IsCPU(d) {
 		s.number(sample.FactCores, float64(d.Cores))
 		return
 	}

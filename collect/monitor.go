@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 )
 
@@ -23,15 +24,15 @@ func (m *monitor) read(ctx context.Context, list *caseList, round int) []sample.
 	if m.child == nil {
 		return nil
 	}
-	answer, err := m.child.ask(ctx, request{Sense: &list.device}, 10*time.Second)
+	answer, err := m.child.ask(ctx, protocol.Request{Sense: &list.device}, 10*time.Second)
 	if err != nil {
 		m.stop()
 	}
 	s := factSheet{about: list.locate(sample.Case{}), round: int32(round)}
-	s.number(sample.FactTemperature, answer.Reading.TemperatureC)
-	s.number(sample.FactClock, answer.Reading.ClockMHz)
-	s.number(sample.FactMemoryClock, answer.Reading.MemoryClockMHz)
-	s.text(sample.FactThrottled, answer.Reading.Throttled)
+	s.number(sample.FactTemperature, answer.Sensed.TemperatureC)
+	s.number(sample.FactClock, answer.Sensed.ClockMHz)
+	s.number(sample.FactMemoryClock, answer.Sensed.MemoryClockMHz)
+	s.text(sample.FactThrottled, answer.Sensed.Throttled)
 	return s.facts
 }
 

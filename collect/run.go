@@ -9,19 +9,21 @@ import (
 	"os"
 	"time"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
+	"vkperf/kernels/catalog"
 )
 
 // A Run is a Config that has been checked, with its devices and cases.
 type Run struct {
-	catalogue
-	config   Config
-	id       string
-	nonce    uint64
-	buildDir string
-	cores    int
-	lists    []*caseList // the CPU's is last
+	workloads catalog.Catalog
+	config    Config
+	id        string
+	nonce     uint64
+	buildDir  string
+	cores     int
+	lists     []*caseList // the CPU's is last
 }
 
 // Prepare finds every mistake that can be found before measuring. Close the Run afterwards.
@@ -36,11 +38,12 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 		config.Rounds = cmp.Or(config.Rounds, QuickRounds)
 	}
 	config.Rounds = cmp.Or(config.Rounds, DefaultRounds)
-	config.Timeout = max(cmp.Or(config.Timeout, DefaultTimeout), 2*heartbeat, 3*config.MaxDispatch)
+	config.Timeout = max(cmp.Or(config.Timeout, DefaultTimeout), 2*protocol.Heartbeat, 3*config.MaxDispatch)
 
 	r := &Run{config: config, nonce: rand.Uint64()}
 	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
-	if r.buildDir, err = os.MkdirTemp("", "vkperf-"); err != nil {
+	r.buildDir, err = os.MkdirTemp("", "vkperf-")
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -48,10 +51,11 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 			err = errors.Join(err, r.Close())
 		}
 	}()
-	if r.catalogue, err = loadCatalogue(config.Settings, r.buildDir); err != nil {
+	r.workloads, err = catalog.Load(config.Selection, r.buildDir)
+	if err != nil {
 		return nil, err
 	}
-	if err := checkParams(config.Params, r.measured); err != nil {
+	if err := checkParams(config.Params, r.workloads.Measured); err != nil {
 		return nil, err
 	}
 	devices, err := chooseDevices(ctx, config)
@@ -104,15 +108,12 @@ type Summary struct {
 
 // Measure does the run. When ctx ends it first, the rows so far stand, and it returns the cause.
 func (r *Run) Measure(ctx context.Context, sinks Sinks) (Summary, error) {
-	c := &conductor{
-		Run: r, Sinks: sinks, started: time.Now(), monitor: newMonitor(),
-		ladders: map[sample.Case]ladder{}, hung: map[sample.Case]bool{}, said: map[string]bool{}, states: map[sample.Case]state{},
-	}
+	c := newCoordinator(r, sinks)
 	defer c.monitor.stop()
 	err := c.rounds(ctx)
 	name, value := sample.FactFinished, time.Now().UTC().Format(time.RFC3339)
 	if err != nil {
 		name, value = sample.FactStopped, err.Error()
 	}
-	return c.summary(), cmp.Or(err, c.writeFacts(sample.Fact{Case: sample.Case{Run: r.id}, Name: name, Value: value}))
+	return c.results.summary(), cmp.Or(err, c.results.writeFacts(sample.Fact{Case: sample.Case{Run: r.id}, Name: name, Value: value}))
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-	"time"
 )
 
 // handOver lets a child inherit pipe, and returns its descriptor there. The child
@@ -17,17 +16,7 @@ func handOver(process *exec.Cmd, pipe *os.File) (uintptr, error) {
 	return 3, nil
 }
 
-// keepFromChildren stops a compiler that a driver starts from holding a descriptor open.
-func keepFromChildren(descriptor uintptr) { syscall.CloseOnExec(int(descriptor)) }
-
 // killFamily kills a child and whatever its driver started.
 func killFamily(process *os.Process) {
 	_ = syscall.Kill(-process.Pid, syscall.SIGKILL) // it may be gone already
-}
-
-// cpuTime is what all threads of this process have used.
-func cpuTime() (time.Duration, error) {
-	var usage syscall.Rusage
-	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), err
 }

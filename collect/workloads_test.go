@@ -22,17 +22,17 @@ var memoryWorkloads = []string{"fill", "copy", "read", "fill-copy", "upload", "d
 func TestWorkloadsAreRightPastTheDevicesLimits(t *testing.T) {
 	testenv.ValidateVulkan(t)
 	small := func(d *gpu.Info) { d.MaxGroups[0], d.MaxBufferBytes = 3, 1<<20 }
-	verified(t, Config{Settings: Settings{Workloads: []string{"vp9-mc"}}, Sizes: []uint64{1, 31, 33, 3*32 + 1, 1001}}, small)
+	verified(t, Config{Settings: running("vp9-mc"), Sizes: []uint64{1, 31, 33, 3*32 + 1, 1001}}, small)
 	verified(t, Config{
-		Settings: Settings{Workloads: memoryWorkloads}, Sizes: []uint64{16, 4112, 1<<20 + 16, 3 << 20},
+		Settings: running(memoryWorkloads...), Sizes: []uint64{16, 4112, 1<<20 + 16, 3 << 20},
 		Params: map[string][]string{"method": {"kernel", "api"}, "memory": {"pageable", "pinned"}},
 	}, small)
-	verified(t, Config{Settings: Settings{Workloads: []string{"sort-u32"}}, Backends: []string{"vulkan"}, Sizes: []uint64{5000, 40_000}}, small)
+	verified(t, Config{Settings: running("sort-u32"), Backends: []string{"vulkan"}, Sizes: []uint64{5000, 40_000}}, small)
 }
 
 func TestVP9FitsARaspberryPi(t *testing.T) {
 	testenv.ValidateVulkan(t)
-	verified(t, Config{Settings: Settings{Workloads: []string{"vp9-mc"}}, Sizes: []uint64{32400}}, raspberryPi5)
+	verified(t, Config{Settings: running("vp9-mc"), Sizes: []uint64{32400}}, raspberryPi5)
 }
 
 // sortConfig has the sizes at which sorts break, and seeded ones of every order of magnitude up to most.
@@ -44,9 +44,10 @@ func sortConfig(seed uint64, backend string, most uint64) Config {
 	}
 	slices.Sort(sizes)
 	config := Config{
-		Settings: Settings{Workloads: []string{"sort-u32", "sort-u64"}, Seed: seed}, Sizes: slices.Compact(sizes),
+		Settings: running("sort-u32", "sort-u64"), Sizes: slices.Compact(sizes),
 		Params: map[string][]string{"order": {"few", []string{"random", "sorted", "reverse"}[seed%3]}, "layout": {"linear", "slab"}},
 	}
+	config.Seed = seed
 	if backend != "" {
 		config.Backends = []string{backend}
 	}
@@ -59,7 +60,8 @@ func TestSortAtEverySubgroupWidth(t *testing.T) {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			t.Setenv("LP_NATIVE_VECTOR_WIDTH", fmt.Sprint(32*width))
 			config := sortConfig(width, "vulkan", 30_000)
-			if config.Devices = []string{"llvmpipe"}; !hasDevice(t, "llvmpipe") {
+			config.Devices = []string{"llvmpipe"}
+			if !hasDevice(t, "llvmpipe") {
 				testenv.Missing(t, "lavapipe (mesa-vulkan-drivers)")
 			}
 			if got := factValues(verified(t, config, nil), sample.FactSubgroupSize); !slices.Equal(got, []string{fmt.Sprint(width)}) {
@@ -129,7 +131,9 @@ func TestKernelsHaveNoRacesAndFitSixteenKiB(t *testing.T) {
 		runs[16385] = []string{"sort-u32", "sort-u64"}
 	}
 	for size, workloads := range runs {
-		set := verified(t, Config{Settings: Settings{Workloads: workloads, MaxDispatch: 10 * time.Minute}, Backends: []string{"opencl"}, Sizes: []uint64{size}}, nil)
+		config := Config{Settings: running(workloads...), Backends: []string{"opencl"}, Sizes: []uint64{size}}
+		config.MaxDispatch = 10 * time.Minute
+		set := verified(t, config, nil)
 		if shared := factValues(set, sample.FactSharedBytes); !slices.Equal(shared, []string{"16384"}) {
 			t.Fatalf("ran with %v bytes of shared memory", shared)
 		}

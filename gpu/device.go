@@ -16,6 +16,9 @@ const (
 	HIP    API = "hip"
 )
 
+// APIs lists them in the order in which devices are listed.
+var APIs = []API{Vulkan, OpenCL, CUDA, HIP}
+
 // A Type says what kind of hardware, if any, is behind a device.
 type Type string
 

@@ -77,3 +77,9 @@ type Buffer struct {
 	UnitBytes uint64
 	Describe  func(unit uint64) string
 }
+
+// IsInput reports whether the program gives the buffer its contents.
+func (b Buffer) IsInput() bool { return b.Role == In || b.Role == InPlace }
+
+// IsOutput reports whether the program reads the buffer afterwards.
+func (b Buffer) IsOutput() bool { return b.Role == Out || b.Role == InPlace }

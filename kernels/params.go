@@ -35,3 +35,12 @@ func Combinations[V any](names []string, values [][]V) iter.Seq[map[string]V] {
 		choose(0)
 	}
 }
+
+// DefaultParams gives each of a workload's params its first value.
+func (w *Workload) DefaultParams() map[string]string {
+	params := map[string]string{}
+	for _, p := range w.Params {
+		params[p.Name] = p.Values[0]
+	}
+	return params
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"vkperf/collect"
+	"vkperf/collect/protocol"
 	"vkperf/kernels"
 	"vkperf/kernels/builtin"
 )
@@ -58,7 +59,7 @@ func collectFlags() []cli.Flag {
 		&cli.StringFlag{Name: "seed", Usage: "`N` fixes the input", DefaultText: strconv.Itoa(collect.DefaultSeed)},
 		&cli.StringFlag{Name: "label", Usage: "`TEXT` to know the run by"},
 		&cli.StringFlag{Name: "max-dispatch", Usage: "skip a case whose execution would take longer than `TIME`",
-			DefaultText: collect.DefaultMaxDispatch.String() + " on a GPU"},
+			DefaultText: protocol.DefaultMaxDispatch.String() + " on a GPU"},
 		&cli.StringFlag{Name: "max-memory", Usage: "skip a case that would need more of the host's `BYTES`, such as 4G", DefaultText: "two thirds of what is free"},
 	)
 }
@@ -66,7 +67,7 @@ func collectFlags() []cli.Flag {
 // deviceConfig reads deviceFlags into a Config that has the defaults otherwise.
 func deviceConfig(c *cli.Context) (collect.Config, error) {
 	config := collect.Config{
-		Settings: collect.Settings{Seed: collect.DefaultSeed, Warmup: -1},
+		Settings: protocol.Settings{Seed: collect.DefaultSeed, Warmup: -1},
 		Devices:  c.StringSlice("device"), Version: version(),
 	}
 	for _, list := range c.StringSlice("backend") {

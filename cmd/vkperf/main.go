@@ -12,8 +12,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/collect"
 	"vkperf/collect/sample"
+	"vkperf/collect/worker"
 )
 
 // Exit codes.
@@ -30,7 +30,7 @@ var errBad = errors.New("something is wrong")
 const argumentsKey = "arguments"
 
 func main() {
-	collect.ServeIfChild()
+	worker.ServeIfChild()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -59,7 +59,7 @@ const (
 	FactMismatch   = "mismatch"             // how a failed case's output differed
 	FactSkipped    = "skipped"              // the reason
 	FactError      = "error"                // the reason
-	FactDeviceTime = "device_time"          // DeviceTimeTwin, per round; absent when both clocks timed the same executions
+	FactDeviceTime = "device_time"          // DeviceTimeSeparate, per round; absent when both clocks timed the same executions
 	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
 	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
 	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
@@ -80,8 +80,8 @@ const (
 	BaselineOptimised = "optimised"
 	BaselineReference = "reference" // plain code written to be right, not fast
 
-	// DeviceTimeTwin says that device_ns comes from executions of its own, just before the host's.
-	DeviceTimeTwin = "twin"
+	// DeviceTimeSeparate says that device_ns comes from executions of its own, just before the host's.
+	DeviceTimeSeparate = "twin"
 
 	VerifiedOK     = "ok"
 	VerifiedFailed = "failed"

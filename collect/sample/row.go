@@ -2,6 +2,8 @@
 // its reader. docs/sample-format.md is the contract with users.
 package sample
 
+import "strconv"
+
 // Format is the version of the file that this package writes.
 const Format = 1
 
@@ -72,4 +74,9 @@ type Set struct {
 	Series   []Series
 	Facts    []Fact
 	Warnings []string // what the reader had to leave out or assume
+}
+
+// Number returns a fact whose value is a number, written in full.
+func Number(name string, value float64) Fact {
+	return Fact{Name: name, Value: strconv.FormatFloat(value, 'f', -1, 64)}
 }

@@ -8,5 +8,5 @@ import (
 	"vkperf/gpu/vulkan"
 )
 
-// All holds one Driver for each API, in the order in which devices are listed.
+// All holds one Driver for each of gpu.APIs.
 var All = []gpu.Driver{vulkan.Driver, opencl.Driver, cuda.CUDA, cuda.HIP}

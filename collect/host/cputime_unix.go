@@ -1,0 +1,15 @@
+//go:build !windows
+
+package host
+
+import (
+	"syscall"
+	"time"
+)
+
+// CPUTime is what all threads of this process have used.
+func CPUTime() (time.Duration, error) {
+	var usage syscall.Rusage
+	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), err
+}

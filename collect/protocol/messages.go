@@ -1,0 +1,79 @@
+// Package protocol is what the parent and its children agree on: the run's
+// settings, and the messages that they exchange, one request at a time.
+package protocol
+
+import (
+	"time"
+
+	"vkperf/collect/sample"
+	"vkperf/collect/timing"
+	"vkperf/collect/verify"
+	"vkperf/gpu"
+)
+
+// ChildVariable names the environment variable that marks a child. It holds the
+// descriptor that the child replies on; requests come on its standard input.
+const ChildVariable = "VKPERF_CHILD"
+
+// Heartbeat is how often a child that makes progress says so.
+const Heartbeat = 500 * time.Millisecond
+
+// A Request goes from parent to child. One field is set.
+type Request struct {
+	List    gpu.API   // for Reply.Devices
+	Sense   *gpu.Info // for Reply.Sensed
+	Open    *Job
+	Measure *Task // for Reply.Outcome
+}
+
+// A Reply answers a Request. Any number of replies that only say Alive may come before it.
+type Reply struct {
+	Alive   bool
+	Error   string
+	Devices []gpu.Info
+	Sensed  Sensed
+	Outcome Outcome
+}
+
+// Sensed is a device's condition. What the system does not give is zero.
+type Sensed struct {
+	TemperatureC, ClockMHz, MemoryClockMHz float64
+	Throttled                              string // the cause
+}
+
+// A Job readies a child for one round on one device.
+type Job struct {
+	Settings  Settings
+	Device    gpu.Info
+	Cores     int
+	BuildDir  string
+	Nonce     uint64
+	Started   time.Time
+	Round     int32
+	Passed    []verify.Digest // of outputs that were found right, in any child
+	FullSpeed timing.FullSpeed
+}
+
+// A Task is one case.
+type Task struct {
+	sample.Case
+	Deciding bool          // verdicts rest on this size, so it gets more samples
+	Optional bool          // only a default sweep asked for it
+	Admitted bool          // an earlier round found that it fits
+	Growth   timing.Growth // of the case's series, so far
+}
+
+// An Outcome is what came of a Task that did not end in an error.
+type Outcome struct {
+	Skipped  string // the reason
+	Mismatch string // how the output was wrong
+	Set      sample.Set
+
+	// What the child has learnt, for the tasks and children after it.
+	Passed    []verify.Digest
+	Growth    timing.Growth
+	FullSpeed timing.FullSpeed
+}
+
+// IsCPU tells the device that stands for the host's cores from a GPU.
+func IsCPU(device gpu.Info) bool { return device.API == sample.BackendCPU }

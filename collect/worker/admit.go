@@ -1,0 +1,133 @@
+package worker
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"vkperf/collect/host"
+	"vkperf/collect/protocol"
+	"vkperf/collect/route"
+	"vkperf/collect/timing"
+	"vkperf/gpu"
+	"vkperf/kernels"
+)
+
+// admit returns an UnsupportedError for a case that would not fit in memory, or
+// would run for too long. To find out, it runs smaller sizes, and returns the series' growth with those added.
+func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
+	if t.Admitted {
+		return t.Growth, nil
+	}
+	if !w.job.Settings.VerifyOnly {
+		if err := w.device.findFullSpeed(); err != nil {
+			return t.Growth, err
+		}
+	}
+	specs := w.specsFor(t.Case)
+	if err := w.fitsMemory(specs, t.Optional); err != nil {
+		return t.Growth, err
+	}
+	probe := specs[0]
+	for growth := t.Growth; ; {
+		probe.request.Size = growth.Next(t.Size, max(probe.workload.Granule, 1))
+		if err := w.fitsTime(t, probe, growth); err != nil || probe.request.Size == t.Size {
+			return growth, err
+		}
+		took, err := w.probe(probe)
+		if err != nil {
+			return growth, err
+		}
+		growth = growth.With(probe.request.Size, took)
+	}
+}
+
+// fitsTime judges next, which is the task itself or a smaller size on the way to it.
+func (w *worker) fitsTime(t protocol.Task, next partSpec, growth timing.Growth) error {
+	size, largest := next.request.Size, growth.Largest()
+	mayEnd := t.Optional && (!w.canStall(next.workload) || largest.Time >= provesStall)
+	if mayEnd && growth.Linear(size) > w.effort.slowest {
+		return beyondDefault(fmt.Sprint("take over ", w.effort.slowest))
+	}
+	if predicted := growth.Worst(size); predicted > w.effort.maxDispatch {
+		return gpu.Unsupported("it would take about %v, as size %d took %v; the cap is %v, to stay clear of drivers' watchdogs (--max-dispatch raises it)",
+			threeDigits(max(predicted, growth.Linear(t.Size))), largest.Size, threeDigits(largest.Time), w.effort.maxDispatch)
+	}
+	return nil
+}
+
+// probe times a part without checking it. A first execution may compile, so it takes the better of two.
+func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
+	p, err := w.setUpPart(spec)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = closeUnlessBroken(p, err) }()
+	best := timing.Never
+	for range 2 {
+		took, err := executeOnce(w.watch, p)
+		if err != nil {
+			return 0, err
+		}
+		best = min(best, took)
+	}
+	return best, nil
+}
+
+func (w *worker) fitsMemory(specs []partSpec, optional bool) error {
+	var need route.Footprint
+	var forReference uint64
+	for _, spec := range specs {
+		batch, err := spec.workload.Batch(spec.request)
+		if err != nil {
+			return err
+		}
+		need = need.Plus(w.footprint(spec, batch))
+		if spec.request.Device != nil {
+			forReference = batch.HostBytes
+			if err := w.device.canHold(batch, need.Device); err != nil {
+				return err
+			}
+		}
+	}
+	room, err := w.hostRoom()
+	switch e := w.effort; {
+	case err != nil:
+		return fmt.Errorf("finding the free memory: %w (--max-memory states it)", err)
+	case need.Host > room:
+		return gpu.Unsupported("it needs %s of the host's memory, and %s can be spared (--max-memory raises it)", mebibytes(need.Host), mebibytes(room))
+	case optional && (need.Host > cmp.Or(w.job.Settings.MaxMemory, e.hostBytes) || need.Device > e.deviceBytes || forReference > e.referenceBytes):
+		return beyondDefault("need " + mebibytes(max(need.Host, need.Device)))
+	}
+	return nil
+}
+
+func (w *worker) footprint(spec partSpec, batch *kernels.Batch) route.Footprint {
+	on := gpu.Info{Type: gpu.Integrated} // the cores work in the host's memory, as such a GPU does
+	if spec.request.Device != nil {
+		on = *spec.request.Device
+	}
+	need := spec.route.Footprint(batch, on.Type)
+	if spec.harness.ColdCache {
+		need = need.Plus(route.FootprintOf(evictionBytes(w.job.Device), gpu.OnDevice, on.Type))
+	}
+	return need
+}
+
+func (w *worker) hostRoom() (uint64, error) {
+	if w.job.Settings.MaxMemory > 0 {
+		return w.job.Settings.MaxMemory, nil
+	}
+	return host.SpareMemory()
+}
+
+func beyondDefault(would string) error {
+	return gpu.Unsupported("past the default sweep: it would %s; name the size with --sizes to measure it", would)
+}
+
+func threeDigits(d time.Duration) time.Duration {
+	return d.Round(time.Duration(math.Pow(10, math.Floor(math.Log10(float64(d+1)))-2)))
+}
+
+func mebibytes(bytes uint64) string { return fmt.Sprintf("%d MiB", kernels.CeilDiv(bytes, 1<<20)) }

@@ -1,0 +1,128 @@
+package worker
+
+import (
+	"errors"
+	"time"
+
+	"vkperf/collect/host"
+	"vkperf/collect/protocol"
+	"vkperf/collect/route"
+	"vkperf/collect/sample"
+	"vkperf/collect/timing"
+	"vkperf/gpu"
+	"vkperf/kernels"
+)
+
+// A subject is what a case times: a batch on the GPU, a batch on the cores, or both at once.
+type subject interface {
+	// parts lists its batches, each of which is verified.
+	parts() []part
+	// profile takes the measurements that need the device's timers. It comes before the samples.
+	profile(plan profilePlan) (profile, error)
+	// sample executes it by a schedule, and names what that gave.
+	sample(watch timing.Stopwatch, schedule timing.Schedule, p profile) (sampled, error)
+	Close() error
+}
+
+// A part is one batch that is ready to run, on the GPU or on the cores.
+type part interface {
+	subject
+	spec() partSpec
+	data() *route.Data
+	// run calls work with an executor, which is valid for that long.
+	run(work func(timing.Executor) error) error
+}
+
+// sampled is a subject's samples, and the facts that go with them. Neither has its case yet.
+type sampled struct {
+	series []sample.Series
+	facts  []sample.Fact
+}
+
+// A partSpec describes a part before it is set up.
+type partSpec struct {
+	workload *kernels.Workload
+	request  kernels.Request // has no Device on the cores
+	harness  protocol.Harness
+	route    route.Route
+	layout   host.Layout // on the cores
+}
+
+// specsFor lists the parts of a case: one, or for a mixed case the GPU's and then the cores'.
+func (w *worker) specsFor(c sample.Case) []partSpec {
+	params, cores := sample.ParseParams(c.Params), w.job.Cores
+	first := partSpec{
+		workload: w.workloads.Named(c.Workload), harness: protocol.HarnessOf(params), route: route.Resident,
+		request: kernels.Request{Variant: c.Variant, Size: c.Size, Params: params, Seed: w.job.Settings.Seed, Nonce: w.job.Nonce},
+	}
+	if w.device != nil {
+		first.request.Device = &w.job.Device
+	}
+	switch c.Variant {
+	case sample.OneCore:
+		first.layout = host.Layout{Workers: 1, Cores: cores, Unpinned: true}
+	case sample.AllCores:
+		first.layout = host.Layout{Workers: cores, Cores: cores}
+	case sample.Roundtrip:
+		first.route = route.Pageable
+	case sample.Mixed:
+		return []partSpec{first, w.coresBeside(first)}
+	}
+	return []partSpec{first}
+}
+
+// setUp allocates and fills a case's parts, and records the GPU's plan.
+func (w *worker) setUp(specs []partSpec) (subject, error) {
+	first, err := w.setUpPart(specs[0])
+	if err != nil || len(specs) == 1 {
+		return first, err
+	}
+	cores, err := newCPUPart(specs[1])
+	if err != nil {
+		return nil, errors.Join(err, first.Close())
+	}
+	return &mixed{gpu: first, cores: cores, effort: w.effort, sameWork: w.workloads.With == nil}, nil
+}
+
+func (w *worker) setUpPart(spec partSpec) (part, error) {
+	if spec.request.Device == nil {
+		return newCPUPart(spec)
+	}
+	return w.device.newPart(spec)
+}
+
+// place makes a spec's batch, and allocates it along the spec's route. device is nil for the cores.
+func (s partSpec) place(device gpu.Device) (*route.Data, error) {
+	batch, err := s.workload.Batch(s.request)
+	if err != nil {
+		return nil, err
+	}
+	return s.route.Place(batch, device)
+}
+
+// executeOnce runs a part outside any series, and returns the time of one execution.
+func executeOnce(watch timing.Stopwatch, p part) (took time.Duration, err error) {
+	err = p.run(func(e timing.Executor) error {
+		point, err := watch.Once(e)
+		took = timing.Fastest(point)
+		return err
+	})
+	return took, err
+}
+
+// wholeSeries names the samples of a single part. Where work is done between its
+// executions, the CPU time includes what a program would not do, and is left out.
+func wholeSeries(samples timing.Samples, workBetween bool) sampled {
+	s := sampled{series: []sample.Series{{Points: samples.Points}}, facts: scheduleFacts(samples)}
+	if !workBetween {
+		s.facts = append(s.facts, sample.Number(sample.FactCPUTime, samples.CPUNs))
+	}
+	return s
+}
+
+func scheduleFacts(samples timing.Samples) []sample.Fact {
+	if samples.Sustained == 0 {
+		return nil
+	}
+	return []sample.Fact{sample.Number(sample.FactSustained, samples.Sustained.Seconds())}
+}

@@ -1,0 +1,62 @@
+package worker
+
+import (
+	"errors"
+	"runtime"
+
+	"vkperf/collect/host"
+	"vkperf/collect/protocol"
+	"vkperf/collect/timing"
+	"vkperf/collect/verify"
+	"vkperf/gpu"
+	"vkperf/kernels/catalog"
+)
+
+// A worker does one round on one device.
+type worker struct {
+	job       protocol.Job
+	effort    effort
+	workloads catalog.Catalog
+	watch     timing.Stopwatch
+	verifier  *verify.Verifier
+	device    *device // nil on the CPU
+	sampled   bool    // a case has been timed in this process
+}
+
+func open(job protocol.Job) (*worker, error) {
+	runtime.GOMAXPROCS(job.Cores + 1) // spinning threads leave room for the goroutines that talk to the parent
+	workloads, err := catalog.Load(job.Settings.Selection, job.BuildDir)
+	if err != nil {
+		return nil, err
+	}
+	w := &worker{
+		job: job, effort: effortOf(job), workloads: workloads,
+		watch: timing.NewStopwatch(job.Round, job.Started), verifier: verify.New(job.Passed),
+	}
+	if !protocol.IsCPU(job.Device) {
+		w.device, err = openDevice(job, w.watch)
+	}
+	return w, err
+}
+
+// do sorts a task's end into skipped, wrong, measured, or an error. Only a case
+// that passed both checks returns samples.
+func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
+	growth, err := w.admit(t)
+	var m measured
+	if err == nil {
+		m, err = w.measure(t)
+	}
+	o := protocol.Outcome{Set: m.set, Growth: growth, Passed: w.verifier.TakeFresh(), FullSpeed: w.device.fullSpeed()}
+	if m.fastest > 0 {
+		o.Growth = growth.With(t.Size, m.fastest)
+	}
+	host.ReleaseMemory()
+	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
+		o.Skipped, err = unsupported.Error(), nil
+	}
+	if mismatch, is := errors.AsType[verify.Mismatch](err); is {
+		o.Mismatch, err = mismatch.Error(), nil
+	}
+	return o, err
+}

@@ -17,12 +17,18 @@ func Measure(set sample.Set) *Result {
 	cases = slices.Compact(cases)
 
 	r.Runs, r.Devices = r.Facts.inventory(cases)
+	sortRuns(r.Runs, set)
 	r.Failures, r.Skips = r.Facts.failures(), r.Facts.skips()
+	tried := Filter(r.Unmeasured(), func(c sample.Case) bool { return c.Variant != "" && c.Size != 0 })
+	r.ways = findWays(slices.Concat(cases, tried), r.Facts)
 	var m measurer
 	for ofCase := range Consecutive(all, caseOf) {
 		if !r.Facts.Voids(ofCase[0].Case) {
 			r.Series = append(r.Series, m.measureCase(ofCase, r.Facts)...)
 		}
+	}
+	for _, s := range r.Series {
+		s.OwnParams, s.Way, s.FPS = r.ways.split(s.Case)
 	}
 	r.Curves = curvesOf(r.Series)
 	for _, curve := range r.Curves {
@@ -37,6 +43,18 @@ func Measure(set sample.Set) *Result {
 	}
 	r.Warnings = slices.Concat(r.Warnings, r.Facts.problems(cases), r.runWarnings(), r.deviceWarnings())
 	return r
+}
+
+// Unmeasured lists the cases of the failures and the skips. Their empty fields mean any.
+func (r *Result) Unmeasured() []sample.Case {
+	var scopes []sample.Case
+	for _, f := range r.Failures {
+		scopes = append(scopes, f.Case)
+	}
+	for _, s := range r.Skips {
+		scopes = append(scopes, s.Case)
+	}
+	return scopes
 }
 
 func caseOf(s *Series) sample.Case { return s.Case }

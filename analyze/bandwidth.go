@@ -25,7 +25,7 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 		if b.Path == sample.PathDevice && largest.GPU.Value > 0 {
 			b.OnDevice = largest.BytesPerSecond.Value * largest.Host.Value / largest.GPU.Value
 		}
-		if b.mayBeCache() {
+		if b.MayBeCache() {
 			largest.warn(WarnCache, "the largest size moves under 64 MiB, so this may be a cache's speed", "add a larger one with --sizes")
 		}
 		all = append(all, b)
@@ -36,23 +36,24 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 	}
 	for _, rivals := range GroupBy(all, func(b *Bandwidth) route { return route{TargetOf(b.Case), b.Path} }) {
 		slices.MaxFunc(rivals, func(a, b *Bandwidth) int {
-			return cmp.Or(FalseFirst(!a.mayBeCache(), !b.mayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
+			return cmp.Or(FalseFirst(!a.MayBeCache(), !b.MayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
 		}).Peak = true
 	}
 	return all
 }
 
-func (b *Bandwidth) mayBeCache() bool {
+// MayBeCache reports whether the largest size is too small to show the speed of memory itself.
+func (b *Bandwidth) MayBeCache() bool {
 	bytes := b.Largest.BytesPerSecond.Value / b.Largest.Rate.Value * float64(b.Largest.Size)
 	return b.Path == sample.PathDevice && bytes < largeBytes && sample.ParseParams(b.Params)[sample.ParamCache] != "cold"
 }
 
-// PeakBandwidth returns the bytes a second that a device's own memory gave, or NaN.
-func (r *Result) PeakBandwidth(t Target) float64 {
+// Peak returns the best bandwidth within a device's own memory, or nil.
+func (r *Result) Peak(t Target) *Bandwidth {
 	for _, b := range r.Bandwidths {
 		if b.Peak && b.Path == sample.PathDevice && TargetOf(b.Case) == t {
-			return b.Largest.BytesPerSecond.Value
+			return b
 		}
 	}
-	return nan
+	return nil
 }

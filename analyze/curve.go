@@ -11,7 +11,7 @@ import (
 )
 
 func curvesOf(series []*Series) []*Curve {
-	wholes := Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() })
+	wholes := Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() && s.FPS == 0 })
 	var curves []*Curve
 	for along := range Consecutive(wholes, WithoutSize) {
 		curves = append(curves, &Curve{WithoutSize(along[0]), along})
@@ -69,6 +69,37 @@ func (c *Curve) TimeAt(size uint64) stats.Estimate {
 	}
 }
 
+// sizeSlack is how far a size may lie beyond a measured one, and count as measured.
+const sizeSlack = 1.05
+
+// NearSize reports whether two sizes are within a few percent of each other.
+func NearSize(a, b uint64) bool { return float64(max(a, b)) <= sizeSlack*float64(min(a, b)) }
+
+// Covers reports whether size lies among the measured sizes, or within a few percent of them.
+func (c *Curve) Covers(size uint64) bool { return NearSize(size, c.Nearest(size)) }
+
+// Extrapolate is TimeAt where the curve covers size. Elsewhere it follows the line through the
+// two nearest sizes, kept between a constant time and a constant rate. That is a guess, never to be quoted.
+func (c *Curve) Extrapolate(size uint64) stats.Estimate {
+	if c.Covers(size) || len(c.Series) == 1 {
+		return c.TimeAt(size)
+	}
+	end, next := c.Series[0], c.Series[1]
+	perUnit := slope(end, next)
+	if size > end.Size {
+		end, next = c.Largest(), c.Series[len(c.Series)-2]
+		perUnit = slope(next, end)
+	}
+	perUnit = min(max(perUnit, 0), end.Host.Value/float64(end.Size))
+	return end.Host.Times(1 + perUnit*(float64(size)-float64(end.Size))/end.Host.Value)
+}
+
+// Closest returns the series whose size is the fewest times from size.
+func (c *Curve) Closest(size uint64) *Series {
+	distance := func(s *Series) float64 { return math.Abs(math.Log(float64(s.Size) / float64(size))) }
+	return slices.MinFunc(c.Around(size), func(a, b *Series) int { return cmp.Compare(distance(a), distance(b)) })
+}
+
 // RateAt is TimeAt as a rate. A nil curve has none.
 func (c *Curve) RateAt(size uint64) stats.Estimate {
 	if c == nil {
@@ -105,8 +136,23 @@ func (c *Curve) doubtGrowth(facts *Facts) {
 		return
 	}
 	unitBytes := stats.OrElse(facts.Positive(last.Case, sample.FactBytesPerUnit), assumedUnitBytes)
-	if c.Variant == sample.OneCore || float64(last.Size)*unitBytes >= largeBytes {
+	if StandardVariant(c.Variant) == sample.OneCore || float64(last.Size)*unitBytes >= largeBytes {
 		last.warn(WarnFlat, fmt.Sprintf("time is flat from size %d to %d", first.Size, last.Size),
 			"check that the work is not optimised away, and that its output is verified")
 	}
+}
+
+// BySizeAndSpeed orders series by size, and the fastest of each size first. The plain way wins a tie.
+func BySizeAndSpeed(a, b *Series) int {
+	return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.Host.Value, b.Host.Value), FalseFirst(!a.Way.Plain(), !b.Way.Plain()))
+}
+
+// Fastest returns the fastest series at each size that any of the curves has, ascending by size.
+func Fastest(curves []*Curve) []*Series {
+	var all []*Series
+	for _, c := range curves {
+		all = append(all, c.Series...)
+	}
+	slices.SortStableFunc(all, BySizeAndSpeed)
+	return slices.CompactFunc(all, func(a, b *Series) bool { return a.Size == b.Size })
 }

@@ -173,7 +173,7 @@ func (f *Facts) Positive(c sample.Case, name string) float64 {
 var numericFacts = []string{sample.FactUnitsPerFrame, sample.FactBytesPerUnit}
 
 // repeatableFacts may have several values without contradicting each other.
-var repeatableFacts = []string{sample.FactVerified, sample.FactMismatch, sample.FactError, sample.FactSkipped, sample.FactThrottled}
+var repeatableFacts = []string{sample.FactVerified, sample.FactMismatch, sample.FactError, sample.FactSkipped, sample.FactThrottled, sample.FactCores, sample.FactDropped, sample.FactCPUTime}
 
 // problems finds the facts of the cases that contradict each other, neither
 // being the narrower, and those that should be numbers and are not.

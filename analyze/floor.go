@@ -78,10 +78,10 @@ func (f *Floor) perDispatch(chain *Curve) float64 {
 	return slope(shortest, longest)
 }
 
-// UsualFloor returns the floor that a kernel on the target pays, or nil.
-func (r *Result) UsualFloor(t Target) *Floor {
+// FloorOf returns the floor that a kernel on the target pays with a way of waiting, or nil. No wait means the usual one.
+func (r *Result) FloorOf(t Target, wait string) *Floor {
 	for _, f := range r.Floors {
-		if f.Target == t && f.Wait == WaitIdle && f.Noop != nil {
+		if f.Target == t && f.Wait == cmp.Or(wait, WaitIdle) && f.Noop != nil {
 			return f
 		}
 	}

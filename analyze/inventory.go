@@ -3,9 +3,12 @@ package analyze
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -32,8 +35,28 @@ func (f *Facts) inventory(cases []sample.Case) (runs []*Run, devices []*Device) 
 			}
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b *Run) int { return strings.Compare(a.Started, b.Started) })
 	return runs, devices
+}
+
+// sortRuns puts the earliest first. Where their times do not tell, that is the first in the input.
+func sortRuns(runs []*Run, set sample.Set) {
+	position, started := map[string]int{}, map[string]time.Time{}
+	for i, s := range slices.Backward(set.Series) {
+		position[s.Run] = i
+	}
+	for _, run := range runs {
+		if _, sampled := position[run.ID]; !sampled {
+			position[run.ID] = len(set.Series)
+		}
+		for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
+			if at, err := time.Parse(layout, run.Started); err == nil {
+				started[run.ID] = at
+			}
+		}
+	}
+	slices.SortStableFunc(runs, func(a, b *Run) int {
+		return cmp.Or(started[a.ID].Compare(started[b.ID]), position[a.ID]-position[b.ID])
+	})
 }
 
 func (f *Facts) run(id string) *Run {
@@ -42,7 +65,7 @@ func (f *Facts) run(id string) *Run {
 		ID: id, Label: value(sample.FactLabel), Command: value(sample.FactCommand), Version: value(sample.FactVersion),
 		OS: value(sample.FactOS), Seed: value(sample.FactSeed), Started: value(sample.FactStarted), Finished: value(sample.FactFinished),
 	}
-	r.Incomplete = r.Started != "" && r.Finished == ""
+	r.Incomplete = r.Started != "" && r.Finished == "" || value(sample.FactStopped) != ""
 	return r
 }
 
@@ -79,6 +102,17 @@ func (f *Facts) isSoftware(c sample.Case) bool {
 
 func (f *scopedFact) isFailure() bool {
 	return f.Name == sample.FactError || f.Name == sample.FactVerified && f.is(sample.VerifiedFailed)
+}
+
+// Cores returns how many cores an all-cores or mixed case had, or 0 where that is not known.
+// A fact about the variant comes before the device's own count.
+func (f *Facts) Cores(c sample.Case) int {
+	facts := f.matching(c, sample.FactCores)
+	if len(facts) == 0 {
+		return 0
+	}
+	i := max(slices.IndexFunc(facts, func(fact *scopedFact) bool { return fact.Variant != "" }), 0)
+	return int(min(stats.OrElse(ParseNumber(facts[i].Value), 0), math.MaxInt32))
 }
 
 // Voids reports whether the case gave an error or a wrong result in any round.

@@ -31,6 +31,8 @@ type Result struct {
 	Failures   []Failure
 	Skips      []Skip
 	Warnings   []Warning // about the input as a whole; each series has its own
+
+	ways wayKeys
 }
 
 // A Run is one invocation of collect, or one file from another benchmark.
@@ -87,12 +89,18 @@ type Series struct {
 	Verified        bool // a fact says that its output was right
 	Software        bool
 
+	// Params, in three parts.
+	OwnParams string // the workload's own
+	Way       Way
+	FPS       float64 // the frame rate at which it was paced; 0 for back to back
+
 	Host Timing // by the host's clock
 	GPU  Timing // by the device's clock
 
 	Rate           stats.Estimate // by the host's clock; unknown for a section
 	BytesPerSecond stats.Estimate // read plus written
 	CPUTimeNs      float64        // CPU time that the host spent on one execution
+	LateNs         float64        // the host's time in the last quarter of the samples, or of a typical round if that is longer
 	Warnings       []Warning
 
 	points   []sample.Point // by round, then in time order
@@ -104,6 +112,7 @@ type Series struct {
 type Timing struct {
 	stats.Estimate
 	Min, Mean, P99, Max float64
+	Samples             int         // those that this clock timed
 	Rounds              []RoundTime // ascending by round; empty where this clock recorded nothing
 }
 
@@ -114,7 +123,7 @@ type RoundTime struct {
 	Ns      float64
 }
 
-// A Curve is one variant's time against size.
+// A Curve is one variant's time against size, back to back.
 type Curve struct {
 	sample.Case           // with no size
 	Series      []*Series // the wholes that have a host time, ascending by size; never empty
@@ -160,6 +169,13 @@ type Tree struct {
 	Whole    *Series    // nil where only sections were recorded
 	Sections []*Section // the top level, in the order in which they ran where that is known
 	HostWork []*Series  // host:compile and the like; not the recording of sections
+
+	// One clock by which the parts can be held against the whole: the host's, unless only the device's timed them.
+	Clock   Clock
+	WholeNs float64 // by that clock; the sum of the parts where there is no whole
+	RestNs  float64 // the part of the whole that no section covers; never negative
+	// OffDeviceNs is the host's time less the device's: submitting, waiting and copies on the host. It is NaN unless Clock is the device's.
+	OffDeviceNs float64
 }
 
 // A Section is a named part of a plan.
@@ -169,5 +185,6 @@ type Section struct {
 	HostNs, DeviceNs float64 // a level that only groups others has their sums
 	RecordNs         float64 // host time to record it
 	Share            float64 // of its parent's time, by the device's clock where both have it
+	Ns, OfWhole      float64 // its time by the tree's clock, and that over the tree's WholeNs
 	Children         []*Section
 }

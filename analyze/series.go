@@ -62,12 +62,18 @@ func (m *measurer) measureCase(series []*Series, facts *Facts) []*Series {
 			s.Rounds++
 		}
 		s.Host, s.GPU = m.timing(s.points, HostClock), m.timing(s.points, DeviceClock)
-		s.Rate, s.BytesPerSecond, s.CPUTimeNs = stats.Unknown, stats.Unknown, nan
+		s.Rate, s.BytesPerSecond, s.CPUTimeNs, s.LateNs = stats.Unknown, stats.Unknown, nan, nan
 		if s.Name == "" {
 			s.CPUTimeNs = facts.Number(c, sample.FactCPUTime)
 			timerWorks = s.judgeTimer(facts)
-			s.Warnings = append(s.Warnings, steadinessWarnings(s.Host, m.steadinessOf(s.points))...)
+			s.countDropped(facts)
+			within := m.steadinessOf(s.points)
+			s.LateNs = max(m.lastQuarterNs(s.points, s.Host.Value), stats.OrElse(within.late, 0)*s.Host.Value)
+			s.Warnings = append(s.Warnings, steadinessWarnings(s.Host, within)...)
 			s.doubtResolution(facts)
+		}
+		if s.Name != "" && timerWorks && s.GPU.Max > longestPlausibleNs {
+			s.warnImpossible(s.count(func(p sample.Point) bool { return DeviceClock.ns(p) > longestPlausibleNs }))
 		}
 		if !timerWorks || s.GPU.Max > longestPlausibleNs {
 			s.GPU = noTiming
@@ -120,7 +126,8 @@ func (m *measurer) timing(points []sample.Point, clock Clock) Timing {
 	for _, ns := range m.times {
 		t.Min, t.Max, t.Mean = min(t.Min, ns), max(t.Max, ns), t.Mean+ns
 	}
-	t.Mean /= float64(len(m.times))
+	t.Samples = len(m.times)
+	t.Mean /= float64(t.Samples)
 	t.P99 = stats.SelectQuantile(m.times, 0.99)
 	return t
 }

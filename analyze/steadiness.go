@@ -47,6 +47,19 @@ func (m *measurer) steadinessOf(points []sample.Point) steadiness {
 	return steadiness{stats.Median(drifts).Value, stats.Median(lates).Value, stats.Median(scatters).Value}
 }
 
+// lastQuarterNs returns the median host time of the last quarter of the points, or orElse where there are too few.
+func (m *measurer) lastQuarterNs(points []sample.Point, orElse float64) float64 {
+	n := max(len(points)/4, fewestInQuarter)
+	if len(points) < 2*n {
+		return orElse
+	}
+	m.times = HostClock.appendTimes(m.times[:0], points[len(points)-n:])
+	if len(m.times) == 0 {
+		return orElse
+	}
+	return stats.SelectQuantile(m.times, 0.5)
+}
+
 // steadinessWarnings says where one median does not describe the host's times.
 func steadinessWarnings(host Timing, within steadiness) []Warning {
 	var warnings []Warning

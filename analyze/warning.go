@@ -29,6 +29,7 @@ const (
 	WarnFewRounds        WarningKind = "few-rounds"        // too few for an interval
 	WarnNoTimer          WarningKind = "no-timer"          // the device's clock gave nothing usable
 	WarnTimerUnits       WarningKind = "timer-units"       // the device's clock disagrees with the host's
+	WarnDroppedTimes     WarningKind = "dropped-times"     // some device times were impossible
 	WarnResolution       WarningKind = "resolution"        // times are a few ticks of the host's clock
 	WarnDeviceResolution WarningKind = "device-resolution" // or of the device's
 	WarnFlat             WarningKind = "flat"              // time does not grow with size
@@ -36,13 +37,20 @@ const (
 	WarnDrift            WarningKind = "drift"             // times drift within or over rounds
 	WarnScatter          WarningKind = "scatter"           // the samples of a round differ widely
 	WarnThrottled        WarningKind = "throttled"         // the system slowed the device down
-	WarnSoftware         WarningKind = "software"          // the device is a CPU in disguise
+	WarnSoftware         WarningKind = "software"          // the device is a driver that runs on the CPU
 	WarnUnverified       WarningKind = "unverified"        // nothing says that the output was right
 	WarnReference        WarningKind = "reference"         // the baseline is only the reference
 	WarnOutsideSizes     WarningKind = "outside-sizes"     // the deciding size was not measured
 	WarnSparseSizes      WarningKind = "sparse-sizes"      // a figure is interpolated across a wide gap
 	WarnCoresLose        WarningKind = "cores-lose"        // all cores are slower than one
 	WarnFailedSizes      WarningKind = "failed-sizes"      // other cases of the same workload failed
+	WarnUnused           WarningKind = "unused"            // no decision uses some rows
+	WarnRuns             WarningKind = "runs"              // a verdict draws on several runs, or replaces an earlier one
+	WarnLongBatch        WarningKind = "long-batch"        // one batch takes longer than a frame
+	WarnAbovePeak        WarningKind = "above-peak"        // a kernel moves bytes faster than its device can
+	WarnNotPaced         WarningKind = "not-paced"         // the paced times are for another frame or rate
+	WarnDeviceClock      WarningKind = "device-clock"      // a decision rests on the device's clock
+	WarnLeftOut          WarningKind = "left-out"          // a budget lacks a member
 )
 
 // AddWarnings appends those that the list does not yet hold.
@@ -57,7 +65,7 @@ func AddWarnings(list []Warning, more ...Warning) []Warning {
 
 // OfDeviceClock reports whether the kind leaves host times, and so decisions, in no doubt.
 func (k WarningKind) OfDeviceClock() bool {
-	return k == WarnNoTimer || k == WarnTimerUnits || k == WarnDeviceResolution
+	return k == WarnNoTimer || k == WarnTimerUnits || k == WarnDroppedTimes || k == WarnDeviceResolution
 }
 
 // HostWarnings leaves out the doubts that concern only the device's clock.

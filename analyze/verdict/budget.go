@@ -4,81 +4,152 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
-func (r *Result) budgets() []*Budget {
+// A Budget adds up the frame workloads of one group on one device of one machine, across runs.
+// They run one after another, and each pays for its own transfers. A group of one has a budget
+// too, which says no more than its margin.
+type Budget struct {
+	Backend, Device, Group string
+	Software               bool
+	DeadlineNs             float64
+	Basis                  Basis // paced only where every member has paced times
+	Late                   bool  // the times are those of the later samples, which miss a deadline that the medians meet
+	Items                  []BudgetItem
+	LeftOut                []LeftOut // the members of the group that are in no placement
+
+	// A member with no GPU version is on the CPU in every placement.
+	AllCPU       Placement         // each on its fastest CPU variant
+	AllGPU       Placement         // with the data resident
+	AllRoundtrip Placement         // each paying for its transfers, by its best route
+	Best         Placement         // each on the quicker of the CPU and the round trip
+	Warnings     []analyze.Warning // its own, and its members'
+}
+
+// A BudgetItem is one member's time for one frame.
+type BudgetItem struct {
+	sample.Case                               // its kernel's, whose back end may not be the budget's; or its CPU rows'
+	Kernel                            *Kernel // nil for a member with no GPU version
+	CPUNs, GPUNs, RoundtripNs, BestNs float64
+	OnGPU                             bool // in the best placement
+}
+
+// A Placement is the time for a frame with its kernels run one after another.
+// It is unknown where that of any kernel is.
+type Placement struct {
+	Ns     float64
+	Margin float64 // the deadline / Ns
+}
+
+// Misses reports whether the frame is known to take longer than its deadline.
+func (p Placement) Misses() bool { return p.Margin < 1 }
+
+func (b *Budget) placements() []*Placement {
+	return []*Placement{&b.AllCPU, &b.AllGPU, &b.AllRoundtrip, &b.Best}
+}
+
+// budgets gives one for each device, API and group of a machine. Two APIs that borrow
+// all that they lack from each other would have the same one, which is given once.
+func (r *Result) budgets(m *Machine, rows *rowIndex, groups map[string][]string) []*Budget {
 	type key struct{ backend, device, group string }
-	framed := analyze.Filter(r.Kernels, func(k *Kernel) bool { return k.Best && k.Headline.Margin.Known() })
+	framed := analyze.Filter(m.kernels, func(k *Kernel) bool { return k.Best && k.UnitsPerFrame > 0 })
 	var budgets []*Budget
 	for _, kernels := range analyze.GroupBy(framed, func(k *Kernel) key { return key{k.Backend, k.Device, k.Group} }) {
-		first := kernels[0]
-		b := &Budget{Backend: first.Backend, Device: first.Device, Group: first.Group, Software: first.Software, DeadlineNs: r.Options.DeadlineNs()}
-		for _, rivals := range analyze.GroupBy(kernels, func(k *Kernel) string { return k.Workload }) {
-			b.add(r.budgeted(rivals))
+		members, leftOut := r.members(m, kernels, rows, groups[kernels[0].Group])
+		b := r.budgetOf(kernels[0], members, cmp.Or(m.CPU, members[0].CPUDevice))
+		b.LeftOut, b.Warnings = leftOut, budgetWarnings(members, leftOut)
+		if !slices.ContainsFunc(budgets, func(other *Budget) bool {
+			return slices.EqualFunc(other.Items, b.Items, func(a, b BudgetItem) bool { return a.Case == b.Case })
+		}) {
+			budgets = append(budgets, b)
 		}
-		slices.SortFunc(b.Items, func(a, b BudgetItem) int { return strings.Compare(a.Kernel.Workload, b.Kernel.Workload) })
-		for _, p := range []*Placement{&b.AllCPU, &b.AllGPU, &b.AllRoundtrip, &b.Best} {
-			p.Margin = b.DeadlineNs / p.Ns
-		}
-		if b.Missing = r.missingFrom(b); len(b.Missing) > 0 {
-			problem := "the frame budget leaves out " + strings.Join(b.Missing, ", ") + ", which has no figure"
-			b.Warnings = append(b.Warnings, analyze.Warning{Kind: analyze.WarnFailedSizes, Problem: problem, Remedy: "the whole frame takes longer than it shows"})
-		}
-		budgets = append(budgets, b)
 	}
 	return budgets
 }
 
-// budgeted counts a workload once: from the latest run, on its hardest input.
-func (r *Result) budgeted(kernels []*Kernel) *Kernel {
-	age := func(k *Kernel) int {
-		return slices.IndexFunc(r.Runs, func(run *analyze.Run) bool { return run.ID == k.Run })
+// budgetOf adds up the members on the device of one of them. It uses no time from another CPU than the named one.
+func (r *Result) budgetOf(on *Kernel, members []*Kernel, cpuName string) *Budget {
+	basis := AtFrameRate
+	if slices.ContainsFunc(members, func(k *Kernel) bool { return !r.fieldOf(k, AtFrameRate, k.frameSize()).whollyPaced() }) {
+		basis = BackToBack
 	}
-	return slices.MaxFunc(kernels, func(a, b *Kernel) int {
-		return cmp.Or(age(a)-age(b), cmp.Compare(a.Headline.Margin.FrameNs, b.Headline.Margin.FrameNs))
-	})
-}
-
-func (b *Budget) add(k *Kernel) {
-	item := BudgetItem{Kernel: k, CPUNs: k.againstFastest(k.Headline.Variant).CPUMargin.FrameNs, GPUNs: nan, RoundtripNs: nan}
-	if k.Curve(sample.Resident) != nil {
-		item.GPUNs = k.Headline.Margin.FrameNs
+	total := func(late bool) *Budget {
+		b := &Budget{Backend: on.Backend, Device: on.Device, Group: on.Group, Software: on.Software, DeadlineNs: r.Options.DeadlineNs(), Basis: basis, Late: late}
+		for _, k := range members {
+			item := r.budgetItem(k, basis, late, sameCPU(k.CPUDevice, cpuName))
+			b.Items = append(b.Items, item)
+			for i, ns := range []float64{item.CPUNs, item.GPUNs, item.RoundtripNs, item.BestNs} {
+				p := b.placements()[i]
+				p.Ns += ns
+				p.Margin = b.DeadlineNs / p.Ns
+			}
+		}
+		return b
 	}
-	if k.Curve(sample.Roundtrip) != nil {
-		item.RoundtripNs = k.WithTransfers.Margin.FrameNs
-	}
-	item.BestNs = item.CPUNs
-	if item.OnGPU = item.RoundtripNs < stats.OrElse(item.CPUNs, math.Inf(1)); item.OnGPU {
-		item.BestNs = item.RoundtripNs
-	}
-	b.Items = append(b.Items, item)
-	b.AllCPU.Ns += item.CPUNs
-	b.AllGPU.Ns += item.GPUNs
-	b.AllRoundtrip.Ns += item.RoundtripNs
-	b.Best.Ns += item.BestNs
-}
-
-// missingFrom names the frame workloads of the budget's group that its device failed or skipped outright.
-func (r *Result) missingFrom(b *Budget) []string {
-	var missing []string
-	consider := func(c sample.Case) {
-		if c.Workload != "" && covers(c.Backend, b.Backend) && covers(c.Device, b.Device) &&
-			r.Facts.Positive(c, sample.FactUnitsPerFrame) > 0 && r.Facts.Value(c, sample.FactGroup) == b.Group &&
-			!slices.ContainsFunc(b.Items, func(item BudgetItem) bool { return item.Kernel.Workload == c.Workload }) {
-			missing = append(missing, c.Workload)
+	b, late := total(false), total(true)
+	for i, p := range b.placements() {
+		if !p.Misses() && late.placements()[i].Misses() {
+			return late
 		}
 	}
-	for _, f := range r.Failures {
-		consider(f.Case)
+	return b
+}
+
+// whollyPaced reports whether the fastest CPU variant and every GPU variant have their paced time.
+func (f field) whollyPaced() bool {
+	all := append(slices.Clip(f.gpu), f.cpu[0])
+	return !slices.ContainsFunc(all, func(c contender) bool { return !c.measured }) &&
+		slices.ContainsFunc(all, func(c contender) bool { return c.paced != nil })
+}
+
+func (r *Result) budgetItem(k *Kernel, basis Basis, late, onThisCPU bool) BudgetItem {
+	size := k.Size
+	if basis == AtFrameRate {
+		size = k.frameSize()
 	}
-	for _, s := range r.Skips {
-		consider(s.Case)
+	f := r.fieldOf(k, basis, size)
+	// Outside the measured sizes, a frame goes in batches of the nearest.
+	frameNs := func(c contender) float64 {
+		ns := c.ns.Value
+		if c.curve != nil && c.paced == nil {
+			ns = c.curve.TimeAt(size).Value
+			if late {
+				ns *= lateSlowdown(c.curve, size)
+			}
+		}
+		return ns * k.UnitsPerFrame / float64(size)
 	}
-	slices.Sort(missing)
-	return slices.Compact(missing)
+	item := BudgetItem{Case: k.Case, CPUNs: nan}
+	if onThisCPU {
+		item.CPUNs = frameNs(f.cpu[0])
+	}
+	if len(k.GPU) == 0 {
+		item.GPUNs, item.RoundtripNs, item.BestNs = item.CPUNs, item.CPUNs, item.CPUNs
+		return item
+	}
+	item.Kernel, item.GPUNs, item.RoundtripNs = k, frameNs(f.onGPU(sample.Resident)), frameNs(f.onGPU(sample.Roundtrip))
+	item.BestNs, item.OnGPU = item.CPUNs, item.RoundtripNs < stats.OrElse(item.CPUNs, math.Inf(1))
+	if item.OnGPU {
+		item.BestNs = item.RoundtripNs
+	}
+	return item
+}
+
+func budgetWarnings(members []*Kernel, leftOut []LeftOut) []analyze.Warning {
+	var warnings []analyze.Warning
+	for _, out := range leftOut {
+		warnings = append(warnings, analyze.Warning{Kind: analyze.WarnLeftOut, Problem: "the frame budget leaves out " + out.Workload + ", which " + string(out.Why), Remedy: "the whole frame takes longer than it shows"})
+	}
+	for _, k := range members {
+		own := k.Warnings
+		if k.Deciding != nil {
+			own = slices.Concat(own, k.Deciding.Warnings)
+		}
+		warnings = analyze.AddWarnings(warnings, own...)
+	}
+	return warnings
 }

@@ -1,5 +1,11 @@
 package verdict
 
+import (
+	"slices"
+
+	"vkperf/collect/sample"
+)
+
 // A Deadline says how a kernel stands to the frame's deadline, where its ratio alone would mislead.
 type Deadline struct {
 	Kind    DeadlineKind
@@ -21,24 +27,44 @@ const (
 	SlowerGPUMeets DeadlineKind = "slower-gpu-meets" // so it could free the CPU for other work
 )
 
-func (k *Kernel) deadline(deciding *Decision) Deadline {
+func (r *Result) deadline(k *Kernel, f field) Deadline {
+	if !(k.UnitsPerFrame > 0) {
+		return Deadline{}
+	}
+	// frameNs is a contender's time for one frame. Back to back, that is what its margin rests on.
+	frameNs := func(c contender) float64 {
+		switch {
+		case c.paced != nil:
+			return c.ns.Value * k.UnitsPerFrame / float64(f.size)
+		case c.curve == nil || c.curve.Backend == sample.BackendCPU:
+			return k.Decision(k.Headline.Variant, c.variant).CPUMargin.FrameNs
+		}
+		return k.Decision(c.variant, f.cpu[0].variant).Margin.FrameNs
+	}
+	deadlineNs := r.Options.DeadlineNs()
+	misses := func(c contender) bool { return frameNs(c) > deadlineNs }
+	gpu, won := f.leader()
 	switch {
-	case !deciding.Margin.Known():
-		return Deadline{}
-	case deciding.Margin.Misses() && deciding.CPUMargin.Misses():
+	case misses(gpu) && !gpu.measured && gpu.ns.Value*k.UnitsPerFrame/float64(f.size) <= deadlineNs:
+		return Deadline{} // small batches miss it, but a whole frame's may not
+	case misses(gpu) && misses(f.cpu[0]):
 		return Deadline{Kind: NeitherMeets}
-	case deciding.Margin.Misses():
+	case misses(gpu):
 		return Deadline{Kind: GPUMisses}
-	case !deciding.Ratio.Known():
-		return Deadline{Kind: GPUMeets, Margin: deciding.Margin.Value}
-	case deciding.Ratio.Value >= 1:
+	case f.cpu[0].variant == "":
+		return Deadline{Kind: GPUMeets, Margin: deadlineNs / frameNs(gpu)}
+	case won:
 		return Deadline{}
 	}
-	d := k.Headline // against one core, whose time is all the work that the CPU does
-	if k.WithTransfers != nil && !k.WithTransfers.Margin.Misses() {
-		d = k.WithTransfers
+	if trip := f.onGPU(sample.Roundtrip); trip.measured && !misses(trip) {
+		gpu = trip
 	}
-	driving := k.Curve(d.Variant).Around(d.Size)[0]
-	freedNs := d.CPUMargin.FrameNs - driving.CPUTimeNs*k.UnitsPerFrame/float64(driving.Size)
-	return Deadline{Kind: SlowerGPUMeets, Variant: d.Variant, Margin: d.Margin.Value, CPUNs: d.CPUMargin.FrameNs, FreedNs: freedNs}
+	driving := gpu.curve.Closest(f.size)
+	if gpu.paced != nil {
+		driving = gpu.paced.Series
+	}
+	// One core's time is all the work that the CPU does.
+	cpuNs := frameNs(f.cpu[slices.IndexFunc(f.cpu, func(c contender) bool { return c.variant == k.Headline.Baseline })])
+	freedNs := cpuNs - driving.CPUTimeNs*k.UnitsPerFrame/float64(driving.Size)
+	return Deadline{Kind: SlowerGPUMeets, Variant: gpu.variant, Margin: deadlineNs / frameNs(gpu), CPUNs: cpuNs, FreedNs: freedNs}
 }

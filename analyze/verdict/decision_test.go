@@ -110,10 +110,10 @@ func TestBands(t *testing.T) {
 	}
 }
 
-func TestAKernelPairsWithTheClosestCPUCaseOfItsRun(t *testing.T) {
+func TestAKernelPairsWithTheFastestCPURowOfItsRunAndTask(t *testing.T) {
 	lab := analyzetest.NewLab(1)
 	lab.Line(withParams(lab.GPU("k", sample.Resident), "layout=slab order=few"), 0, 1, 1000)
-	for params, ns := range map[string]float64{"": 2, "order=few": 3, "order=sorted": 4, "cache=cold order=few": 5} {
+	for params, ns := range map[string]float64{"": 6, "order=few": 4, "order=sorted": 1, "order=few simd=avx2": 3} {
 		lab.Line(withParams(lab.CPU("k", sample.OneCore), params), 0, ns, 1000)
 	}
 	lab.Run = "r2"

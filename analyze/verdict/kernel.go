@@ -1,8 +1,6 @@
 package verdict
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,58 +9,137 @@ import (
 	"vkperf/collect/sample"
 )
 
-// A job is one workload in one run: all that a kernel may be held against.
-type job struct{ run, workload string }
+// A Kernel is one workload with one set of its own params on one GPU, held against the CPU.
+type Kernel struct {
+	sample.Case          // with no variant or size, and no params that only say how it ran
+	Unit          string // singular
+	Group         string
+	UnitsPerFrame float64 // at Options.Frame; NaN for a workload without frames
+	Size          uint64  // the deciding size
+	SizeFrom      SizeSource
+	Software      bool
 
-func jobOf(c sample.Case) job { return job{c.Run, c.Workload} }
+	// What a reviewer audits.
+	Verified          bool          // every GPU case that has a figure was checked
+	VerifiedUnits     uint64        // the largest batch that was checked; 0 for none
+	Clock             analyze.Clock // the device's, for imported times that leave out submitting and waiting
+	CPUDevice         string
+	CPUParams         string   // those of its params that change the CPU's work too
+	CPURun            string   // the run of the CPU's times, where that is not the kernel's own
+	Cores             int      // how many all cores were; 0 where that is not known
+	BaselineName      string   // the CPU version's name, or empty
+	ReferenceBaseline bool     // the CPU version is only the plain reference
+	Started           string   // when its run did; RFC 3339, or empty
+	Replaces          []string // the earlier runs of this kernel on this device
+	ReplacedBy        string   // the later run that decides in its place, or empty
 
-func withoutVariant(c *analyze.Curve) sample.Case {
-	key := c.Case
-	key.Variant = ""
-	return key
+	Ways  []*analyze.Curve // every GPU variant in every way of running, as measured
+	GPU   []*analyze.Curve // each GPU variant in its best way at each size, the resident one first; never empty
+	CPU   []*analyze.Curve // each CPU variant, one core first; none where a given baseline replaces them
+	Paced []*Paced         // the GPU's and the CPU's, at whatever size and rate
+	Floor *analyze.Floor   // the device's floor with the usual wait, or nil
+
+	Choices       []Choice    // the ways to run one batch of Size
+	Decisions     []*Decision // each GPU variant against each baseline
+	Headline      *Decision   // resident against one core, or the nearest to that; never nil
+	WithTransfers *Decision   // the round trip against Headline's baseline, or nil
+	Deciding      *Decision   // that of the recommendation's variant and baseline; never nil
+
+	Mixed          *Mixed   // nil where there was no mixed run
+	Beside         []*Mixed // windows in which the cores ran another workload
+	Recommendation Recommendation
+
+	BytesPerSecond float64           // of Headline
+	BandwidthShare float64           // of the device's peak bandwidth
+	Best           bool              // no other params on its device earn a stronger recommendation, or the same with more speed
+	Rivals         []*Kernel         // of a headline: the best params on each device and API of its machine, its own too
+	Warnings       []analyze.Warning // its own; its decisions add those of their series
+
+	baselines []baseline // never empty
+	failed    bool       // some of its cases, or of its baseline's, failed
+	abovePeak bool
 }
 
-func (r *Result) kernels() []*Kernel {
-	cpuCurves, mixedSeries := map[job][]*analyze.Curve{}, map[job][]*analyze.Series{}
-	for _, c := range r.Curves {
-		if c.Backend == sample.BackendCPU {
-			cpuCurves[jobOf(c.Case)] = append(cpuCurves[jobOf(c.Case)], c)
+// Curve returns the times of one variant, on the GPU or the CPU, or nil.
+func (k *Kernel) Curve(variant string) *analyze.Curve {
+	for _, c := range slices.Concat(k.GPU, k.CPU) {
+		if c.Variant == variant {
+			return c
 		}
 	}
-	for _, s := range r.Series {
-		if s.Variant == sample.Mixed && s.Rate.Known() {
-			mixedSeries[jobOf(s.Case)] = append(mixedSeries[jobOf(s.Case)], s)
-		}
-	}
-	gpuCurves := analyze.Filter(r.Curves, func(c *analyze.Curve) bool {
-		return (c.Variant == sample.Resident || c.Variant == sample.Roundtrip) &&
-			c.Backend != sample.BackendCPU && c.Workload != analyze.Dispatch && !r.Facts.IsBandwidth(c.Largest().Case)
-	})
-	var kernels []*Kernel
-	for curves := range analyze.Consecutive(gpuCurves, withoutVariant) {
-		k := r.describeKernel(curves)
-		baselines := r.pair(k, cpuCurves[jobOf(k.Case)])
-		r.doubtKernel(k)
-		r.decideKernel(k, curves, baselines)
-		k.mix(mixedSeries[jobOf(k.Case)], cpuCurves)
-		k.Recommendation, k.Deciding = k.recommend(baselines)
-		kernels = append(kernels, k)
-	}
-	return kernels
+	return nil
 }
 
-// describeKernel starts a kernel from its GPU curves, the resident one first.
-func (r *Result) describeKernel(curves []*analyze.Curve) *Kernel {
-	largest := curves[0].Largest()
-	k := &Kernel{
-		Case: withoutVariant(curves[0]), Unit: largest.Unit, Software: largest.Software, Verified: true, GPU: curves,
-		Group: r.Facts.Value(largest.Case, sample.FactGroup), Started: r.Facts.Value(largest.Case, sample.FactStarted),
-		Floor: r.UsualFloor(analyze.TargetOf(largest.Case)),
+// Decision returns that of a GPU variant against a baseline, or nil.
+func (k *Kernel) Decision(variant, baseline string) *Decision {
+	for _, d := range k.Decisions {
+		if d.Variant == variant && d.Baseline == baseline {
+			return d
+		}
 	}
+	return nil
+}
+
+// kernelOf gives the case that stands for the kernel that a series measures.
+func kernelOf(s *analyze.Series) sample.Case {
+	return sample.Case{Run: s.Run, Backend: s.Backend, Device: s.Device, Workload: s.Workload, Params: s.OwnParams}
+}
+
+// judgeKernel makes a kernel from its GPU curves, and decides about it.
+func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
+	k := r.newKernel(ways[0].Largest())
+	own := rows.job(analyze.JobOf(k.Case))
+	k.Ways, k.GPU = ways, bestWays(k.Case, ways)
+	k.Floor, k.Software = r.FloorOf(analyze.TargetOf(k.Case), ""), ways[0].Largest().Software
+	k.Paced = analyze.Filter(own.paced, func(p *Paced) bool { return kernelOf(p.Series) == k.Case })
+	r.audit(k)
+	r.pair(k, rows)
+	k.failed = slices.ContainsFunc(rows.failuresIn(k.Run, k.CPURun), func(f analyze.Failure) bool { return r.concerns(f.Case, k) })
+	k.Size, k.SizeFrom = r.decidingSize(k)
+	k.abovePeak = r.exceedsPeak(k)
+	k.Warnings = r.kernelWarnings(k)
+
+	for _, gpu := range k.GPU {
+		for _, cpu := range k.baselines {
+			k.Decisions = append(k.Decisions, r.decide(k, gpu, cpu))
+		}
+	}
+	for _, d := range k.Decisions {
+		k.Warnings = analyze.AddWarnings(k.Warnings, analyze.Filter(d.Warnings, func(w analyze.Warning) bool {
+			return w.Kind == analyze.WarnOutsideSizes || w.Kind == analyze.WarnSparseSizes || w.Kind == analyze.WarnLongBatch
+		})...)
+	}
+	k.Headline = k.Decisions[0]
+	k.WithTransfers = k.Decision(sample.Roundtrip, k.Headline.Baseline)
+	k.BytesPerSecond = k.Headline.Rate.Value * r.Facts.Positive(k.GPU[0].Around(k.Size)[0].Case, sample.FactBytesPerUnit)
+	k.BandwidthShare = nan
+	if peak := r.Peak(analyze.TargetOf(k.Case)); peak != nil {
+		k.BandwidthShare = k.BytesPerSecond / peak.Largest.BytesPerSecond.Value
+	}
+	k.Mixed, k.Beside = r.mixedWindows(k, rows)
+	k.Choices = r.choices(k)
+	k.Recommendation = r.recommend(k, rows.skipsIn(k.Run, k.CPURun))
+	k.Deciding = k.Decision(k.Recommendation.Variant, k.Recommendation.Against)
+	return k
+}
+
+// newKernel reads what the facts say about the workload of a series.
+func (r *Result) newKernel(s *analyze.Series) *Kernel {
 	pixels := float64(r.Options.Frame.Width) * float64(r.Options.Frame.Height)
-	units := r.Facts.Positive(largest.Case, sample.FactUnitsPerFrame) * pixels / float64(ReferenceFrame.Width*ReferenceFrame.Height)
-	k.UnitsPerFrame = math.Ceil(units)
-	for _, c := range curves {
+	units := r.Facts.Positive(s.Case, sample.FactUnitsPerFrame) * pixels / float64(ReferenceFrame.Width*ReferenceFrame.Height)
+	return &Kernel{
+		Case: kernelOf(s), Unit: s.Unit, UnitsPerFrame: math.Ceil(units), Clock: analyze.HostClock,
+		Group: r.Facts.Value(s.Case, sample.FactGroup), Started: r.Facts.Value(s.Case, sample.FactStarted),
+	}
+}
+
+// audit records how the kernel's GPU cases were checked and timed.
+func (r *Result) audit(k *Kernel) {
+	k.Verified = !slices.ContainsFunc(k.Paced, func(p *Paced) bool { return !p.Verified })
+	for _, c := range k.Ways {
+		if strings.EqualFold(r.Facts.Value(c.Largest().Case, sample.FactTimedBy), sample.TimedByDevice) {
+			k.Clock = analyze.DeviceClock
+		}
 		for _, s := range c.Series {
 			k.Verified = k.Verified && s.Verified
 			if s.Verified {
@@ -70,124 +147,42 @@ func (r *Result) describeKernel(curves []*analyze.Curve) *Kernel {
 			}
 		}
 	}
-	return k
 }
 
-// pair finds what the kernel is held against. With nothing, that is one baseline of no name.
-func (r *Result) pair(k *Kernel, cpuCurves []*analyze.Curve) []baseline {
-	var baselines []baseline
-	oneCore, allCores := closestCurve(cpuCurves, sample.OneCore, k.Params), closestCurve(cpuCurves, sample.AllCores, k.Params)
-	measured := cmp.Or(oneCore, allCores)
-	if measured != nil {
-		k.CPUParams = measured.Params
+// concerns reports whether a failure or a skip is of the kernel's cases, or of its baselines'.
+func (r *Result) concerns(scope sample.Case, k *Kernel) bool {
+	if !allows(scope.Workload, k.Workload) || conflict(r.OwnParams(scope), k.Params) {
+		return false
 	}
-	if rate, ok := r.Options.Baselines[k.Workload]; ok {
-		return []baseline{{name: BaselineGiven, rate: rate}}
+	if scope.Backend == sample.BackendCPU {
+		return k.baselines[0].name != BaselineGiven
 	}
-	if measured == nil {
-		return []baseline{{rate: nan}}
-	}
-	k.CPUDevice = measured.Device
-	k.BaselineName = r.Facts.Value(measured.Largest().Case, sample.FactBaseline)
-	k.ReferenceBaseline = strings.EqualFold(r.Facts.Value(measured.Largest().Case, sample.FactBaselineKind), sample.BaselineReference)
-	for _, c := range []*analyze.Curve{oneCore, allCores} {
-		if c != nil {
-			k.CPU = append(k.CPU, c)
-			baselines = append(baselines, baseline{name: c.Variant, curve: c})
-		}
-	}
-	return baselines
+	return allows(scope.Run, k.Run) && allows(scope.Backend, k.Backend) && allows(scope.Device, k.Device) && analyze.IsSubset(r.OwnParams(scope), k.Params)
 }
 
-// closestCurve returns the curve of a variant whose params are the largest
-// subset of the given ones, or nil. Of equals it takes the fastest.
-func closestCurve(curves []*analyze.Curve, variant, params string) *analyze.Curve {
-	fitting := analyze.Filter(curves, func(c *analyze.Curve) bool { return c.Variant == variant && analyze.IsSubset(c.Params, params) })
-	if len(fitting) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(fitting, func(a, b *analyze.Curve) int {
-		return cmp.Or(len(strings.Fields(a.Params))-len(strings.Fields(b.Params)), cmp.Compare(a.Largest().Rate.Value, b.Largest().Rate.Value))
-	})
-}
+// allows reports whether a fact's column, where empty means any, takes in a value.
+func allows(column, value string) bool { return column == "" || column == value }
 
-func (r *Result) doubtKernel(k *Kernel) {
-	k.hasFailures = slices.ContainsFunc(r.Failures, func(f analyze.Failure) bool {
-		onItsDevice := covers(f.Backend, k.Backend) && covers(f.Device, k.Device)
-		onItsCPU := f.Backend == sample.BackendCPU && r.Options.Baselines[k.Workload] == 0
-		return covers(f.Run, k.Run) && covers(f.Workload, k.Workload) && analyze.IsSubset(f.Params, k.Params) && (onItsDevice || onItsCPU)
-	})
-	for _, doubt := range []struct {
-		holds bool
-		analyze.Warning
-	}{
-		{k.hasFailures, analyze.Warning{Kind: analyze.WarnFailedSizes, Problem: "other cases of this workload failed", Remedy: "fix those before you rely on these"}},
-		{k.Software, analyze.Warning{Kind: analyze.WarnSoftware, Problem: "the device is software, and says nothing about a real GPU", Remedy: "collect on the hardware"}},
-		{!k.Verified, analyze.Warning{Kind: analyze.WarnUnverified, Problem: "the kernel's output was not verified", Remedy: "give it a reference, or add the fact verified"}},
-		{k.ReferenceBaseline, analyze.Warning{Kind: analyze.WarnReference, Problem: "the CPU baseline is only the reference, which flatters the GPU", Remedy: "measure production code, or give its rate with --baseline"}},
-	} {
-		if doubt.holds {
-			k.Warnings = append(k.Warnings, doubt.Warning)
-		}
-	}
-}
-
-// covers reports whether a fact's column, where empty means any, takes in a value.
-func covers(column, value string) bool { return column == "" || column == value }
-
-func (r *Result) decideKernel(k *Kernel, curves []*analyze.Curve, baselines []baseline) {
-	wanted, from := r.wantedSize(k, curves, baselines)
-	k.doubtCores(curves[0].Nearest(wanted))
-	for _, gpu := range curves {
-		for _, cpu := range baselines {
-			k.Decisions = append(k.Decisions, r.decide(k, gpu, cpu, wanted, from))
-		}
-	}
-	for _, d := range k.Decisions {
-		ofSizes := analyze.Filter(d.Warnings, func(w analyze.Warning) bool {
-			return w.Kind == analyze.WarnOutsideSizes || w.Kind == analyze.WarnSparseSizes
-		})
-		k.Warnings = analyze.AddWarnings(k.Warnings, ofSizes...)
-	}
-	k.Headline = k.Decisions[0]
-	if k.Curve(sample.Roundtrip) != nil {
-		k.WithTransfers = k.against(sample.Roundtrip)[0]
-	}
-	k.BytesPerSecond = k.Headline.Rate.Value * r.Facts.Positive(curves[0].Around(wanted)[0].Case, sample.FactBytesPerUnit)
-	k.BandwidthShare = k.BytesPerSecond / r.PeakBandwidth(analyze.TargetOf(k.Case))
-}
-
-// against returns the decisions of one GPU variant, one for each baseline.
-func (k *Kernel) against(variant string) []*Decision {
-	return analyze.Filter(k.Decisions, func(d *Decision) bool { return d.Variant == variant })
-}
-
-// wantedSize is the same for all of a kernel's decisions, so that they can be read side by side.
-func (r *Result) wantedSize(k *Kernel, curves []*analyze.Curve, baselines []baseline) (uint64, SizeSource) {
+// decidingSize is the same for all of a kernel's decisions, so that they can be read side by side.
+func (r *Result) decidingSize(k *Kernel) (uint64, SizeSource) {
 	switch {
 	case r.Options.Batch != 0:
 		return r.Options.Batch, SizeFromBatch
 	case k.UnitsPerFrame > 0:
-		return uint64(min(k.UnitsPerFrame, 1<<63)), SizeFromFrame
+		return k.frameSize(), SizeFromFrame
 	}
 	// Each further curve narrows the choice, unless it would leave none.
-	candidates := curves[0].Series
-	for i, other := range []*analyze.Curve{baselines[0].curve, k.Curve(sample.Roundtrip), k.Curve(sample.AllCores)} {
-		if other == nil || i > 0 && len(other.Series) == 1 {
-			continue
+	sizes := k.GPU[0].Series
+	for _, other := range slices.Concat(k.CPU, k.GPU[1:]) {
+		common := analyze.Filter(sizes, func(s *analyze.Series) bool { return other.Has(s.Size) })
+		if len(common) == 0 {
+			common = analyze.Filter(sizes, func(s *analyze.Series) bool { return other.Covers(s.Size) })
 		}
-		if common := analyze.Filter(candidates, func(s *analyze.Series) bool { return other.Has(s.Size) }); len(common) > 0 {
-			candidates = common
+		if len(common) > 0 {
+			sizes = common
 		}
 	}
-	return candidates[len(candidates)-1].Size, SizeFromLargest
+	return sizes[len(sizes)-1].Size, SizeFromLargest
 }
 
-// doubtCores warns where all cores lose to one by more than the noise.
-func (k *Kernel) doubtCores(size uint64) {
-	ratio := k.Curve(sample.AllCores).RateAt(size).Over(k.Curve(sample.OneCore).RateAt(size))
-	if ratio.Hi < 0.98 || !ratio.HasInterval() && ratio.Value < 0.9 {
-		problem := fmt.Sprintf("all cores are %.0f%% slower than one core", 100*(1-ratio.Value))
-		k.Warnings = append(k.Warnings, analyze.Warning{Kind: analyze.WarnCoresLose, Problem: problem, Remedy: "look for a memory limit, other load or too small a batch, and go by one core"})
-	}
-}
+func (k *Kernel) frameSize() uint64 { return uint64(min(k.UnitsPerFrame, 1<<63)) }

@@ -1,6 +1,17 @@
 package verdict
 
-import "fmt"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
+)
 
 // A Frame is a picture's size in pixels.
 type Frame struct{ Width, Height int }
@@ -14,7 +25,7 @@ const DefaultFPS = 30
 func (f Frame) String() string { return fmt.Sprintf("%dx%d", f.Width, f.Height) }
 
 // Options are the question that the samples are to answer. The zero value asks
-// about 1920x1080 at 30 frames a second.
+// about the frame and rate that were collected, or else 1920x1080 at 30 frames a second.
 type Options struct {
 	Frame      Frame
 	FPS        float64
@@ -26,12 +37,26 @@ type Options struct {
 // DeadlineNs is the time that one frame may take.
 func (o Options) DeadlineNs() float64 { return 1e9 / o.FPS }
 
-func (o Options) withDefaults() Options {
-	if o.Frame == (Frame{}) {
-		o.Frame = ReferenceFrame
+// withDefaults asks about the frame and rate of the latest run that was collected for one.
+func (o Options) withDefaults(measured *analyze.Result) Options {
+	for _, run := range slices.Backward(measured.Runs) {
+		scope := sample.Case{Run: run.ID}
+		if frame, err := ParseFrame(measured.Facts.Value(scope, sample.FactFrame)); err == nil {
+			o.Frame = cmp.Or(o.Frame, frame)
+		}
+		o.FPS = cmp.Or(o.FPS, stats.OrElse(measured.Facts.Positive(scope, sample.FactFPS), 0))
 	}
-	if o.FPS == 0 {
-		o.FPS = DefaultFPS
-	}
+	o.Frame, o.FPS = cmp.Or(o.Frame, ReferenceFrame), cmp.Or(o.FPS, DefaultFPS)
 	return o
+}
+
+// ParseFrame reads a size such as 1920x1080.
+func ParseFrame(text string) (Frame, error) {
+	widthText, heightText, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
+	width, widthErr := strconv.ParseUint(widthText, 10, 20)
+	height, heightErr := strconv.ParseUint(heightText, 10, 20)
+	if widthErr != nil || heightErr != nil || width*height == 0 {
+		return Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
+	}
+	return Frame{Width: int(width), Height: int(height)}, nil
 }

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"vkperf/analyze"
@@ -9,143 +10,175 @@ import (
 	"vkperf/collect/sample"
 )
 
-// An Advice is where a kernel should run.
-type Advice string
-
-// The kinds of advice, from the most in the GPU's favour down.
 const (
-	UseGPU        Advice = "gpu"
-	GPUIfResident Advice = "gpu-if-resident"
-	UseAsHelper   Advice = "helper"
-	UseCPU        Advice = "cpu"
-	Unsure        Advice = "unsure"
+	fewBatches = 5    // compiling that so few repay is not worth a word
+	tinyPart   = 0.02 // of a frame
 )
 
-// A Recommendation is the one answer for a kernel.
-type Recommendation struct {
-	Advice Advice
-	Leans  Advice  // what the figures say, doubts aside; empty where there is no baseline
-	Doubts []Doubt // why Advice is Unsure
-
-	// The speed of each GPU variant over that of the fastest CPU variant; NaN where it was not measured.
-	ResidentRatio, RoundtripRatio, MixedRatio float64
-
-	Deadline Deadline
-}
-
-// A Doubt is a reason not to rely on a recommendation.
-type Doubt struct {
-	Kind    DoubtKind
-	Variant string // the GPU variant that it is about, where the kind says so
-}
-
-// A DoubtKind names a cause of doubt.
-type DoubtKind string
-
-// The kinds of doubt.
-const (
-	DoubtNoBaseline DoubtKind = "no-baseline"
-	DoubtFailures   DoubtKind = "failures" // some of the kernel's cases, or its baseline's, failed
-	DoubtSoftware   DoubtKind = "software"
-	DoubtUnverified DoubtKind = "unverified"
-	DoubtReference  DoubtKind = "reference"  // the baseline is only the reference
-	DoubtFewRounds  DoubtKind = "few-rounds" // too few for an interval
-	DoubtNoise      DoubtKind = "noise"      // Variant and the CPU are within the noise of each other
-	DoubtMixedSize  DoubtKind = "mixed-size" // the mixed run had a far larger batch
-)
-
-// A contest holds one GPU variant against every CPU variant.
-type contest struct {
-	variant string
-	advice  Advice           // what a win would mean
-	ratios  []stats.Estimate // none where it was not measured
-}
-
-// ratio is against the fastest CPU variant, or NaN.
-func (c contest) ratio() float64 {
-	if len(c.ratios) == 0 {
-		return nan
+// recommend answers from the paced times where they decide, and otherwise from those back to back.
+func (r *Result) recommend(k *Kernel, skips []analyze.Skip) Recommendation {
+	f := r.fieldOf(k, BackToBack, k.Size)
+	rec := r.recommendFrom(k, f, skips)
+	if paced := r.fieldOf(k, AtFrameRate, k.Size); paced.restsOnPacing() {
+		backToBack := rec.Leans
+		f, rec = paced, r.recommendFrom(k, paced, skips)
+		if backToBack != rec.Leans {
+			rec.BackToBack = backToBack
+		}
+		rec.HardlyMatters = f.gpu[0].measured && max(f.gpu[0].ns.Value, f.cpu[0].ns.Value) < tinyPart*r.Options.DeadlineNs()
 	}
-	return slices.MinFunc(c.ratios, func(a, b stats.Estimate) int { return cmp.Compare(a.Value, b.Value) }).Value
-}
-
-// doubt says why the intervals leave the outcome open, if they do. A win must
-// be clear of every CPU variant, and a loss clear of one.
-func (c contest) doubt() (Doubt, bool) {
-	clearLoss := slices.ContainsFunc(c.ratios, func(r stats.Estimate) bool { return r.Hi < 1 })
-	clearWin := len(analyze.Filter(c.ratios, func(r stats.Estimate) bool { return r.Lo >= 1 })) == len(c.ratios)
-	if slices.ContainsFunc(c.ratios, func(r stats.Estimate) bool { return !r.HasInterval() }) {
-		return Doubt{Kind: DoubtFewRounds}, !clearLoss && !clearWin
-	}
-	return Doubt{Kind: DoubtNoise, Variant: c.variant}, !clearLoss && !clearWin
-}
-
-func (k *Kernel) contest(variant string, advice Advice) contest {
-	c := contest{variant: variant, advice: advice}
-	for _, d := range k.against(variant) {
-		c.ratios = append(c.ratios, d.Ratio)
-	}
-	return c
-}
-
-// againstFastest returns the decision of a GPU variant against the fastest CPU variant, or nil.
-func (k *Kernel) againstFastest(variant string) *Decision {
-	decisions := k.against(variant)
-	if len(decisions) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(decisions, func(a, b *Decision) int { return cmp.Compare(a.CPURate.Value, b.CPURate.Value) })
-}
-
-// recommend returns the kernel's recommendation, and the decision that it rests on.
-func (k *Kernel) recommend(baselines []baseline) (Recommendation, *Decision) {
-	deciding := k.againstFastest(k.Headline.Variant)
-	roundtrip, resident := k.contest(sample.Roundtrip, UseGPU), k.contest(sample.Resident, GPUIfResident)
-	mixed := contest{variant: sample.Mixed, advice: UseAsHelper}
-	if k.Mixed != nil {
-		for _, cpu := range baselines {
-			mixed.ratios = append(mixed.ratios, k.Mixed.Rate.Over(cpu.RateAt(k.Mixed.Size)))
+	rec.FromSize, rec.RepayBatches = nan, nan
+	if gpu, won := f.leader(); won {
+		rec.FromSize = k.fromSize(rec)
+		if !rec.Extrapolated {
+			rec.RepayBatches = math.Ceil(r.startupNs(k) / (f.cpu[0].ns.Value - gpu.ns.Value))
+			rec.SlowToRepay = rec.RepayBatches > fewBatches
 		}
 	}
-	rec := Recommendation{Advice: Unsure, Doubts: k.standingDoubts(), ResidentRatio: resident.ratio(), RoundtripRatio: roundtrip.ratio(), MixedRatio: mixed.ratio()}
-	if !k.Headline.Ratio.Known() {
-		rec.Doubts, rec.Deadline = slices.Insert(rec.Doubts, 0, Doubt{Kind: DoubtNoBaseline}), k.deadline(deciding)
-		return rec, deciding
+	rec.Headroom, rec.Deadline = r.headroom(k, f), r.deadline(k, f)
+	return rec
+}
+
+var adviceOf = map[string]Advice{sample.Roundtrip: UseGPU, sample.Resident: GPUIfResident}
+
+// recommendFrom takes the first that beats the fastest CPU variant: the round trip, the resident kernel, the mixed run.
+func (r *Result) recommendFrom(k *Kernel, f field, skips []analyze.Skip) Recommendation {
+	gpu, won := f.leader()
+	rec := k.evidence(f, gpu)
+	rec.Advice, rec.Doubts = Unsure, k.standingDoubts()
+	if rec.Against == "" {
+		rec.Doubts = slices.Insert(rec.Doubts, 0, Doubt{Kind: DoubtNoBaseline})
+		return rec
 	}
 	rec.Leans = UseCPU
-	for _, c := range []contest{roundtrip, resident, mixed} {
-		if doubt, open := c.doubt(); open && !slices.Contains(rec.Doubts, doubt) {
-			rec.Doubts = append(rec.Doubts, doubt)
+	rec.Doubts = append(rec.Doubts, r.contestDoubts(k, f, skips)...)
+	// A paced frame that the CPU meets leaves it idle, so it has no use for a helper.
+	wantsHelp := f.basis == BackToBack || f.cpu[0].ns.Value > r.Options.DeadlineNs()
+	switch {
+	case won:
+		rec.Leans = adviceOf[gpu.variant]
+	case k.Mixed != nil && wantsHelp:
+		helps, doubts := r.judgeHelper(k)
+		rec.Doubts = append(rec.Doubts, doubts...)
+		if helps {
+			rec.Leans = UseAsHelper
 		}
-		if c.ratio() >= 1 {
-			rec.Leans = c.advice
-			break
-		}
 	}
-	if rec.Leans == UseGPU {
-		deciding = k.againstFastest(sample.Roundtrip)
-	}
-	if rec.Leans == UseAsHelper && k.Mixed.Size/2 > deciding.Size {
-		rec.Doubts = append(rec.Doubts, Doubt{Kind: DoubtMixedSize})
-	}
+	rec.Doubts = distinct(rec.Doubts)
 	if len(rec.Doubts) == 0 {
 		rec.Advice = rec.Leans
 	}
-	rec.Deadline = k.deadline(deciding)
-	return rec, deciding
+	return rec
 }
 
-// standingDoubts are those that no interval can settle.
-func (k *Kernel) standingDoubts() []Doubt {
-	var doubts []Doubt
-	add := func(kind DoubtKind, holds bool) {
-		if holds {
-			doubts = append(doubts, Doubt{Kind: kind})
+// evidence fills in the figures that may be quoted: none is from outside the measured sizes.
+func (k *Kernel) evidence(f field, gpu contender) Recommendation {
+	cpu := f.cpu[0]
+	rec := Recommendation{Basis: f.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, PlainRatio: nan, MixedRatio: nan}
+	if f.basis == AtFrameRate {
+		ratio := func(variant string) float64 {
+			if c := f.onGPU(variant); c.measured {
+				return f.ratio(c).Value
+			}
+			return nan
+		}
+		rec.Size, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = f.size, f.ratio(gpu), gpu.ns, cpu.ns
+		rec.ResidentRatio, rec.RoundtripRatio = ratio(sample.Resident), ratio(sample.Roundtrip)
+		for _, c := range k.Choices {
+			if c.Variant == gpu.variant && c.Way.Plain() && c.Paced != nil && !gpu.way.Plain() {
+				rec.PlainRatio = cpu.ns.Value / c.Paced.Host.Value
+			}
+		}
+		return rec
+	}
+	d := k.Decision(gpu.variant, cpu.variant)
+	ratio := func(variant string) float64 {
+		if other := k.Decision(variant, cpu.variant); other != nil && analyze.NearSize(other.Size, d.Size) {
+			return other.Ratio.Value
+		}
+		return nan
+	}
+	rec.Size, rec.Way, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = d.Size, d.Way, d.Ratio, d.TimeNs, d.CPUTimeNs
+	rec.Extrapolated = !gpu.measured || !cpu.measured
+	rec.ResidentRatio, rec.RoundtripRatio = ratio(sample.Resident), ratio(sample.Roundtrip)
+	if !d.Way.Plain() {
+		rec.PlainRatio = d.PlainRatio.Value
+	}
+	if k.Mixed != nil && k.baselinesCover(k.Mixed.Size) {
+		rec.MixedRatio = least(k.mixedRatios())
+	}
+	return rec
+}
+
+func (k *Kernel) baselinesCover(size uint64) bool {
+	return !slices.ContainsFunc(k.baselines, func(b baseline) bool { return !b.covers(size) && b.name != sample.OneCore }) &&
+		slices.ContainsFunc(k.baselines, func(b baseline) bool { return b.covers(size) })
+}
+
+// mixedRatios holds the mixed run against each CPU variant.
+func (k *Kernel) mixedRatios() []stats.Estimate {
+	var ratios []stats.Estimate
+	for _, cpu := range k.baselines {
+		ratios = append(ratios, k.Mixed.Rate.Over(cpu.rateAt(k.Mixed.Size)))
+	}
+	return ratios
+}
+
+func least(ratios []stats.Estimate) float64 {
+	return slices.MinFunc(ratios, func(a, b stats.Estimate) int { return cmp.Compare(a.Value, b.Value) }).Value
+}
+
+// judgeHelper reports whether the GPU and the cores together beat the CPU alone. A window in
+// which the GPU moved no data can prove a loss, but a win only where the memory is shared.
+func (r *Result) judgeHelper(k *Kernel) (helps bool, doubts []Doubt) {
+	ratios := k.mixedRatios()
+	helps = least(ratios) >= 1
+	switch {
+	case k.Mixed.Paid:
+		doubts = intervalDoubts(sample.Mixed, ratios)
+	case helps:
+		return r.deviceType(k) != sample.TypeDiscrete, []Doubt{{Kind: DoubtUnpaid}}
+	}
+	if helps && k.Mixed.Size/2 > k.Size {
+		doubts = append(doubts, Doubt{Kind: DoubtMixedSize})
+	}
+	if helps && !k.baselinesCover(k.Mixed.Size) {
+		doubts = append(doubts, Doubt{DoubtOutsideSizes, sample.Mixed})
+	}
+	return helps, doubts
+}
+
+// fromSize is the greatest of the winner's break-evens, where it lies at or below the deciding size.
+func (k *Kernel) fromSize(rec Recommendation) float64 {
+	from := nan
+	for _, cpu := range k.baselines {
+		b := k.Decision(rec.Variant, cpu.name).BreakEven
+		size := b.Value
+		if b.WonFrom != 0 && b.WonFrom <= k.Size && k.Size <= b.WonTo {
+			size = float64(b.WonFrom)
+		}
+		switch {
+		case size <= float64(k.Size) || size <= float64(rec.Size):
+			from = max(stats.OrElse(from, 0), size)
+		case b.Kind != BreakEvenUnknown || cpu.name == rec.Against:
+			return nan
 		}
 	}
-	add(DoubtFailures, k.hasFailures)
-	add(DoubtSoftware, k.Software)
-	add(DoubtUnverified, !k.Verified)
-	add(DoubtReference, k.ReferenceBaseline)
-	return doubts
+	return from
+}
+
+// startupNs is what a process pays once: compiling, and the first execution's excess over a later one. It is NaN where neither was timed.
+func (r *Result) startupNs(k *Kernel) float64 {
+	compileNs, firstUseNs := nan, nan
+	for _, tree := range r.startups[k.Case] {
+		for _, s := range tree.HostWork {
+			switch {
+			case s.Name == sample.HostCompile && s.Host.Known():
+				compileNs = max(stats.OrElse(compileNs, 0), s.Host.Value)
+			case s.Name == sample.FirstExecute && s.Host.Known() && tree.Whole != nil:
+				firstUseNs = max(stats.OrElse(firstUseNs, 0), s.Host.Value-tree.Whole.Host.Value)
+			}
+		}
+	}
+	return stats.OrElse(compileNs+firstUseNs, stats.OrElse(compileNs, firstUseNs))
 }

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 func contestLab(residentNs, roundtripNs, mixedNs float64) *analyzetest.Lab {
 	lab := analyzetest.NewLab(1)
 	lab.RoundNoise = 0.02
+	lab.Fact(lab.GPU("", ""), sample.FactType, sample.TypeIntegrated)
 	lab.Line(lab.GPU("k", sample.Resident), 0, residentNs, 1000)
 	lab.Line(lab.GPU("k", sample.Roundtrip), 0, roundtripNs, 1000)
 	lab.Line(lab.GPU("k", sample.Mixed), 0, mixedNs, 1000)
@@ -35,12 +37,12 @@ func TestRecommendations(t *testing.T) {
 		{20, 30, 12, nil, UseCPU, UseCPU, ""},
 		{2, 9.7, 2, nil, Unsure, UseGPU, "{noise roundtrip"},
 		{20, 30, 10.1, nil, Unsure, UseCPU, "{noise mixed"},
-		{2, 5, 2, []string{sample.FactType, sample.TypeSoftware}, Unsure, UseGPU, "software"},
+		{2, 5, 2, []string{sample.FactTimedBy, sample.TimedByDevice}, Unsure, UseGPU, "device-clock"},
 		{2, 5, 2, []string{sample.FactBaselineKind, sample.BaselineReference}, Unsure, UseGPU, "reference"},
 		{20, 30, 12, []string{sample.FactUnitsPerFrame, "1000", sample.FactCPUTime, "25000"}, UseCPU, UseCPU, "slower-gpu-meets"},
 		{20, 30, 12, []string{sample.FactUnitsPerFrame, "1000", sample.FactCPUTime, "60000"}, UseCPU, UseCPU, "slower-gpu-meets"},
-		{20, 30, 12, []string{sample.FactUnitsPerFrame, "2000000"}, UseCPU, UseCPU, "gpu-misses"},
-		{2, 5, 2, []string{sample.FactUnitsPerFrame, "100000000"}, UseGPU, UseGPU, "neither-meets"},
+		{20, 30, 12, []string{sample.FactUnitsPerFrame, "2000000"}, Unsure, UseCPU, "gpu-misses"},
+		{2, 5, 2, []string{sample.FactUnitsPerFrame, "100000000"}, Unsure, UseGPU, "neither-meets"},
 	} {
 		lab := contestLab(c.residentNs, c.roundtripNs, c.mixedNs)
 		lab.Fact(sample.Case{}, c.facts...)
@@ -124,7 +126,7 @@ func TestABudgetSpansRunsAndPaysForTransfers(t *testing.T) {
 	lab.Fact(lab.GPU("broken", ""), sample.FactError, "device lost")
 	budgets := Analyze(lab.Set, Options{}).Budgets
 	b := budgets[0]
-	if len(budgets) != 2 || len(b.Items) != 2 || !b.Items[0].OnGPU || b.Items[1].OnGPU || strings.Join(b.Missing, " ") != "broken" {
+	if len(budgets) != 2 || len(b.Items) != 2 || !b.Items[0].OnGPU || b.Items[1].OnGPU || !slices.Equal(b.LeftOut, []LeftOut{{"broken", ItFailed}}) {
 		t.Fatalf("got %+v", b)
 	}
 	checkNear(t, "all on the CPU", b.AllCPU.Ns, 30000, exact)

@@ -29,7 +29,7 @@ func analyzeCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
 			&cli.BoolFlag{Name: "all", Usage: "add every series, section tree and skipped case to the table", DisableDefaultText: true},
-		}, analysisFlags()...),
+		}, slices.Concat(filterFlags(), analysisFlags())...),
 		Action: runAnalyze,
 	}
 }
@@ -77,6 +77,10 @@ func analyzeFiles(c *cli.Context, paths []string) (*verdict.Result, error) {
 		return nil, fmt.Errorf("name a sample file, or - for standard input; see '%s --help'", c.Command.HelpName)
 	}
 	set, err := readSamples(c, paths...)
+	if err != nil {
+		return nil, err
+	}
+	set, err = filterSamples(c, set)
 	if err != nil {
 		return nil, err
 	}

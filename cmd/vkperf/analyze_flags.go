@@ -9,26 +9,45 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample"
 	"vkperf/kernels"
 )
 
 // analysisFlags are those of every command that analyzes samples.
 func analysisFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "frame", Value: verdict.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
-		&cli.StringFlag{Name: "fps", Value: strconv.Itoa(verdict.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
+		&cli.StringFlag{Name: "frame", DefaultText: "as collected, or " + verdict.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
+		&cli.StringFlag{Name: "fps", DefaultText: "as collected, or " + strconv.Itoa(verdict.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
 		&cli.StringFlag{Name: "batch", Usage: "decide at `N` units, such as 4096 or 64K", DefaultText: "one frame, or the largest size"},
 		&cli.StringSliceFlag{Name: "baseline", Usage: "a CPU rate in place of the measured one, as `WORKLOAD=20.997M/s`"},
 		&cli.StringFlag{Name: "unit-cost", Usage: "GPU `TIME` for one unit, such as 100ns, to find the batch that amortises the floor"},
 	}
 }
 
+// filterFlags are those of the commands that read a part of their sample files.
+func filterFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "backend", Usage: "keep only the GPUs of these back ends: a `LIST` such as vulkan,cuda", DefaultText: "all"},
+		&cli.StringSliceFlag{Name: "device", Usage: "keep only the GPUs with this `NAME`, or a part of it", DefaultText: "all"},
+	}
+}
+
+// filterSamples applies filterFlags. Under run, the flags of those names have already chosen what was collected.
+func filterSamples(c *cli.Context, set sample.Set) (sample.Set, error) {
+	if c.Command.Name == "run" {
+		return set, nil
+	}
+	backends := strings.FieldsFunc(strings.Join(c.StringSlice("backend"), ","), func(r rune) bool { return r == ',' || r == ' ' })
+	return analyze.Select(set, backends, c.StringSlice("device"))
+}
+
 // analysisOptions reads analysisFlags.
 func analysisOptions(c *cli.Context) (verdict.Options, error) {
 	var o verdict.Options
 	err := errors.Join(
-		parseFlag(c, "frame", parseFrame, &o.Frame),
+		parseFlag(c, "frame", verdict.ParseFrame, &o.Frame),
 		parseFlag(c, "fps", parseFPS, &o.FPS),
 		parseFlag(c, "batch", kernels.ParseSize, &o.Batch),
 		parseFlag(c, "unit-cost", parseNanoseconds, &o.UnitCostNs))
@@ -48,16 +67,6 @@ func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error)
 		return fmt.Errorf("--%s %q: %w", name, c.String(name), err)
 	}
 	return nil
-}
-
-func parseFrame(text string) (verdict.Frame, error) {
-	widthText, heightText, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
-	width, widthErr := strconv.ParseUint(widthText, 10, 20)
-	height, heightErr := strconv.ParseUint(heightText, 10, 20)
-	if widthErr != nil || heightErr != nil || width*height == 0 {
-		return verdict.Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
-	}
-	return verdict.Frame{Width: int(width), Height: int(height)}, nil
 }
 
 // parseScaled reads a positive number and one of the suffixes, and returns their product.

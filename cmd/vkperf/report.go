@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -31,7 +32,7 @@ func reportCommand() *cli.Command {
 				DefaultText: "report.html, or - for markdown"},
 			&cli.StringFlag{Name: "title", Value: view.DefaultTitle, Usage: "`TEXT` at the top of the report"},
 			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: html, or markdown for the first screen alone", DefaultText: "html, or markdown where -o ends in .md"},
-		}, analysisFlags()...),
+		}, slices.Concat(filterFlags(), analysisFlags())...),
 		Action: runReport,
 	}
 }

@@ -63,6 +63,7 @@ const (
 	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
 	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
 	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
+	FactTimedBy    = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise
 )
 
 // Values of facts.
@@ -82,6 +83,8 @@ const (
 
 	// DeviceTimeSeparate says that device_ns comes from executions of its own, just before the host's.
 	DeviceTimeSeparate = "twin"
+
+	TimedByDevice = "device"
 
 	VerifiedOK     = "ok"
 	VerifiedFailed = "failed"

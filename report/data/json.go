@@ -17,7 +17,9 @@ const JSONFormat = 1
 func JSON(w io.Writer, r *verdict.Result) error {
 	names := view.ShortNames(r)
 	var decisions []*verdict.Decision
+	var routes []verdict.Route
 	for _, k := range r.Kernels {
+		routes = append(routes, k.Routes()...)
 		decisions = append(decisions, k.Decisions...)
 	}
 	return WriteJSON(w, struct {
@@ -31,6 +33,8 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		Bandwidths      []jsonBandwidth      `json:"bandwidths"`
 		Sections        []jsonTree           `json:"sections"`
 		Decisions       []jsonDecision       `json:"decisions"`
+		Routes          []jsonRoute          `json:"routes"`
+		Paced           []jsonPaced          `json:"paced"`
 		Recommendations []jsonRecommendation `json:"recommendations"`
 		Budgets         []jsonBudget         `json:"budgets"`
 		Failures        []jsonFailure        `json:"failures"`
@@ -40,7 +44,8 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
 		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
-		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
+		each(routes, routeJSON), each(r.Paced, pacedJSON),
+		each(r.Kernels, recommendationJSON),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
 		view.WarningTexts(r),
 	})

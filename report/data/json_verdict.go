@@ -2,30 +2,37 @@ package data
 
 import (
 	"math"
-	"slices"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample"
 	"vkperf/report/view"
 )
 
 type jsonDecision struct {
 	jsonCase
-	Baseline      Optional `json:"baseline"`
-	SizeFrom      string   `json:"size_from"`
-	Interpolated  bool     `json:"interpolated"`
-	Rate          Number   `json:"rate"`
-	CPURate       Number   `json:"cpu_rate"`
-	Ratio         Number   `json:"ratio"`
-	RatioLo       Number   `json:"ratio_lo"`
-	RatioHi       Number   `json:"ratio_hi"`
-	Band          Optional `json:"band"`
-	Certain       bool     `json:"certain"`
-	BreakEven     Number   `json:"break_even"`
-	BreakEvenLo   Number   `json:"break_even_lo"`
-	BreakEvenHi   Number   `json:"break_even_hi"`
-	BreakEvenKind string   `json:"break_even_kind"`
-	WonFrom       *uint64  `json:"won_from"`
-	WonTo         *uint64  `json:"won_to"`
+	Baseline       Optional      `json:"baseline"`
+	SizeFrom       string        `json:"size_from"`
+	Interpolated   bool          `json:"interpolated"`
+	How            sample.Params `json:"how"`
+	HostNs         Number        `json:"host_ns"`
+	HostCPUNs      Number        `json:"host_cpu_ns"`
+	PlainHostNs    Number        `json:"plain_host_ns"`
+	PlainHostCPUNs Number        `json:"plain_host_cpu_ns"`
+	PlainRatio     Number        `json:"plain_ratio"`
+	Rate           Number        `json:"rate"`
+	CPURate        Number        `json:"cpu_rate"`
+	Ratio          Number        `json:"ratio"`
+	RatioLo        Number        `json:"ratio_lo"`
+	RatioHi        Number        `json:"ratio_hi"`
+	Band           Optional      `json:"band"`
+	Certain        bool          `json:"certain"`
+	BreakEven      Number        `json:"break_even"`
+	BreakEvenLo    Number        `json:"break_even_lo"`
+	BreakEvenHi    Number        `json:"break_even_hi"`
+	BreakEvenKind  string        `json:"break_even_kind"`
+	WonFrom        *uint64       `json:"won_from"`
+	WonTo          *uint64       `json:"won_to"`
 	jsonAmortise
 	Margin       Number   `json:"margin"`
 	MarginLo     Number   `json:"margin_lo"`
@@ -46,6 +53,8 @@ func decisionJSON(d *verdict.Decision) jsonDecision {
 	}
 	return jsonDecision{
 		jsonCase: caseJSON(d.Case), Baseline: Optional(d.Baseline), SizeFrom: string(d.SizeFrom), Interpolated: d.Interpolated,
+		How: d.Way.Params(), HostNs: Number(d.TimeNs.Value), HostCPUNs: Number(d.HostCPUNs),
+		PlainHostNs: Number(d.PlainTimeNs.Value), PlainHostCPUNs: Number(d.PlainHostCPUNs), PlainRatio: Number(d.PlainRatio.Value),
 		Rate: Number(d.Rate.Value), CPURate: Number(d.CPURate.Value),
 		Ratio: Number(d.Ratio.Value), RatioLo: Number(d.Ratio.Lo), RatioHi: Number(d.Ratio.Hi), Band: Optional(d.Band), Certain: d.Certain,
 		BreakEven: Number(b.Value), BreakEvenLo: Number(b.Lo), BreakEvenHi: Number(b.Hi), BreakEvenKind: string(b.Kind),
@@ -58,27 +67,50 @@ func decisionJSON(d *verdict.Decision) jsonDecision {
 
 type jsonRecommendation struct {
 	jsonKernel
-	Recommendation string       `json:"recommendation"`
-	Leans          Optional     `json:"leans"`
-	Reason         string       `json:"reason"`
-	Best           bool         `json:"best"`
-	Headline       bool         `json:"headline"`
-	Verified       bool         `json:"verified"`
-	Software       bool         `json:"software"`
-	BandwidthShare Number       `json:"bandwidth_share"`
-	MixedGain      Number       `json:"mixed_gain"`
-	MixedGainLo    Number       `json:"mixed_gain_lo"`
-	MixedGainHi    Number       `json:"mixed_gain_hi"`
-	MixedGPUShare  Number       `json:"mixed_gpu_share"`
-	With           []jsonBeside `json:"with"`
-	Warnings       []string     `json:"warnings"`
+	Recommendation string              `json:"recommendation"`
+	Leans          Optional            `json:"leans"`
+	Reason         string              `json:"reason"`
+	Doubts         []verdict.DoubtKind `json:"doubts"`
+	Basis          verdict.Basis       `json:"basis"`
+	BackToBack     Optional            `json:"back_to_back"`
+	Variant        string              `json:"variant"`
+	How            sample.Params       `json:"how"`
+	Against        Optional            `json:"against"`
+	Cores          *int                `json:"cores"`
+	Size           uint64              `json:"size"`
+	Ratio          Number              `json:"ratio"`
+	RatioLo        Number              `json:"ratio_lo"`
+	RatioHi        Number              `json:"ratio_hi"`
+	FromSize       Number              `json:"from_size"`
+	RepayBatches   Number              `json:"repay_batches"`
+	HardlyMatters  bool                `json:"hardly_matters"`
+	Headroom       []jsonHeadroom      `json:"headroom"`
+	Clock          analyze.Clock       `json:"clock"`
+	CPURun         Optional            `json:"cpu_run"`
+	ReplacedBy     Optional            `json:"replaced_by"`
+	Best           bool                `json:"best"`
+	Headline       bool                `json:"headline"`
+	Verified       bool                `json:"verified"`
+	Software       bool                `json:"software"`
+	BandwidthShare Number              `json:"bandwidth_share"`
+	MixedGain      Number              `json:"mixed_gain"`
+	MixedGainLo    Number              `json:"mixed_gain_lo"`
+	MixedGainHi    Number              `json:"mixed_gain_hi"`
+	MixedGPUShare  Number              `json:"mixed_gpu_share"`
+	With           []jsonBeside        `json:"with"`
+	Warnings       []string            `json:"warnings"`
 }
 
-func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation {
+func recommendationJSON(k *verdict.Kernel) jsonRecommendation {
 	rec, none := k.Recommendation, Number(math.NaN())
 	j := jsonRecommendation{
 		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: view.Reason(k),
-		Best: k.Best, Headline: slices.Contains(r.Headlines, k), Verified: k.Verified, Software: k.Software,
+		Doubts: each(rec.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }),
+		Basis:  rec.Basis, BackToBack: Optional(rec.BackToBack), Variant: rec.Variant, How: rec.Way.Params(), Against: Optional(rec.Against), Cores: NullIfZero(k.Cores),
+		Size: rec.Size, Ratio: Number(rec.Ratio.Value), RatioLo: Number(rec.Ratio.Lo), RatioHi: Number(rec.Ratio.Hi),
+		FromSize: Number(rec.FromSize), RepayBatches: Number(rec.RepayBatches), HardlyMatters: rec.HardlyMatters, Headroom: each(rec.Headroom, headroomJSON),
+		Clock: k.Clock, CPURun: Optional(k.CPURun), ReplacedBy: Optional(k.ReplacedBy),
+		Best: k.Best, Headline: k.Rivals != nil, Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
 		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),
 	}
@@ -86,6 +118,18 @@ func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation
 		j.MixedGain, j.MixedGainLo, j.MixedGainHi, j.MixedGPUShare = Number(m.Gain.Value), Number(m.Gain.Lo), Number(m.Gain.Hi), Number(m.GPUShare)
 	}
 	return j
+}
+
+type jsonHeadroom struct {
+	Variant    string `json:"variant"`
+	IdealNs    Number `json:"ideal_ns"`
+	IdealRatio Number `json:"ideal_ratio"`
+	CanWin     bool   `json:"can_win"`
+	Speedup    Number `json:"speedup"`
+}
+
+func headroomJSON(h verdict.Headroom) jsonHeadroom {
+	return jsonHeadroom{h.Variant, Number(h.IdealNs), Number(h.Ratio), h.CanWin, Number(h.Speedup)}
 }
 
 type jsonBeside struct {
@@ -99,45 +143,4 @@ type jsonBeside struct {
 
 func besideJSON(m *verdict.Mixed) jsonBeside {
 	return jsonBeside{m.With, m.Size, Number(m.GPURate.Value), Number(m.GPUAloneRate.Value), Number(m.CPURate.Value), Number(m.AllCoresRate.Value)}
-}
-
-type jsonBudget struct {
-	Backend         string           `json:"backend"`
-	Device          string           `json:"device"`
-	Group           Optional         `json:"group"`
-	DeadlineNs      Number           `json:"deadline_ns"`
-	CPUMargin       Number           `json:"cpu_margin"`
-	GPUMargin       Number           `json:"gpu_margin"`
-	RoundtripMargin Number           `json:"roundtrip_margin"`
-	BestMargin      Number           `json:"best_margin"`
-	Kernels         []jsonBudgetItem `json:"kernels"`
-	Missing         []string         `json:"missing"`
-	jsonFrameTimes
-}
-
-type jsonFrameTimes struct {
-	CPUNs       Number `json:"cpu_ns"`
-	GPUNs       Number `json:"gpu_ns"`
-	RoundtripNs Number `json:"roundtrip_ns"`
-	BestNs      Number `json:"best_ns"`
-}
-
-func budgetJSON(b *verdict.Budget) jsonBudget {
-	return jsonBudget{
-		b.Backend, b.Device, Optional(b.Group), Number(b.DeadlineNs),
-		Number(b.AllCPU.Margin), Number(b.AllGPU.Margin), Number(b.AllRoundtrip.Margin), Number(b.Best.Margin),
-		each(b.Items, budgetItemJSON), append([]string{}, b.Missing...),
-		jsonFrameTimes{Number(b.AllCPU.Ns), Number(b.AllGPU.Ns), Number(b.AllRoundtrip.Ns), Number(b.Best.Ns)},
-	}
-}
-
-type jsonBudgetItem struct {
-	jsonKernel
-	jsonFrameTimes
-	OnGPU bool `json:"on_gpu"`
-}
-
-func budgetItemJSON(item verdict.BudgetItem) jsonBudgetItem {
-	times := jsonFrameTimes{Number(item.CPUNs), Number(item.GPUNs), Number(item.RoundtripNs), Number(item.BestNs)}
-	return jsonBudgetItem{caseJSON(item.Kernel.Case).jsonKernel, times, item.OnGPU}
 }

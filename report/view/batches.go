@@ -91,7 +91,7 @@ func (r report) breakEvens() []Block {
 
 // otherCurves returns what no other section shows, such as a workload that only the CPU ran.
 func (r report) otherCurves() []*analyze.Curve {
-	shown := map[*analyze.Curve]bool{}
+	shown, judged := map[*analyze.Curve]bool{}, map[*analyze.Series]bool{}
 	for _, b := range r.Bandwidths {
 		shown[b.Curve] = true
 	}
@@ -99,13 +99,13 @@ func (r report) otherCurves() []*analyze.Curve {
 		shown[f.Chain], shown[f.BarrierChain] = true, true
 	}
 	for _, k := range r.Kernels {
-		for _, c := range kernelCurves(k) {
-			shown[c] = true
+		for _, c := range slices.Concat(k.Ways, k.CPU) {
+			judged[c.Largest()] = true
 		}
 	}
 	return analyze.Filter(r.Curves, func(c *analyze.Curve) bool {
 		isFloor := c.Workload == analyze.Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop)
-		return !shown[c] && !isFloor && c.Variant != sample.Mixed
+		return !shown[c] && !judged[c.Largest()] && !isFloor && c.Variant != sample.Mixed
 	})
 }
 

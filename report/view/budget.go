@@ -19,13 +19,13 @@ func placementsOf(b *verdict.Budget) []placement {
 	return []placement{
 		{"Best placement", b.Best, func(i verdict.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
 		{"All on the CPU", b.AllCPU, func(i verdict.BudgetItem) (float64, bool) { return i.CPUNs, false }},
-		{"All on the GPU, with transfers", b.AllRoundtrip, func(i verdict.BudgetItem) (float64, bool) { return i.RoundtripNs, true }},
-		{"All on the GPU, resident", b.AllGPU, func(i verdict.BudgetItem) (float64, bool) { return i.GPUNs, true }},
+		{"All on the GPU, with transfers", b.AllRoundtrip, func(i verdict.BudgetItem) (float64, bool) { return i.RoundtripNs, i.Kernel != nil }},
+		{"All on the GPU, resident", b.AllGPU, func(i verdict.BudgetItem) (float64, bool) { return i.GPUNs, i.Kernel != nil }},
 	}
 }
 
 // isShared reports whether a budget says more than one kernel's margin does.
-func isShared(b *verdict.Budget) bool { return len(b.Items)+len(b.Missing) > 1 }
+func isShared(b *verdict.Budget) bool { return len(b.Items)+len(b.LeftOut) > 1 }
 
 // leads reports whether a budget belongs in the answer: whether a verdict there names its device.
 func (r report) leads(b *verdict.Budget) bool {
@@ -40,26 +40,22 @@ func (r report) budget(b *verdict.Budget) Block {
 	axis := horizontal.linear(brief(formatTime), append(each(placements, func(p placement) float64 { return p.total.Ns }), 0, b.DeadlineNs)...)
 	t := NewTable(figures("Placement"), axis.column("Time for one frame", "the line is the deadline"), figures("Total"), figures("Margin"), prose("Its parts"))
 	t.Kind = Dense
-	var warnings []analyze.Warning
-	for _, item := range b.Items {
-		warnings = analyze.AddWarnings(warnings, item.Kernel.Deciding.Warnings...)
-	}
 	for i, p := range placements {
 		stack, parts, from := []Mark{axis.point(limit, b.DeadlineNs)}, []string{}, 0.0
 		for _, item := range b.Items {
 			ns, onGPU := p.item(item)
 			style, where := CPUStyle, " on the CPU"
 			if onGPU {
-				style, where = r.style(item.Kernel.Case), " on the GPU"
+				style, where = r.style(item.Case), " on the GPU"
 			}
-			m := axis.span(part, from, from+ns).in(style).named(item.Kernel.Workload)
-			m.Title = item.Kernel.Workload + " " + formatTime(ns) + where
+			m := axis.span(part, from, from+ns).in(style).named(item.Workload)
+			m.Title = item.Workload + " " + formatTime(ns) + where
 			if i > 0 {
 				where = "" // the placement's name says it
 			}
-			stack, parts, from = append(stack, m), append(parts, item.Kernel.Workload+" "+formatTime(ns)+where), from+ns
+			stack, parts, from = append(stack, m), append(parts, item.Workload+" "+formatTime(ns)+where), from+ns
 		}
-		t.add("", lines(Line{Text: p.name, Strong: i == 0}), marks(stack...), lines(Line{Text: formatTime(p.total.Ns), warnings: slices.Concat(b.Warnings, warnings)}).sortedBy(p.total.Ns),
+		t.add("", lines(Line{Text: p.name, Strong: i == 0}), marks(stack...), lines(Line{Text: formatTime(p.total.Ns), warnings: b.Warnings}).sortedBy(p.total.Ns),
 			lines(marginLine(p.total.Margin, p.total.Misses())).sortedBy(p.total.Margin), words(join(", ", parts...)))
 	}
 	return Block{Title: join(" of ", "Frame budget", b.Group) + " on " + longName(b.Backend, b.Device, b.Software), Table: t,

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -45,29 +46,39 @@ var adviceWording = map[verdict.Advice]struct{ sure, leaning string }{
 }
 
 func doubtClause(d verdict.Doubt) string {
-	variant := map[string]string{sample.Roundtrip: "the round trip", sample.Resident: "the resident GPU", sample.Mixed: "the mixed run"}[d.Variant]
+	variant := cmp.Or(map[string]string{sample.Roundtrip: "the round trip", sample.Resident: "the resident GPU", sample.Mixed: "the mixed run"}[d.Variant], baselinePhrase(d.Variant))
 	return map[verdict.DoubtKind]string{
-		verdict.DoubtNoBaseline: "there is no CPU baseline",
-		verdict.DoubtFailures:   "some of its cases failed",
-		verdict.DoubtSoftware:   "the device is software",
-		verdict.DoubtUnverified: "the kernel is unverified",
-		verdict.DoubtReference:  "the baseline is only the reference",
-		verdict.DoubtFewRounds:  "there are too few rounds for an interval",
-		verdict.DoubtNoise:      variant + " and the CPU are within the noise of each other",
-		verdict.DoubtMixedSize:  "the mixed run had a far larger batch",
+		verdict.DoubtNoBaseline:   "there is no CPU baseline",
+		verdict.DoubtFailures:     "some of its cases failed",
+		verdict.DoubtSoftware:     "the device is software",
+		verdict.DoubtUnverified:   "the kernel is unverified",
+		verdict.DoubtReference:    "the baseline is only the reference",
+		verdict.DoubtFewRounds:    "there are too few rounds for an interval",
+		verdict.DoubtNoise:        variant + " and the CPU are within the noise of each other",
+		verdict.DoubtMixedSize:    "the mixed run had a far larger batch",
+		verdict.DoubtReplaced:     "a later run replaces this one",
+		verdict.DoubtOtherParams:  variant + " ran with other params",
+		verdict.DoubtAbovePeak:    "it moves bytes faster than the device's memory can",
+		verdict.DoubtDeviceClock:  "its times are by the device's clock",
+		verdict.DoubtOutsideSizes: variant + " was not measured around the deciding size",
+		verdict.DoubtSkipped:      variant + " was skipped at the deciding size",
+		verdict.DoubtFlat:         "the time of " + variant + " does not grow with size",
+		verdict.DoubtSlowsDown:    variant + " slows down until it loses",
+		verdict.DoubtMissedFrames: variant + " misses frames",
+		verdict.DoubtUnpaid:       "the GPU moved no data in the mixed run",
 	}[d.Kind]
 }
 
 // baselinePhrase names a decision's baseline as it reads in a sentence.
 func baselinePhrase(baseline string) string {
-	return map[string]string{sample.OneCore: "one core", sample.AllCores: "all cores", verdict.BaselineGiven: "the given baseline"}[baseline]
+	return cmp.Or(map[string]string{sample.OneCore: "one core", sample.AllCores: "all cores", verdict.BaselineGiven: "the given baseline"}[baseline], baseline)
 }
 
 // evidenceClause gives the figures that the advice rests on.
 func evidenceClause(k *verdict.Kernel) string {
 	d, rec := k.Deciding, k.Recommendation
 	size := float64(d.Size)
-	text := fmt.Sprintf("at %s %s the GPU has %s times the speed of %s", formatCount(d.Size), Plural(k.Unit, size), formatNumber(d.Ratio.Value), baselinePhrase(d.Baseline))
+	text := fmt.Sprintf("at %s %s the GPU has %s times the speed of %s", formatCount(d.Size), Plural(k.Unit, size), formatNumber(rec.Ratio.Value), baselinePhrase(d.Baseline))
 	switch {
 	case d.Variant == sample.Roundtrip:
 		text += ", transfers included"

@@ -1,0 +1,37 @@
+package verdict
+
+// A Band classes a ratio.
+type Band string
+
+// The bands.
+const (
+	Green  Band = "GREEN"
+	Yellow Band = "YELLOW"
+	Orange Band = "ORANGE"
+	Red    Band = "RED"
+)
+
+// A BandRange says where a band begins and what it means.
+type BandRange struct {
+	Band    Band
+	From    float64
+	Meaning string
+}
+
+// Bands lists the bands from the best down.
+var Bands = [...]BandRange{
+	{Green, 1, "the GPU wins alone"},
+	{Yellow, 0.5, "the mixed run decides"},
+	{Orange, 0.1, "the mixed run may rescue it"},
+	{Red, 0, "a structural mismatch"},
+}
+
+// BandOf returns the band of a ratio, or "" where that is unknown.
+func BandOf(ratio float64) Band {
+	for _, b := range Bands {
+		if ratio >= b.From {
+			return b.Band
+		}
+	}
+	return ""
+}

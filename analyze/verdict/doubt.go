@@ -1,0 +1,146 @@
+package verdict
+
+import (
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
+)
+
+// standingDoubts are those that hold whoever wins.
+func (k *Kernel) standingDoubts() []Doubt {
+	var doubts []Doubt
+	add := func(kind DoubtKind, holds bool) {
+		if holds {
+			doubts = append(doubts, Doubt{Kind: kind})
+		}
+	}
+	add(DoubtFailures, k.failed)
+	add(DoubtSoftware, k.Software)
+	add(DoubtUnverified, !k.Verified)
+	add(DoubtReference, k.ReferenceBaseline)
+	add(DoubtAbovePeak, k.abovePeak)
+	return doubts
+}
+
+// contestDoubts are about the times that decide: the CPU's, and each GPU variant's up to the first that wins.
+func (r *Result) contestDoubts(k *Kernel, f field, skips []analyze.Skip) []Doubt {
+	leader, won := f.leader()
+	var doubts []Doubt
+	for _, variant := range []string{sample.Roundtrip, sample.Resident} {
+		gpu := f.onGPU(variant)
+		doubts = append(doubts, r.sizeDoubts(k, variant, gpu, skips)...)
+		if gpu.ns.Known() {
+			doubts = append(doubts, f.closeCallDoubts(gpu)...)
+		}
+		if won && variant == leader.variant {
+			break
+		}
+	}
+	for i, cpu := range f.cpu {
+		if i == 0 || won && cpu.variant != sample.OneCore { // one core that is not the fastest changes nothing
+			doubts = append(doubts, r.sizeDoubts(k, cpu.variant, cpu, skips)...)
+		}
+	}
+	if won && k.Curve(sample.AllCores) == nil {
+		doubts = append(doubts, r.sizeDoubts(k, sample.AllCores, contender{}, skips)...)
+	}
+	cpu := f.cpu[0]
+	if cpu.curve != nil && conflict(analyze.Without(cpu.curve.Closest(k.Size).OwnParams, coreParams...), k.Params) {
+		doubts = append(doubts, Doubt{DoubtOtherParams, cpu.variant})
+	}
+	if !won {
+		return append(doubts, winnerDoubts(cpu, leader, f.size)...)
+	}
+	if k.Clock == analyze.DeviceClock {
+		doubts = append(doubts, Doubt{Kind: DoubtDeviceClock})
+	}
+	return append(doubts, winnerDoubts(leader, cpu, f.size)...)
+}
+
+// sizeDoubts says why a variant's times do not speak for the deciding size. The contender has no curve where the variant has no times.
+func (r *Result) sizeDoubts(k *Kernel, variant string, c contender, skips []analyze.Skip) []Doubt {
+	skipped := slices.ContainsFunc(skips, func(s analyze.Skip) bool {
+		return s.Size != 0 && analyze.NearSize(s.Size, k.Size) && r.concerns(s.Case, k) &&
+			(s.Variant == "" && c.curve != nil && allows(s.Backend, c.curve.Backend) || variantOf(s.Case) == variant)
+	})
+	switch {
+	case len(flatWarnings(c.curve)) > 0 || len(flatWarnings(k.Plain(variant))) > 0:
+		return []Doubt{{DoubtFlat, variant}}
+	case c.paced != nil || c.curve != nil && analyze.NearSize(c.curve.Closest(k.Size).Size, k.Size):
+		return nil
+	case skipped:
+		return []Doubt{{DoubtSkipped, variant}}
+	case c.curve != nil && !c.curve.Covers(k.Size):
+		return []Doubt{{DoubtOutsideSizes, variant}}
+	}
+	return nil
+}
+
+// closeCallDoubts holds a GPU contender against every CPU variant.
+func (f field) closeCallDoubts(gpu contender) []Doubt {
+	var ratios []stats.Estimate
+	for _, cpu := range f.cpu {
+		ratios = append(ratios, cpu.ns.Over(gpu.ns))
+	}
+	return intervalDoubts(gpu.variant, ratios)
+}
+
+// intervalDoubts says why the intervals of a variant's ratios leave the outcome open, if
+// they do. A win must be clear of every CPU variant, and a loss clear of one.
+func intervalDoubts(variant string, ratios []stats.Estimate) []Doubt {
+	clearLoss := slices.ContainsFunc(ratios, func(r stats.Estimate) bool { return r.Hi < 1 })
+	clearWin := len(analyze.Filter(ratios, func(r stats.Estimate) bool { return r.Lo >= 1 })) == len(ratios)
+	switch {
+	case clearLoss || clearWin:
+		return nil
+	case slices.ContainsFunc(ratios, func(r stats.Estimate) bool { return !r.HasInterval() }):
+		return []Doubt{{Kind: DoubtFewRounds}}
+	}
+	return []Doubt{{DoubtNoise, variant}}
+}
+
+// mostMissed is the share of frames that a winner may miss, for the sake of a stray one.
+const mostMissed = 0.02
+
+// winnerDoubts says where the winner's median hides that it does worse than the loser.
+func winnerDoubts(winner, loser contender, size uint64) []Doubt {
+	if p := winner.paced; p != nil {
+		if float64(p.Missed) > max(1, mostMissed*float64(p.Samples)) && loser.paced != nil && loser.paced.Missed == 0 {
+			return []Doubt{{DoubtMissedFrames, winner.variant}}
+		}
+		return nil
+	}
+	drifts := winner.curve != nil && analyze.HasWarning(winner.curve.Closest(size).Warnings, analyze.WarnDrift)
+	if drifts && winner.ns.Value*lateSlowdown(winner.curve, size) > loser.ns.Value*lateSlowdown(loser.curve, size) {
+		return []Doubt{{DoubtSlowsDown, winner.variant}}
+	}
+	return nil
+}
+
+func distinct[T comparable](items []T) []T {
+	var kept []T
+	for _, same := range analyze.GroupBy(items, func(item T) T { return item }) {
+		kept = append(kept, same[0])
+	}
+	return kept
+}
+
+const (
+	peakSlack    = 1.2       // a kernel that only reads can beat a copy by about this much
+	largestCache = 128 << 20 // bytes
+)
+
+// exceedsPeak reports whether the resident kernel moves more bytes a second than the device's
+// own memory workloads did, at a size that no cache could hold.
+func (r *Result) exceedsPeak(k *Kernel) bool {
+	peak := r.Peak(analyze.TargetOf(k.Case))
+	if peak == nil || peak.MayBeCache() {
+		return false
+	}
+	limit := peakSlack * max(peak.Largest.BytesPerSecond.Value, stats.OrElse(peak.OnDevice, 0))
+	return slices.ContainsFunc(k.GPU[0].Series, func(s *analyze.Series) bool {
+		return s.BytesPerSecond.Value > limit && s.BytesPerSecond.Value*s.Host.Value/1e9 > largestCache
+	})
+}

@@ -1,0 +1,130 @@
+package verdict
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/analyze/stats"
+)
+
+// A Paced is a case that ran once a frame, and slept between. Its Host is the time a frame,
+// Host.Max its worst frame, Samples its frames, and CPUTimeNs the CPU time that a frame used.
+type Paced struct {
+	*analyze.Series
+	Missed int // the frames that took longer than 1 / FPS
+}
+
+func pacedOf(series []*analyze.Series) []*Paced {
+	var paced []*Paced
+	for _, s := range series {
+		if s.FPS > 0 && s.Name == "" && s.Rate.Known() {
+			paced = append(paced, &Paced{s, s.Missed(1e9 / s.FPS)})
+		}
+	}
+	return paced
+}
+
+// fpsSlack lets 29.97 stand for 30000/1001, and for 30.
+const fpsSlack = 0.002
+
+// pacedAt returns the kernel's paced cases of a variant, at about a size and the asked frame rate, the fastest first.
+func (r *Result) pacedAt(k *Kernel, variant string, size uint64) []*Paced {
+	paced := analyze.Filter(k.Paced, func(p *Paced) bool {
+		return variantOf(p.Case) == variant && analyze.NearSize(p.Size, size) && math.Abs(p.FPS/r.Options.FPS-1) <= fpsSlack
+	})
+	slices.SortStableFunc(paced, func(a, b *Paced) int { return cmp.Compare(b.Rate.Value, a.Rate.Value) })
+	return paced
+}
+
+// A Basis says which times an answer rests on.
+type Basis string
+
+// The bases.
+const (
+	BackToBack  Basis = "back-to-back"
+	AtFrameRate Basis = "paced"
+)
+
+// A contender is one variant's time for a batch of some size.
+type contender struct {
+	variant  string
+	curve    *analyze.Curve // nil for a given rate
+	way      analyze.Way
+	ns       stats.Estimate
+	paced    *Paced // where ns is from a paced case
+	measured bool   // ns is neither extrapolated, nor a back-to-back time that stands in for a paced one
+}
+
+// A field is all the variants of a kernel, timed on one basis.
+type field struct {
+	basis Basis
+	size  uint64
+	gpu   []contender // the round trip first
+	cpu   []contender // the fastest first; one of no name where there is no baseline
+}
+
+// fieldOf times each variant for a batch of size. One that was not paced keeps its back-to-back time,
+// which is a lower bound. That is its true time only if it leaves no time to sleep.
+func (r *Result) fieldOf(k *Kernel, basis Basis, size uint64) field {
+	enter := func(b baseline) contender {
+		c := contender{variant: b.name, curve: b.curve, ns: b.timeAt(size), measured: b.covers(size)}
+		if b.curve != nil {
+			c.ns, c.way = b.curve.Extrapolate(size), b.curve.Closest(size).Way
+		}
+		if basis == BackToBack {
+			return c
+		}
+		c.measured = c.measured && c.ns.Value >= r.Options.DeadlineNs()
+		if paced := r.pacedAt(k, b.name, size); len(paced) > 0 {
+			p := paced[0]
+			c.paced, c.way, c.ns, c.measured = p, p.Way, p.Host.Times(float64(size)/float64(p.Size)), true
+		}
+		return c
+	}
+	f := field{basis: basis, size: size}
+	for _, c := range slices.Backward(k.GPU) {
+		f.gpu = append(f.gpu, enter(baseline{name: c.Variant, curve: c}))
+	}
+	for _, b := range k.baselines {
+		f.cpu = append(f.cpu, enter(b))
+	}
+	slices.SortStableFunc(f.cpu, func(a, b contender) int { return cmp.Compare(a.ns.Value, b.ns.Value) })
+	return f
+}
+
+// onGPU returns the contender of a GPU variant. Its time is unknown where there is none.
+func (f field) onGPU(variant string) contender {
+	for _, c := range f.gpu {
+		if c.variant == variant {
+			return c
+		}
+	}
+	return contender{ns: stats.Unknown}
+}
+
+// ratio is a GPU contender's speed over the fastest CPU variant's.
+func (f field) ratio(gpu contender) stats.Estimate { return f.cpu[0].ns.Over(gpu.ns) }
+
+// leader returns the first GPU variant that beats the CPU, and true. Otherwise it
+// returns the last that was measured, which is the GPU at its best.
+func (f field) leader() (contender, bool) {
+	for _, c := range f.gpu {
+		if f.ratio(c).Value >= 1 {
+			return c, true
+		}
+	}
+	for _, c := range slices.Backward(f.gpu) {
+		if c.measured {
+			return c, false
+		}
+	}
+	return f.gpu[len(f.gpu)-1], false
+}
+
+// restsOnPacing reports whether paced times decide between the GPU and the CPU.
+func (f field) restsOnPacing() bool {
+	gpu, _ := f.leader()
+	return gpu.measured && f.cpu[0].measured && f.cpu[0].curve != nil && (gpu.paced != nil || f.cpu[0].paced != nil)
+}

@@ -7,10 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A table holds the rows under one header.
@@ -23,23 +19,36 @@ type table struct {
 	runs     []*run
 	byID     map[string]*run // "" holds the rows that name no run
 
-	// A long series' earlier points, until joinBlocks. To grow one slice instead would take three times the memory.
+	// A long series is read in blocks of points, which joinBlocks puts together.
+	// Growing one slice by appending would take three times the memory.
 	blocks map[*Series][][]Point
 
 	// Rows nearly always repeat a series, so its cells are decoded once.
-	bySpelling   map[spelling]*Series
+	bySpelling   map[string]*Series // by the spelling's key
 	lastSpelling spelling
+	lastKey      []byte
 	lastSeries   *Series
+
+	// New series and facts mostly repeat the cells of the one before, so each column's last is kept decoded.
+	lastWritten, lastDecoded cells
 }
 
 // A spelling is the cells that name a series, as they were written.
 type spelling [colRound]string
 
+// appendKey joins the cells with a byte that is never in UTF-8.
+func (s *spelling) appendKey(key []byte) []byte {
+	for _, cell := range s {
+		key = append(append(key, cell...), 0xff)
+	}
+	return key
+}
+
 func newTable(h header, q *quotas, warn func(line int, text string)) *table {
 	return &table{
 		warn:   warn,
 		header: h, notation: notation{delimiter: h.delimiter}, values: notation{delimiter: h.delimiter}, quotas: q,
-		byID: map[string]*run{}, blocks: map[*Series][][]Point{}, bySpelling: map[spelling]*Series{},
+		byID: map[string]*run{}, blocks: map[*Series][][]Point{}, bySpelling: map[string]*Series{},
 	}
 }
 
@@ -69,7 +78,8 @@ func (t *table) add(row *cells, line int) error {
 		return err
 	}
 	if series == nil {
-		if series, err = t.newSeries(row, p); err != nil {
+		series, err = t.newSeries(row, p)
+		if err != nil {
 			return err
 		}
 	}
@@ -78,7 +88,7 @@ func (t *table) add(row *cells, line int) error {
 	}
 	series.Points = append(series.Points, p)
 	if marks != [3]byte{} {
-		t.doubtTimes(series, marks, row, line)
+		t.noteAmbiguous(series, marks, row, line)
 	}
 	return nil
 }
@@ -96,14 +106,15 @@ func (t *table) knownSeries(row *cells) *Series {
 	if row[colValue] != "" && row[colRecord] == "" {
 		return nil // only the rest of the row tells a fact from a sample
 	}
-	if key := (*spelling)(row[:colRound]); t.lastSeries == nil || *key != t.lastSpelling {
-		t.lastSpelling, t.lastSeries = *key, t.bySpelling[*key]
+	if spelt := (*spelling)(row[:colRound]); t.lastSeries == nil || *spelt != t.lastSpelling {
+		t.lastSpelling, t.lastKey = *spelt, spelt.appendKey(t.lastKey[:0])
+		t.lastSeries = t.bySpelling[string(t.lastKey)]
 	}
 	return t.lastSeries
 }
 
 func isFact(row *cells) (bool, error) {
-	switch record := strings.ToLower(strings.TrimSpace(row[colRecord])); record {
+	switch record := strings.ToLower(Trim(row[colRecord])); record {
 	case "fact", "sample":
 		return record == "fact", nil
 	case "":
@@ -116,7 +127,7 @@ var timeColumns = [3]column{colAtUs, colHostNs, colDeviceNs}
 
 func (p *Point) times() [3]*float64 { return [3]*float64{&p.AtUs, &p.HostNs, &p.DeviceNs} }
 
-// point reads a sample's numbers, and the doubtful mark of each of its times.
+// point reads a sample's numbers. marks holds the mark of each time that is ambiguous, as in 2,174.
 func (t *table) point(row *cells) (p Point, marks [3]byte, err error) {
 	round, err := t.count(row, colRound, 0, math.MaxInt32, 1)
 	if err != nil {
@@ -128,32 +139,34 @@ func (t *table) point(row *cells) (p Point, marks [3]byte, err error) {
 	}
 	times := [3]float64{notRecorded, notRecorded, notRecorded}
 	for i, c := range timeColumns {
-		if text := strings.TrimSpace(row[c]); !absent(text) {
-			if times[i], marks[i], err = t.notation.measure(text); err != nil {
+		if text := Trim(row[c]); !absent(text) {
+			times[i], marks[i], err = t.notation.measure(text)
+			if err != nil {
 				return p, marks, fmt.Errorf("%s %s %w", c, quote(text), err)
 			}
 		}
 	}
 	p = Point{Round: int32(round), Reps: uint32(reps), AtUs: times[0], HostNs: times[1], DeviceNs: times[2]}
-	if math.IsNaN(p.HostNs) && (math.IsNaN(p.DeviceNs) || strings.TrimSpace(row[colName]) == "") {
+	if math.IsNaN(p.HostNs) && (math.IsNaN(p.DeviceNs) || Trim(row[colName]) == "") {
 		return p, marks, errors.New("host_ns is missing")
 	}
 	return p, marks, nil
 }
 
-func (t *table) doubtTimes(series *Series, marks [3]byte, row *cells, line int) {
+// noteAmbiguous arranges for the newest point's ambiguous times to be corrected, if their marks prove to group digits.
+func (t *table) noteAmbiguous(series *Series, marks [3]byte, row *cells, line int) {
 	at := len(t.blocks[series])*blockPoints + len(series.Points) - 1
 	for i, mark := range marks {
 		if mark != 0 {
 			revise := func(grouped float64) { *series.Points[at].times()[i] = grouped }
-			text := strings.Clone(strings.TrimSpace(row[timeColumns[i]]))
+			text := strings.Clone(Trim(row[timeColumns[i]]))
 			t.notation.doubts = append(t.notation.doubts, doubt{line, text, mark, revise})
 		}
 	}
 }
 
 func (t *table) count(row *cells, c column, least, most, fallback uint64) (uint64, error) {
-	text := strings.TrimSpace(row[c])
+	text := Trim(row[c])
 	if absent(text) {
 		return fallback, nil
 	}
@@ -186,58 +199,8 @@ func (t *table) newSeries(row *cells, first Point) (*Series, error) {
 		return nil, err
 	}
 	series := t.run(c.Run).seriesOf(c, name, first)
-	t.bySpelling[spelling(row[:colRound])] = series
+	t.lastSpelling, t.lastSeries = spelling(row[:colRound]), series
+	t.lastKey = t.lastSpelling.appendKey(t.lastKey[:0])
+	t.bySpelling[string(t.lastKey)] = series
 	return series, nil
-}
-
-var variants = []string{Empty, Noop, Chain, Resident, Roundtrip, OneCore, AllCores, Mixed}
-
-// subject reads what a row is about.
-func (t *table) subject(row *cells) (c Case, name string, err error) {
-	var text cells
-	for _, col := range []column{colRun, colBackend, colDevice, colWorkload, colParams, colVariant, colName} {
-		if text[col], err = cellText(row, col); err != nil {
-			return c, "", err
-		}
-	}
-	c = Case{
-		Run: text[colRun], Backend: strings.ToLower(text[colBackend]), Device: text[colDevice],
-		Workload: text[colWorkload], Variant: inAnyCase(text[colVariant], variants),
-	}
-	if c.Params, err = sortedParams(text[colParams]); err != nil {
-		return c, "", err
-	}
-	c.Size, err = t.count(row, colSize, 1, math.MaxUint64, 0)
-	return c, text[colName], err
-}
-
-// cellText undoes padding and GuardCell, and spells accents one way.
-func cellText(row *cells, c column) (string, error) {
-	if !utf8.ValidString(row[c]) {
-		return "", fmt.Errorf("%s %s is not UTF-8; save the file as CSV UTF-8", c, quote(row[c]))
-	}
-	padding := func(r rune) bool { return r == 0 || unicode.IsSpace(r) } // C programs pad names with NULs
-	return strings.Clone(norm.NFC.String(strings.TrimPrefix(strings.TrimFunc(row[c], padding), "'"))), nil
-}
-
-// inAnyCase gives the known word that text spells, or else text.
-func inAnyCase(text string, known []string) string {
-	if lower := strings.ToLower(text); slices.Contains(known, lower) {
-		return lower
-	}
-	return text
-}
-
-func sortedParams(text string) (string, error) {
-	params := ParseParams(text)
-	for pair := range strings.FieldsSeq(text) {
-		key, value, found := strings.Cut(pair, "=")
-		if !found || key == "" {
-			return "", fmt.Errorf("params %s are not key=value pairs between spaces", quote(text))
-		}
-		if params[key] != value {
-			return "", fmt.Errorf("params %s give %s two values", quote(text), quote(key))
-		}
-	}
-	return params.String(), nil
 }

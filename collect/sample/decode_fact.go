@@ -39,10 +39,11 @@ func (t *table) addFact(row *cells, line int) error {
 	if err != nil {
 		return err
 	}
-	fact := &Fact{Case: c, Round: int32(round), Name: strings.ToLower(name)}
-	if fact.Value, err = cellText(row, colValue); err != nil {
+	value, err := cellText(row, colValue)
+	if err != nil {
 		return err
 	}
+	fact := &Fact{Case: c, Round: int32(round), Name: strings.ToLower(name), Value: value}
 	if err := t.standardise(fact, line); err != nil {
 		return fmt.Errorf("%s %s %w", fact.Name, quote(fact.Value), err)
 	}
@@ -57,7 +58,8 @@ func (t *table) addFact(row *cells, line int) error {
 // standardise checks the value of a fact that figures depend on, and spells it as collect does.
 func (t *table) standardise(fact *Fact, line int) error {
 	words := wordFacts[fact.Name]
-	if fact.Value = inAnyCase(fact.Value, words); words != nil && !slices.Contains(words, fact.Value) {
+	fact.Value = inAnyCase(fact.Value, words)
+	if words != nil && !slices.Contains(words, fact.Value) {
 		if fact.Name == FactVerified {
 			return errors.New("is neither ok nor failed")
 		}
@@ -72,7 +74,7 @@ func (t *table) standardise(fact *Fact, line int) error {
 	}
 	values := &t.values
 	if slices.Contains(countFacts, fact.Name) {
-		values = &notation{delimiter: t.header.delimiter} // the other facts' marks have no say
+		values = &notation{delimiter: t.header.delimiter} // a count is read without regard to the other facts' decimal mark
 	}
 	value, mark, err := values.measure(text)
 	if mark != 0 && values != &t.values {

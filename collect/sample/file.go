@@ -40,20 +40,33 @@ func (f *file) warn(line int, text string) {
 	}
 }
 
-func (f *file) read(r io.Reader) (err error) {
-	if f.source, err = newSource(r); err != nil {
-		return fmt.Errorf("%s: %w", f.name, err)
+// open reads up to the end of the first header.
+func (f *file) open(r io.Reader) (header, error) {
+	source, err := newSource(r)
+	if err != nil {
+		return header{}, fmt.Errorf("%s: %w", f.name, err)
 	}
-	f.rows.text = bufio.NewReaderSize(f.source, bufferBytes)
+	f.source, f.rows.text = source, bufio.NewReaderSize(source, bufferBytes)
 	h, err := f.findHeader()
+	if err == nil {
+		f.rows.quoted = newCSVReader(f.rows.text, h.delimiter)
+	}
+	return h, err
+}
+
+func (f *file) read(r io.Reader) error {
+	ahead := newSurvey(r, *f.quotas)
+	h, err := f.open(r)
 	if err != nil {
 		return err
 	}
-	f.rows.quoted = newCSVReader(f.rows.text, h.delimiter)
+	if err := ahead.checkRows(); err != nil {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
 	if err := f.startTable(h); err != nil {
 		return err
 	}
-	if err := f.readRows(); err != nil {
+	if err := f.readRows(&ahead); err != nil {
 		return err
 	}
 	if err := f.endTable(); err != nil {
@@ -71,16 +84,19 @@ func (f *file) read(r io.Reader) (err error) {
 // findHeader skips the lines above the header.
 func (f *file) findHeader() (header, error) {
 	nearest, nearestLine := newHeader(nil, ','), 1
-	for f.line = 1; f.line <= maxTitleLines; f.line++ {
+	var opening strings.Builder
+	for number := 1; number <= maxTitleLines; number++ {
+		f.line = number
 		line, err := f.rows.text.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
 			return header{}, f.errorAt(f.line, err)
 		}
 		f.rows.lines, f.rows.bytes = f.line, f.rows.bytes+int64(len(line))
 		f.source.rowStart = f.rows.bytes
-		if strings.Contains(line, "\x00") {
-			return header{}, f.errorAt(f.line, errors.New("this is not text in UTF-8, or in UTF-16 with a byte order mark"))
+		if hasInnerNUL(line) {
+			return header{}, f.errorAt(f.line, errNotText)
 		}
+		opening.WriteString(line[:min(len(line), bufferBytes)])
 		h := parseHeader(line)
 		if len(h.missing()) == 0 {
 			return h, nil
@@ -92,11 +108,21 @@ func (f *file) findHeader() (header, error) {
 	if f.rows.bytes == 0 {
 		return header{}, fmt.Errorf("%s: the file is empty", f.name)
 	}
-	return header{}, f.errorAt(nearestLine, fmt.Errorf(
-		"the header has no column called %s; a sample file needs backend, workload and host_ns", strings.Join(nearest.missing(), " or ")))
+	return header{}, f.errorAt(nearestLine, &NoHeaderError{Path: f.name, Missing: nearest.missing(), Opening: opening.String()})
 }
 
-func (f *file) readRows() error {
+// A NoHeaderError is about text that is not a sample file, or is one with a wrong header.
+type NoHeaderError struct {
+	Path    string
+	Missing []string // the required columns that the likeliest line lacks
+	Opening string   // the first lines, from which another format may be recognised
+}
+
+func (e *NoHeaderError) Error() string {
+	return fmt.Sprintf("the header has no column called %s; a sample file needs backend, workload and host_ns", strings.Join(e.Missing, " or "))
+}
+
+func (f *file) readRows(ahead *survey) error {
 	var row cells
 	for {
 		fields, line, err := f.rows.next()
@@ -114,6 +140,11 @@ func (f *file) readRows() error {
 		if err := f.take(fields, &row, f.atOpenEnd()); err != nil {
 			return err
 		}
+		if ahead.isDue(f.quotas) {
+			if err := ahead.checkSeriesAndFacts(f.name); err != nil {
+				return err
+			}
+		}
 	}
 }
 
@@ -122,7 +153,7 @@ func (f *file) atOpenEnd() bool {
 	return f.source.rowStart == f.source.offset && f.source.last != '\n'
 }
 
-// unreadable explains an error of the CSV reader, or forgives a cut inside quotes.
+// unreadable explains an error of the CSV reader. A file that was cut inside quotes is only warned of.
 func (f *file) unreadable(err error) error {
 	var syntax *csv.ParseError
 	if !errors.As(err, &syntax) {
@@ -138,7 +169,7 @@ func (f *file) unreadable(err error) error {
 	return f.errorAt(f.line, errors.New(`a quote is out of place; put quotes around the whole cell, and double those inside it ("")`))
 }
 
-// take handles a row of any kind. One with an open end had no line end.
+// take handles a row of any kind. openEnd says that no line end followed it.
 func (f *file) take(fields []string, row *cells, openEnd bool) error {
 	if isBlank(fields) {
 		return nil
@@ -156,7 +187,8 @@ func (f *file) take(fields []string, row *cells, openEnd bool) error {
 			f.warn(f.line, cutShort)
 			return nil
 		}
-		if err = f.table.add(row, f.line); err == nil {
+		err = f.table.add(row, f.line)
+		if err == nil {
 			return f.strayError()
 		}
 	}

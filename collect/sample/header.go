@@ -39,8 +39,8 @@ func (c column) String() string { return columnNames[c] }
 
 var requiredColumns = []column{colBackend, colWorkload, colHostNs}
 
-// lookalikes are headings that were probably meant as a column, whose default
-// would silently stand in for them.
+// lookalikes are headings that were probably meant as one of our columns. They get
+// a warning, because that column's default would otherwise be used in silence.
 var lookalikes = map[string]column{
 	"sizes": colSize, "batch": colSize, "batchsize": colSize, "rounds": colRound,
 	"rep": colReps, "repetitions": colReps, "iters": colReps, "iterations": colReps,
@@ -82,7 +82,7 @@ func newHeader(headings []string, delimiter rune) header {
 // parseHeader reads a line with the delimiter that finds most of the required columns.
 func parseHeader(line string) header {
 	best := newHeader(nil, ',')
-	for _, delimiter := range ",;\t|" {
+	for _, delimiter := range delimiters {
 		reader := newCSVReader(strings.NewReader(strings.TrimLeft(line, byteOrderMark)), delimiter)
 		reader.LazyQuotes = true
 		if headings, err := reader.Read(); err == nil {
@@ -94,7 +94,10 @@ func parseHeader(line string) header {
 	return best
 }
 
-const byteOrderMark = "\ufeff"
+const (
+	delimiters    = ",;\t|"
+	byteOrderMark = "\ufeff"
+)
 
 func (h *header) has(c column) bool { return h.index[c] >= 0 }
 
@@ -128,7 +131,8 @@ func (h *header) check() (warnings []string, err error) {
 // pick sorts a row's fields into their columns.
 func (h *header) pick(fields []string, into *cells) {
 	for c, at := range h.index {
-		if into[c] = ""; at >= 0 && at < len(fields) {
+		into[c] = ""
+		if at >= 0 && at < len(fields) {
 			into[c] = fields[at]
 		}
 	}
@@ -139,7 +143,7 @@ func (h *header) pick(fields []string, into *cells) {
 func (h *header) checkSurplus(fields []string) error {
 	count := fmt.Sprintf("the row has %d cells and the header %d", len(fields), len(h.headings))
 	for _, c := range []column{colHostNs, colDeviceNs, colAtUs, colSize, colReps, colValue} {
-		if at := h.index[c]; h.delimiter == ',' && at >= 0 && isDigits(strings.TrimSpace(fields[at])) && startsWithDigit(fields[at+1]) {
+		if at := h.index[c]; h.delimiter == ',' && at >= 0 && isDigits(Trim(fields[at])) && startsWithDigit(fields[at+1]) {
 			return fmt.Errorf("%s; if %s is one number, write it with a decimal point and no other mark",
 				count, quote(fields[at]+","+fields[at+1]))
 		}
@@ -161,7 +165,7 @@ func isBlank(fields []string) bool {
 }
 
 // padding is what editors and exports leave in an empty cell, DOS's end-of-file mark included.
-const padding = " \t\r\u00a0\x1a" + byteOrderMark
+const padding = " \t\r\u00a0\x00\x1a" + byteOrderMark
 
 // quote shows a cell in a message, briefly and with control characters escaped.
 func quote(cell string) string {

@@ -73,8 +73,8 @@ func (f *file) place(r *run) error {
 		f.runs, f.byID[r.id] = append(f.runs, r), r
 		return f.quotas.runs.take(1)
 	default:
-		if restarts && r.id == "" && !earlier.doubted {
-			earlier.doubted = true
+		if restarts && r.id == "" && !earlier.warned {
+			earlier.warned = true
 			f.warnings = append(f.warnings, f.name+": the rows on both sides of a repeated header are read as one run; if they are not, add a run column")
 		}
 		earlier.extend(r)

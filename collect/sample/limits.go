@@ -6,10 +6,10 @@ import "fmt"
 const (
 	maxRowBytes   = 1 << 20
 	maxTitleLines = 100 // above the first header
-	maxWarnings   = 20  // of one kind; more would say nothing new
+	maxWarnings   = 20  // of one kind
 
 	// Real samples shrink about 10 times under gzip, and one repeated row 300.
-	// Up to freeBytes and freeLines may unpack at any ratio.
+	// The ratio is only checked past freeBytes or freeLines.
 	maxExpansion = 200
 	freeBytes    = 128 << 20
 	freeLines    = 2_000_000
@@ -22,11 +22,14 @@ type quota struct {
 }
 
 func (q *quota) take(n int) error {
-	if q.used += n; q.used > q.limit {
-		return fmt.Errorf("more than the limit of %d %s", q.limit, q.what)
+	q.used += n
+	if q.used > q.limit {
+		return q.exceeded()
 	}
 	return nil
 }
+
+func (q *quota) exceeded() error { return fmt.Errorf("more than the limit of %d %s", q.limit, q.what) }
 
 type quotas struct{ rows, series, facts, runs, headers quota }
 

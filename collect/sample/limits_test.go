@@ -3,6 +3,8 @@ package sample
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -48,6 +50,33 @@ func TestQuotasHold(t *testing.T) {
 		q.limit = 4
 		if err := all.read("in.csv", strings.NewReader(text.String())); err == nil || !strings.HasSuffix(err.Error(), "more than the limit of 4 "+q.what) {
 			t.Errorf("%s: got %v", q.what, err)
+		}
+	}
+}
+
+// Each file has a bad row, which shows whether it was refused before its rows were decoded.
+func TestAFilePastALimitIsRefusedUndecoded(t *testing.T) {
+	const limit, bad = 1000, "1x"
+	path := filepath.Join(t.TempDir(), "in.csv")
+	for i, format := range []string{"cpu,k,1,%[2]s,,\n", "cpu,k,%d,%s,,\n", "cpu,k,%d,,cores,%s\n"} {
+		for _, rows := range []int{limit, limit + maxTitleLines} {
+			all := newReading()
+			q := []*quota{&all.quotas.rows, &all.quotas.series, &all.quotas.facts}[i]
+			q.limit = limit
+			text := []byte("backend,workload,size,host_ns,name,value\n")
+			for row := 1; row <= rows; row++ {
+				text = fmt.Appendf(text, format, row, map[bool]string{true: bad, false: "5"}[row == limit/2])
+			}
+			if err := os.WriteFile(path, text, 0o666); err != nil {
+				t.Fatal(err)
+			}
+			want := "is not a number"
+			if rows > limit {
+				want = "more than the limit of 1000 " + q.what
+			}
+			if err := all.readPath(path, nil); err == nil || !strings.HasSuffix(err.Error(), want) {
+				t.Errorf("%d %s: got %v, want %s", rows, q.what, err, want)
+			}
 		}
 	}
 }

@@ -23,7 +23,8 @@ type notation struct {
 	doubts    []doubt
 }
 
-// A doubt is a number whose only mark was read as a decimal one for now.
+// A doubt is a number like 2,174, whose mark may be a decimal or a grouping one. It is
+// read as decimal for now, and revise gets its other value if the table shows otherwise.
 type doubt struct {
 	line   int
 	text   string
@@ -91,18 +92,20 @@ func (n *notation) learn(decimal byte) error {
 	return nil
 }
 
-// measure reads a quantity that may have decimals. A doubtful mark, if one is
-// returned, must be followed by a call of doubt.
+// measure reads a quantity that may have decimals. If it returns a doubtful
+// mark, the caller must add a doubt to n.
 func (n *notation) measure(text string) (value float64, doubtful byte, err error) {
 	if whole, ok := smallInteger(text); ok {
 		return float64(whole), 0, nil
 	}
 	if whole, fraction, _ := strings.Cut(text, "."); n.decimal != '.' || !isDigits(whole) || !isDigits(fraction) {
-		if text, doubtful, err = n.standard(text); err != nil {
+		text, doubtful, err = n.standard(text)
+		if err != nil {
 			return 0, 0, err
 		}
 	}
-	if value, err = strconv.ParseFloat(text, 64); err != nil || value > maxTime {
+	value, err = strconv.ParseFloat(text, 64)
+	if err != nil || value > maxTime {
 		return 0, 0, fmt.Errorf("is above the limit of %.0e", maxTime)
 	}
 	return value, doubtful, nil
@@ -112,7 +115,8 @@ func (n *notation) measure(text string) (value float64, doubtful byte, err error
 func (n *notation) count(text string, least, most uint64) (uint64, error) {
 	value, err := strconv.ParseUint(text, 10, 64)
 	if err != nil {
-		if value, err = n.spelledCount(text, most); err != nil {
+		value, err = n.spelledCount(text, most)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -173,7 +177,8 @@ func (n *notation) settle(likely byte) (line int, err error) {
 	return 0, nil
 }
 
-// likelyDecimal is the decimal mark that the numbers show, or that goes with the delimiter.
+// likelyDecimal is the decimal mark that the numbers show. Where none does, it is the
+// comma in a file of semicolons, and the point in any other.
 func (n *notation) likelyDecimal() byte {
 	if n.delimiter == ';' {
 		return cmp.Or(n.decimal, ',')
@@ -207,7 +212,7 @@ func isDigits(text string) bool {
 
 func startsWithDigit(text string) bool { return text != "" && isDigits(text[:1]) }
 
-// absent reports whether a numeric cell is empty, as R writes it too.
+// absent reports whether a numeric cell is empty. R writes NA for that.
 func absent(text string) bool { return text == "" || text == "NA" }
 
 var notRecorded = math.NaN()

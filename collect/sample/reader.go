@@ -120,8 +120,8 @@ func (all *reading) set() Set {
 	return set
 }
 
-// nameRuns gives each run a name of its own. One that has none takes its
-// file's, with the folder if another file has the same.
+// nameRuns makes the runs' names unique. A run with no name takes its file's name,
+// with the folder before it if two files have that name.
 func (all *reading) nameRuns() {
 	pathOf, shared := map[string]string{}, map[string]bool{}
 	for _, r := range all.runs {
@@ -139,7 +139,8 @@ func (all *reading) nameRuns() {
 		}
 		unnamed = append(unnamed, r.run)
 		if r.id == "" {
-			if r.id = stem(filepath.Base(r.path)); shared[r.id] {
+			r.id = stem(filepath.Base(r.path))
+			if shared[r.id] {
 				r.id = filepath.ToSlash(filepath.Join(filepath.Base(filepath.Dir(r.path)), r.id))
 			}
 		}
@@ -155,7 +156,8 @@ func (all *reading) nameRuns() {
 
 func stem(name string) string {
 	bare := strings.TrimSuffix(name, ".gz")
-	if bare = strings.TrimSuffix(bare, filepath.Ext(bare)); bare != "" {
+	bare = strings.TrimSuffix(bare, filepath.Ext(bare))
+	if bare != "" {
 		return bare
 	}
 	return name

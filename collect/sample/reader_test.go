@@ -126,6 +126,7 @@ func spellings(t testing.TB) map[string]string {
 		"letter case":         respelt(t, ',', cellsAs("cpu", "CPU", "sample", "Sample", "resident", "RESIDENT", "format", "Format")),
 		"accents apart":       strings.Replace(clean, "é", "e\u0301", 1),
 		"params unsorted":     strings.Replace(clean, "a=1 b=2", "b=2  a=1", 1),
+		"padded with NULs":    respelt(t, ',', eachRow(func(row []string) []string { return strings.Split(strings.Join(row, "\x00\x00|")+"\x00", "|") })) + "\x00\x00\x00",
 		"padded cells":        strings.NewReplacer(", 256", ", 256", ",", ",  ").Replace(clean),
 		"columns reversed":    respelt(t, ',', eachRow(func(row []string) []string { slices.Reverse(row); return row })),
 		"extra columns":       respelt(t, ',', eachRow(func(row []string) []string { return slices.Concat([]string{"x"}, row, []string{"y"}) })),

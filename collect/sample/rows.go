@@ -16,7 +16,7 @@ type rowReader struct {
 	plain  string      // whole lines with no quote, taken from text and not yet given
 	fields []string
 
-	// What quoted has not seen, and so does not count.
+	// The lines and bytes that were read without quoted, which its positions leave out.
 	lines int
 	bytes int64
 
@@ -29,7 +29,8 @@ func (r *rowReader) next() (fields []string, line int, err error) {
 		r.takePlain()
 	}
 	if r.plain == "" {
-		if fields, err = r.quoted.Read(); err != nil {
+		fields, err = r.quoted.Read()
+		if err != nil {
 			return nil, 0, err
 		}
 		line, _ = r.quoted.FieldPos(0)
@@ -53,7 +54,8 @@ func (r *rowReader) next() (fields []string, line int, err error) {
 
 // takePlain takes the buffered lines before the first that holds a quote.
 func (r *rowReader) takePlain() {
-	const most = 4 << 10 // a cell that is kept holds on to all of them
+	// Cells are substrings of these lines, so keeping one cell keeps all the lines in memory.
+	const most = 4 << 10
 	ahead, _ := r.text.Peek(min(r.text.Buffered(), most))
 	if quote := bytes.IndexByte(ahead, '"'); quote >= 0 {
 		ahead = ahead[:quote]

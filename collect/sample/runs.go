@@ -2,6 +2,7 @@ package sample
 
 import (
 	"cmp"
+	"hash/maphash"
 	"math"
 	"slices"
 )
@@ -10,11 +11,11 @@ import (
 type run struct {
 	id     string // empty until a run that the file does not name is given the file's name
 	series []*Series
-	byKey  map[seriesKey]*Series
+	byHash map[uint64]*Series // see slot
 	facts  []*Fact
 	first  Point // the first sample, in file order, of the first series
 
-	doubted bool // a warning already says that it may be several runs
+	warned bool // of the chance that it is several runs
 }
 
 // A seriesKey tells the series of one run apart. Its Run is empty.
@@ -28,23 +29,38 @@ func keyOf(c Case, name string) seriesKey {
 	return seriesKey{c, name}
 }
 
-func newRun(id string) *run { return &run{id: id, byKey: map[seriesKey]*Series{}} }
+func newRun(id string) *run { return &run{id: id, byHash: map[uint64]*Series{}} }
 
 // seriesOf finds or starts the series whose next sample is next.
 func (r *run) seriesOf(c Case, name string, next Point) *Series {
 	if len(r.series) == 0 {
 		r.first = next
 	}
-	key := keyOf(c, name)
-	if r.byKey[key] == nil {
-		r.byKey[key] = &Series{Case: c, Name: name}
-		r.series = append(r.series, r.byKey[key])
+	hash, s := r.slot(keyOf(c, name))
+	if s == nil {
+		s = &Series{Case: c, Name: name}
+		r.byHash[hash], r.series = s, append(r.series, s)
 	}
-	return r.byKey[key]
+	return s
 }
 
-// twin gives r's series of the same case and name as s, or nil.
-func (r *run) twin(s *Series) *Series { return r.byKey[keyOf(s.Case, s.Name)] }
+var hashSeed = maphash.MakeSeed()
+
+// slot gives a key's place in byHash, and the series there or nil. A key whose hash is taken
+// has the next free number. Whole keys would make the map eight times larger, and slow to grow.
+func (r *run) slot(key seriesKey) (uint64, *Series) {
+	for hash := maphash.Comparable(hashSeed, key); ; hash++ {
+		if s := r.byHash[hash]; s == nil || keyOf(s.Case, s.Name) == key {
+			return hash, s
+		}
+	}
+}
+
+// find gives r's series of the same case and name as s, or nil.
+func (r *run) find(s *Series) *Series {
+	_, found := r.slot(keyOf(s.Case, s.Name))
+	return found
+}
 
 func (r *run) hasFact(name string) bool { return r.countFacts(name) > 0 }
 
@@ -76,7 +92,7 @@ func (r *run) absorbCopy(other *run) bool {
 	switch {
 	case r.holds(other):
 	case other.holds(r):
-		r.series, r.byKey, r.first = other.series, other.byKey, other.first
+		r.series, r.byHash, r.first = other.series, other.byHash, other.first
 	default:
 		return false
 	}
@@ -87,7 +103,7 @@ func (r *run) absorbCopy(other *run) bool {
 // holds reports whether r has every sample of other, in any order.
 func (r *run) holds(other *run) bool {
 	for _, s := range other.series {
-		mine := r.twin(s)
+		mine := r.find(s)
 		if mine == nil || !holdsAll(mine.Points, s.Points) {
 			return false
 		}
@@ -116,7 +132,7 @@ func holdsAll(all, some []Point) bool {
 // overlaps reports whether both runs have samples of one series in one round.
 func (r *run) overlaps(other *run) bool {
 	for _, s := range other.series {
-		mine := r.twin(s)
+		mine := r.find(s)
 		if mine == nil {
 			continue
 		}
@@ -134,7 +150,7 @@ func (r *run) overlaps(other *run) bool {
 // restartedBy reports whether next opens with the series and round that r opened with.
 func (r *run) restartedBy(next *run) bool {
 	return len(r.series) > 0 && len(next.series) > 0 &&
-		r.twin(next.series[0]) == r.series[0] && r.first.Round == next.first.Round
+		r.find(next.series[0]) == r.series[0] && r.first.Round == next.first.Round
 }
 
 // movedOn reports whether r went on from its first series and round.
@@ -143,14 +159,14 @@ func (r *run) movedOn() bool {
 	return len(r.series) > 1 || points[len(points)-1].Round != r.first.Round
 }
 
-// distinctive reports whether to see the same samples again can be no chance.
+// distinctive reports whether r's samples vary enough that an equal run must be a copy of it.
 func (r *run) distinctive() bool {
 	return len(r.series) > 1 || !math.IsNaN(r.first.AtUs) || slices.ContainsFunc(r.series, func(s *Series) bool {
 		return slices.ContainsFunc(s.Points, func(p Point) bool { return !samePoint(p, s.Points[0]) })
 	})
 }
 
-// comparePoints orders by time, and settles ties so that row order never shows.
+// comparePoints orders by time. It breaks ties by the other fields, so that the order of rows has no effect.
 func comparePoints(a, b Point) int {
 	if order := cmp.Compare(a.AtUs, b.AtUs); order != 0 {
 		return order
@@ -163,7 +179,7 @@ func samePoint(a, b Point) bool { return comparePoints(a, b) == 0 }
 
 // appendTo puts the run in set, under its id, in time order and with each fact once.
 func (r *run) appendTo(set *Set) {
-	// Rows joined without a header between them show a second copy only by their facts.
+	// If a run was appended to itself with no header between, its start is stated twice.
 	repeated := r.countFacts(FactStarted) > 1
 	start, allTimed := len(set.Series), true
 	for _, s := range r.series {
@@ -184,7 +200,8 @@ func (r *run) appendTo(set *Set) {
 	seen := make(map[Fact]bool, len(r.facts))
 	for _, shared := range r.facts {
 		fact := *shared
-		if fact.Run = r.id; !seen[fact] {
+		fact.Run = r.id
+		if !seen[fact] {
 			seen[fact], set.Facts = true, append(set.Facts, fact)
 		}
 	}

@@ -39,7 +39,8 @@ func newSource(r io.Reader) (*source, error) {
 		}
 	case "\x1f\x8b":
 		s.unpacker = &unpacker{packed: counter{Reader: raw}}
-		if s.unpacker.gzip, err = gzip.NewReader(&s.unpacker.packed); err != nil {
+		s.unpacker.gzip, err = gzip.NewReader(&s.unpacker.packed)
+		if err != nil {
 			return nil, fmt.Errorf("the gzip data is damaged: %w", err)
 		}
 		s.text = s.unpacker
@@ -53,7 +54,8 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, fmt.Errorf("a row is longer than the limit of %d MiB; is a quote left open?", maxRowBytes>>20)
 	}
 	n, err := s.text.Read(p)
-	if s.ended = errors.Is(err, io.EOF); n == 0 {
+	s.ended = errors.Is(err, io.EOF)
+	if n == 0 {
 		return 0, err
 	}
 	if s.offset == 0 {
@@ -69,7 +71,7 @@ func (s *source) Read(p []byte) (int, error) {
 // cutOff reports whether the file is known to have lost its end.
 func (s *source) cutOff() bool { return s.unpacker != nil && s.unpacker.cutOff }
 
-// An unpacker reads gzip members, as far as they go, and refuses a bomb.
+// An unpacker reads gzip members, as far as they go, and refuses data that expands beyond reason.
 type unpacker struct {
 	gzip     *gzip.Reader
 	packed   counter

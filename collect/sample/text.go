@@ -1,8 +1,10 @@
 package sample
 
 import (
+	"errors"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // formulaStarts are the first characters that make a spreadsheet evaluate a
@@ -17,6 +19,32 @@ func GuardCell(text string) string {
 		return "'" + text
 	}
 	return text
+}
+
+// Trim removes the spaces around a cell, and the NULs with which C programs pad names.
+func Trim(cell string) string {
+	visible := func(b byte) bool { return b > ' ' && b < utf8.RuneSelf }
+	if cell == "" || visible(cell[0]) && visible(cell[len(cell)-1]) {
+		return cell
+	}
+	return strings.TrimFunc(cell, func(r rune) bool { return r == 0 || unicode.IsSpace(r) })
+}
+
+var errNotText = errors.New("this is not text in UTF-8, or in UTF-16 with a byte order mark")
+
+// hasInnerNUL reports whether a NUL is followed by anything but the end of a cell.
+// Binary data has such NULs, and so has UTF-16 that was read as bytes.
+func hasInnerNUL(text string) bool {
+	for {
+		_, after, found := strings.Cut(text, "\x00")
+		text = strings.TrimLeft(after, "\x00")
+		if !found || text == "" {
+			return false
+		}
+		if !strings.ContainsRune(delimiters+" \"\r\n", rune(text[0])) {
+			return true
+		}
+	}
 }
 
 // Printable makes text safe as one line in a terminal: control characters,

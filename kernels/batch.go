@@ -18,6 +18,10 @@ type Batch struct {
 	// CPU readies the CPU version for a number of workers. buffers parallels Buffers.
 	CPU func(buffers [][]byte, workers int) (Share, error)
 
+	// LimitThreads, when set, follows CPU. It asks the libraries that the CPU
+	// version uses for at most n threads, in calls from the calling thread.
+	LimitThreads func(n int)
+
 	// Prepare, when set, runs before any Fill or Expect, and reports what they cannot.
 	Prepare func() error
 	// Fault, when set, follows a check that called Expect. Its error says why
@@ -57,6 +61,9 @@ type Buffer struct {
 	Bytes  uint64     // a multiple of 4, and not 0
 	Memory gpu.Memory // on a GPU
 	Fill   Range      // writes the input; nil leaves zeros
+
+	// Padding is how many of the last Bytes only round the user's data up to whole words. They are never checked.
+	Padding uint64
 
 	// Image, when set, has a GPU hold the bytes as an image (gpu.NewImage), which
 	// can be copied whole but not mapped or cut into windows. Bytes is then the

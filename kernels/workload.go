@@ -33,6 +33,9 @@ type Workload struct {
 	QuickUpTo uint64
 	Granule   uint64 // every size is a multiple of this; 0 means 1
 
+	// FromFile says that the code is a user's: it may not compile, and its baseline may start threads.
+	FromFile bool
+
 	Baseline *Baseline // nil for a workload with no CPU version
 
 	// Hash identifies the kernel code that an API runs, and is empty where there is

@@ -87,7 +87,11 @@ func loadOne(name, buildDir string) (*kernels.Workload, error) {
 		}
 		return nil, fmt.Errorf("there is no workload %q: name a kernel file, or one of %s", name, strings.Join(names, ", "))
 	}
-	return file.Load(name, buildDir)
+	w, err := file.Load(name, buildDir)
+	if err == nil {
+		w.FromFile = true
+	}
+	return w, err
 }
 
 // Named returns the measured workload of a name, or nil.

@@ -33,11 +33,11 @@ func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 	}
 	batch := &kernels.Batch{Plan: j.plan, Prepare: j.prepare, Fault: func() error { return j.fault }, HostBytes: j.hostBytes()}
 	if k.baseline() != "" {
-		batch.CPU = j.share
+		batch.CPU, batch.LimitThreads = j.share, k.library.limitThreads
 	}
 	growth := k.perUnit(j.Size, j.values)
 	for i, b := range k.buffers {
-		declared := kernels.Buffer{Name: b.name, Role: b.role, Bytes: j.padded(i), ElementBytes: b.element.bytes}
+		declared := kernels.Buffer{Name: b.name, Role: b.role, Bytes: j.padded(i), Padding: j.padded(i) - j.bytes[i], ElementBytes: b.element.bytes}
 		if b.role != kernels.Out {
 			declared.Fill = j.fill(i)
 		}

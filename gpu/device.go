@@ -3,7 +3,10 @@
 // workload. A device and all that it made belong to one goroutine.
 package gpu
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+)
 
 // An API names a back end.
 type API string
@@ -129,3 +132,10 @@ func OutOfMemory(bytes uint64) error {
 func PCIAddress(domain, bus, device, function uint32) string {
 	return fmt.Sprintf("%04x:%02x:%02x.%x", domain, bus, device, function)
 }
+
+// amdAPUs are AMD's integrated GPUs, by the names that ROCm and Mesa give their chips.
+var amdAPUs = regexp.MustCompile(`(?i)\b(gfx(70[03]|801|810|90[29c]|1013|103[3567]|1103|115\d)(_r\d)?|` +
+	`kaveri|kabini|carrizo|stoney|raven2?|renoir|vangogh|rembrandt|raphael_mendocino|phoenix2?)\b`)
+
+// IsAMDAPU knows an integrated GPU by a name that includes its chip's. HIP before 6.2, and Mesa's OpenCL, call them all discrete.
+func IsAMDAPU(name string) bool { return amdAPUs.MatchString(name) }

@@ -153,11 +153,16 @@ func (s Source) Defines() []string {
 	return options
 }
 
-// Takes checks the number of arguments that the compiled kernel has.
-func (s Source) Takes(arguments int) error {
-	if arguments != s.Buffers+s.PushWords {
-		return fmt.Errorf("%s: kernel %s takes %d arguments, but %d buffers and %d values are given",
-			s.Name, s.Entry, arguments, s.Buffers, s.PushWords)
+// Takes checks the number of arguments that the compiled kernel has against the slots that are passed to it.
+func (s Source) Takes(arguments int, given []Slot) error {
+	if arguments == len(given) {
+		return nil
 	}
-	return nil
+	buffers := 0
+	for _, slot := range given {
+		if slot.Kind.TakesBuffer() {
+			buffers++
+		}
+	}
+	return fmt.Errorf("%s: kernel %s takes %d arguments, but %d buffers and %d values are given", s.Name, s.Entry, arguments, buffers, len(given)-buffers)
 }

@@ -25,6 +25,14 @@ type Slot struct {
 	Samplers     []Sampler // of a Sampler or a CombinedImage, one for each element
 }
 
+// Label names a slot that is the argument at index.
+func (s Slot) Label(index int) string {
+	if s.Name == "" {
+		return fmt.Sprint("argument ", index+1)
+	}
+	return fmt.Sprintf("argument %d (%s)", index+1, s.Name)
+}
+
 // Takes checks that a slot is given the right sort of thing: image, or a buffer where that is nil.
 func (s Slot) Takes(image *Image) error {
 	switch {

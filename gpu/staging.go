@@ -11,30 +11,36 @@ type Staging struct {
 	pinned Buffer // made on first use
 }
 
-// A Move copies between piece, which is Pinned, and a buffer at offset. It blocks.
-type Move func(offset uint64, piece Buffer) error
-
-// Write fills a buffer of size bytes.
-func (s *Staging) Write(size uint64, fill Visit, upload Move) error {
-	return s.inPieces(size, func(offset uint64, piece Buffer) error {
-		if err := piece.Write(func(_ uint64, data []byte) { fill(offset, data) }); err != nil {
+// Write fills a buffer.
+func (s *Staging) Write(buffer Buffer, fill Visit) error {
+	return s.inPieces(buffer, func(offset uint64, piece, staged Buffer) error {
+		if err := staged.Write(func(_ uint64, data []byte) { fill(offset, data) }); err != nil {
 			return err
 		}
-		return upload(offset, piece)
+		return s.copyNow(piece, staged)
 	})
 }
 
-// Read shows a buffer of size bytes.
-func (s *Staging) Read(size uint64, look Visit, download Move) error {
-	return s.inPieces(size, func(offset uint64, piece Buffer) error {
-		if err := download(offset, piece); err != nil {
+// Read shows a buffer.
+func (s *Staging) Read(buffer Buffer, look Visit) error {
+	return s.inPieces(buffer, func(offset uint64, piece, staged Buffer) error {
+		if err := s.copyNow(staged, piece); err != nil {
 			return err
 		}
-		return piece.Read(func(_ uint64, data []byte) { look(offset, data) })
+		return staged.Read(func(_ uint64, data []byte) { look(offset, data) })
 	})
 }
 
-func (s *Staging) inPieces(size uint64, move Move) error {
+func (s *Staging) copyNow(dst, src Buffer) error {
+	commands, err := s.Device.Record(Plan{Steps: []Step{Copy{Dst: dst, Src: src}}})
+	if err != nil {
+		return err
+	}
+	return RunAndClose(commands)
+}
+
+// inPieces calls move with each piece of a buffer, and as much pinned memory.
+func (s *Staging) inPieces(buffer Buffer, move func(offset uint64, piece, staged Buffer) error) error {
 	if s.pinned == nil {
 		bytes := uint64(StagingBytes)
 		if s.Device.Info().Type != Discrete { // it may be a board with little memory
@@ -46,8 +52,9 @@ func (s *Staging) inPieces(size uint64, move Move) error {
 		}
 		s.pinned = pinned
 	}
-	for offset, step := uint64(0), s.pinned.Size(); offset < size; offset += step {
-		if err := move(offset, Window(s.pinned, 0, min(step, size-offset))); err != nil {
+	for offset, step := uint64(0), s.pinned.Size(); offset < buffer.Size(); offset += step {
+		size := min(step, buffer.Size()-offset)
+		if err := move(offset, Window(buffer, offset, size), Window(s.pinned, 0, size)); err != nil {
 			return err
 		}
 	}

@@ -2,20 +2,24 @@ package cuda
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"unsafe"
 
 	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/gpu/cuda/cu"
 	"vkperf/gpu/native"
 )
 
 type kernel struct {
 	gpu.Cleanup
-	function cu.Handle
-	group    [3]uint32
+	source    gpu.Source
+	slots     []gpu.Slot
+	function  cu.Handle
+	variables map[string]*buffer // those that are __constant__, by their names in C++
+
+	staticShared, dynamicShared uint64 // the second is the most that a launch has asked for
 }
 
 func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
@@ -28,60 +32,80 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 			return nil, err
 		}
 	}
-	code, err := Compile(d.rtc, source, d.target...)
+	binary, err := Compile(d.rtc, source, slices.Concat(d.target, d.IncludeOptions())...)
 	if err != nil {
 		return nil, source.BlameSharedMemory(err, d.info.Limits)
 	}
-	k := &kernel{group: source.Group}
+	k := &kernel{source: source, slots: source.Layout(d.api), variables: map[string]*buffer{}}
 	defer k.CloseIf(&err)
-	var module cu.Handle
-	if err := d.cu.ModuleLoadData(&module, &code[0]); err != nil {
+	if err := d.load(k, binary); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Name, err)
 	}
+	var shared, threads int32
+	if err := cmp.Or(
+		d.cu.FuncGetAttribute(&shared, cu.FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, k.function),
+		d.cu.FuncGetAttribute(&threads, cu.FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, k.function)); err != nil {
+		return nil, err
+	}
+	k.staticShared = uint64(shared)
+	if size := source.Group[0] * source.Group[1] * source.Group[2]; size > uint32(threads) {
+		return nil, gpu.Unsupported("%s has workgroups of %d invocations; its registers or launch bounds allow %d", source.Name, size, threads)
+	}
+	return k, cmp.Or(source.FitsShared(k.staticShared, d.info.Limits), d.checkArguments(k))
+}
+
+// load puts the code on the device, finds the kernel and its variables, and sets those that are set once.
+func (d *device) load(k *kernel, binary Binary) error {
+	var module cu.Handle
+	if err := d.cu.ModuleLoadData(&module, &binary.Code[0]); err != nil {
+		return err
+	}
 	k.Add(func() error { return d.cu.ModuleUnload(module) })
-	if err := d.cu.ModuleGetFunction(&k.function, module, source.Entry); err != nil {
-		return nil, fmt.Errorf(`%s: %w: declare it as extern "C" __global__ void %s`, source.Name, err, source.Entry)
+	if err := d.cu.ModuleGetFunction(&k.function, module, binary.Linked[k.source.Entry]); err != nil {
+		return fmt.Errorf("%s is no __global__ function: %w", k.source.Entry, err)
 	}
-	var shared int32
-	if err := d.cu.FuncGetAttribute(&shared, cu.FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, k.function); err != nil {
-		return nil, err
+	for _, name := range namesIn(k.source)[1:] {
+		var address cu.Pointer
+		var size uintptr
+		if err := d.cu.ModuleGetGlobal(&address, &size, module, binary.Linked[name]); err != nil {
+			return fmt.Errorf("%s is no __constant__ or __device__ variable: %w", name, err)
+		}
+		k.variables[name] = &buffer{device: d, address: address, size: uint64(size)}
 	}
-	if err := source.FitsShared(uint64(shared), d.info.Limits); err != nil {
-		return nil, err
+	for _, symbol := range k.source.Symbols {
+		call, err := d.setVariable(d.stream, k, symbol.Name, gpu.HostBuffer(symbol.Data))
+		if err != nil {
+			return err
+		}
+		if err := d.now(call); err != nil {
+			return err
+		}
 	}
-	return k, d.checkArguments(k, source)
+	return nil
 }
 
-// Compile turns a source into the device's machine code. It needs no device.
-func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ []byte, err error) {
-	var program cu.Handle
-	if err := rtc.CreateProgram(&program, source.Code, source.Name, 0, nil, nil); err != nil {
-		return nil, err
+// setVariable prepares a copy into a kernel's variable. A buffer may be longer by its padding to 4 bytes.
+func (d *device) setVariable(stream cu.Handle, k *kernel, name string, data gpu.Buffer) (*native.Call, error) {
+	variable := k.variables[name]
+	if data.Size() > abi.RoundUp(variable.size, 4) {
+		return nil, fmt.Errorf("%s holds %d bytes, and %d are given", name, variable.size, data.Size())
 	}
-	defer func() { err = errors.Join(err, rtc.DestroyProgram(&program)) }()
-	options := slices.Concat(target, source.Defines())
-	if err := rtc.CompileProgram(program, int32(len(options)), native.CStrings(options)); err != nil {
-		log, logErr := product(program, rtc.GetProgramLogSize, rtc.GetProgramLog)
-		return nil, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)
-	}
-	return product(program, rtc.GetCodeSize, rtc.GetCode)
+	size := min(data.Size(), variable.size)
+	return d.copy(stream, gpu.Window(variable, 0, size), gpu.Window(data, 0, size)), nil
 }
 
-func product(program cu.Handle, getSize func(cu.Handle, *uintptr) error, get func(cu.Handle, *byte) error) ([]byte, error) {
-	var size uintptr
-	if err := getSize(program, &size); err != nil {
-		return nil, err
+// checkArguments asks the driver for their sizes, where it can tell, since a launch does not check them.
+func (d *device) checkArguments(k *kernel) error {
+	arguments := slices.DeleteFunc(slices.Clone(k.slots), func(s gpu.Slot) bool { return s.Kind == abi.Shared || s.Kind == abi.Symbol })
+	for index, slot := range arguments {
+		if slot.Kind != abi.Storage && slot.Kind != abi.Value {
+			return gpu.Unsupported("%s: %s is a %s, and vkperf passes only pointers and values on %s", k.source.Name, slot.Label(index), slot.Kind, d.api)
+		}
 	}
-	data := make([]byte, size+1)
-	return data, get(program, &data[0])
-}
-
-// checkArguments asks the driver, where it can tell, since a launch does not check them.
-func (d *device) checkArguments(k *kernel, source gpu.Source) error {
 	if d.cu.FuncGetParamInfo == nil {
 		return nil
 	}
-	var sizes []uintptr
+	var sizes []int
 	for {
 		var offset, size uintptr
 		err := d.cu.FuncGetParamInfo(k.function, uintptr(len(sizes)), &offset, &size)
@@ -90,33 +114,62 @@ func (d *device) checkArguments(k *kernel, source gpu.Source) error {
 		} else if err != nil {
 			return err
 		}
-		sizes = append(sizes, size)
+		sizes = append(sizes, int(size))
 	}
-	if err := source.Takes(len(sizes)); err != nil {
+	if err := k.source.Takes(len(sizes), arguments); err != nil {
 		return err
 	}
-	for index, size := range sizes {
-		if index < source.Buffers && size != 8 {
-			return fmt.Errorf("%s: argument %d must be a pointer", source.Name, index+1)
-		} else if index >= source.Buffers && size != 4 {
-			return fmt.Errorf("%s: argument %d must be a 32-bit value", source.Name, index+1)
+	for index, slot := range arguments {
+		switch {
+		case slot.Kind == abi.Storage && sizes[index] != 8:
+			return fmt.Errorf("%s: %s is a value of %d bytes, and a buffer is given", k.source.Name, slot.Label(index), sizes[index])
+		case slot.Kind == abi.Value && sizes[index] != slot.Size:
+			return fmt.Errorf("%s: %s has %d bytes, and a value of %d is given", k.source.Name, slot.Label(index), sizes[index], slot.Size)
 		}
 	}
 	return nil
 }
 
-func (d *device) launch(stream cu.Handle, s gpu.Dispatch) *native.Call {
+// launch prepares the calls of a dispatch.
+func (d *device) launch(stream cu.Handle, s gpu.Dispatch) (calls []*native.Call, err error) {
 	k := s.Kernel.(*kernel)
 	var arguments []unsafe.Pointer
-	for _, b := range s.Buffers {
-		arguments = append(arguments, unsafe.Pointer(new(addressOf(b))))
+	var shared uint64
+	for _, b := range s.Bindings(k.slots) {
+		switch b.Kind {
+		case abi.Storage:
+			arguments = append(arguments, unsafe.Pointer(new(addressOf(b.Buffers[0]))))
+		case abi.Value:
+			arguments = append(arguments, unsafe.Pointer(unsafe.SliceData(b.Value)))
+		case abi.Shared: // all extern __shared__ arrays begin at one address
+			shared = max(shared, uint64(b.SharedBytes))
+		case abi.Symbol:
+			call, err := d.setVariable(stream, k, b.Name, b.Buffers[0])
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", k.source.Name, err)
+			}
+			calls = append(calls, call)
+		}
 	}
-	for i := range s.Push {
-		arguments = append(arguments, unsafe.Pointer(&s.Push[i]))
+	if err := d.allowShared(k, shared); err != nil {
+		return nil, err
 	}
 	args := []native.Arg{handle(k.function)}
-	for _, n := range slices.Concat(s.Groups[:], k.group[:]) {
+	for _, n := range slices.Concat(s.Groups[:], k.source.Group[:]) {
 		args = append(args, native.Word(n))
 	}
-	return d.cu.LaunchKernel.With(append(args, word(0), handle(stream), native.Ptr(unsafe.SliceData(arguments)), word(0))...)
+	return append(calls, d.cu.LaunchKernel.With(append(args, word(shared), handle(stream), native.Ptr(unsafe.SliceData(arguments)), word(0))...)), nil
+}
+
+// allowShared opts in where dynamic shared memory goes past the usual limit, as NVIDIA's GPUs allow.
+func (d *device) allowShared(k *kernel, dynamic uint64) error {
+	total := k.staticShared + dynamic
+	if total <= uint64(d.info.SharedBytes) || dynamic <= k.dynamicShared {
+		return nil
+	}
+	if err := k.source.FitsShared(total, gpu.Limits{SharedBytes: max(d.optInShared, d.info.SharedBytes)}); err != nil {
+		return err
+	}
+	k.dynamicShared = dynamic
+	return d.cu.FuncSetAttribute(k.function, cu.FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, int32(dynamic))
 }

@@ -118,16 +118,24 @@ func (d *device) describe(ordinal int) error {
 			CacheBytes:   uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
 		},
 	}
+	d.sharesManaged = attribute(d.ConcurrentManagedAccess) != 0
 	if attribute(d.Integrated) != 0 {
 		d.info.Type = gpu.Integrated
 	}
 	if d.api == gpu.CUDA {
 		d.info.APIVersion = fmt.Sprintf("%d.%d", version/1000, version%1000/10)
 		d.info.BallotWidth, d.info.GroupsMayWait = d.info.SubgroupSize, true
-		// hiprtc finds the current device's architecture by itself.
+		d.optInShared = attribute(d.MaxSharedMemoryPerBlockOptin)
 		d.target = []string{fmt.Sprintf("--gpu-architecture=sm_%d%d", attribute(d.ComputeCapabilityMajor), attribute(d.ComputeCapabilityMinor))}
 	} else {
 		d.info.APIVersion = fmt.Sprintf("%d.%d", version/10_000_000, version/100_000%100)
+		// Left to find the architecture itself, hiprtc 5.7 to 6.2 needs a library that only the development package has.
+		if architecture := d.cu.AMDArchitecture(d.id); architecture != "" {
+			d.target = []string{"--gpu-architecture=" + architecture}
+			if gpu.IsAMDAPU(architecture) {
+				d.info.Type = gpu.Integrated
+			}
+		}
 	}
 	// The API knows only its own version, which many releases of the driver share. Linux knows the release.
 	release, _ := os.ReadFile("/sys/module/" + d.kernelModule + "/version")

@@ -46,24 +46,21 @@ func (b *buffer) Write(fill gpu.Visit) error { return b.WritePart(0, b.size, fil
 func (b *buffer) Read(look gpu.Visit) error  { return b.ReadPart(0, b.size, look) }
 
 func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
-	d := b.device
 	if host := hostBytes(b); host != nil {
 		return host[offset:][:size].Write(fill)
 	}
-	return d.staging.Write(size, fill, func(at uint64, piece gpu.Buffer) error {
-		return d.now(d.copy(d.stream, gpu.Window(b, offset+at, piece.Size()), piece))
-	})
+	return b.device.staging.Write(gpu.Window(b, offset, size), fill)
 }
 
 func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
-	d := b.device
 	if host := hostBytes(b); host != nil {
 		return host[offset:][:size].Read(look)
 	}
-	return d.staging.Read(size, look, func(at uint64, piece gpu.Buffer) error {
-		return d.now(d.copy(d.stream, piece, gpu.Window(b, offset+at, piece.Size())))
-	})
+	return b.device.staging.Read(gpu.Window(b, offset, size), look)
 }
+
+// Address implements gpu.Addressed.
+func (b *buffer) Address() (uint64, error) { return uint64(b.address), nil }
 
 func (b *buffer) Close() error {
 	if b.memory == gpu.Pinned || b.memory == gpu.Mapped {

@@ -32,6 +32,9 @@ func (d *device) Record(plan gpu.Plan) (_ gpu.Commands, err error) {
 	if plan.Graph && r.err == nil {
 		r.replaceWithGraph()
 	}
+	if len(c.hostReads) > 0 && !d.sharesManaged { // the host would fault while any other submit runs
+		plan.Wait = gpu.WaitIdle
+	}
 	switch plan.Wait {
 	case gpu.WaitFence:
 		c.wait = d.cu.EventSynchronize.With(handle(r.event(d.stream, cu.EVENT_DISABLE_TIMING)))
@@ -50,7 +53,11 @@ func (r *recorder) steps(stream cu.Handle, steps []gpu.Step) {
 	for _, step := range steps {
 		switch s := step.(type) {
 		case gpu.Dispatch:
-			r.calls.Add(d.launch(stream, s))
+			calls, err := d.launch(stream, s)
+			r.fail(err)
+			for _, call := range calls {
+				r.calls.Add(call)
+			}
 		case gpu.Fill:
 			r.calls.Add(d.cu.MemsetD32Async.With(pointer(addressOf(s.Dst)), native.Word(s.Value), word(s.Dst.Size()/4), handle(stream)))
 		case gpu.Copy:

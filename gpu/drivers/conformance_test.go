@@ -51,6 +51,8 @@ func conform(t *testing.T, driver gpu.Driver, info gpu.Info) {
 		describesItself, keepsBytesInEveryMemory, transfers, ordersStepsAtBarriers, waitsEveryWay,
 		timesSections, holdsManySections, keepsSubmitsInFlight, doesNotAllocate, refusesWhatDoesNotFit,
 		bindsWindows, sharesMappedMemory, reachesPastWindows, overlapsParts, replaysGraphs, refusesTooMuchSharedMemory,
+		copiesImages, bindsImagesOfEveryShape, samplesImages, bindsTexelBuffers, bindsVulkanDescriptors, followsAddresses,
+		passesValuesOfAnyWidth, takesSharedMemoryPerLaunch, bindsCUDAVariables, namesAWrongArgument,
 	} {
 		test(b)
 	}

@@ -11,11 +11,12 @@ import (
 type device struct {
 	found
 	gpu.Cleanup
-	context    cl.Handle
-	staging    gpu.Staging
-	queues     map[queueKey]cl.Handle
-	plainQueue cl.Handle  // in order, and not profiled
-	marker     gpu.Kernel // does nothing; made on first use
+	context       cl.Handle
+	staging       gpu.Staging
+	queues        map[queueKey]cl.Handle
+	plainQueue    cl.Handle  // in order, and not profiled
+	constantBytes uint64     // that one argument may have
+	marker        gpu.Kernel // does nothing; made on first use
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {
@@ -34,6 +35,7 @@ func open(ordinal int) (_ gpu.Device, err error) {
 	}
 	d.Add(func() error { return d.cl.ReleaseContext(d.context) })
 	d.plainQueue, err = d.queue(queueKey{})
+	d.constantBytes = value[uint64](queryOf(d.cl.GetDeviceInfo, d.id), cl.DEVICE_MAX_CONSTANT_BUFFER_SIZE)
 	d.staging.Device = d
 	d.Add(d.staging.Close)
 	return d, err

@@ -44,14 +44,14 @@ func find() ([]found, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", err, installLoader)
 	}
-	platforms, err := handles(api.GetPlatformIDs)
+	platforms, err := enumerate(api.GetPlatformIDs)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", err, installDriver)
 	}
 	var devices []found
 	whyNot := errors.New("no device: " + installDriver)
 	for _, platform := range platforms {
-		ids, err := handles(func(capacity uint32, ids *cl.Handle, count *uint32) error {
+		ids, err := enumerate(func(capacity uint32, ids *cl.Handle, count *uint32) error {
 			return api.GetDeviceIDs(platform, cl.DEVICE_TYPE_ALL, capacity, ids, count)
 		})
 		if err != nil && native.StatusOf(err) != cl.DEVICE_NOT_FOUND {
@@ -74,12 +74,13 @@ func find() ([]found, error) {
 	return devices, nil
 }
 
-func handles(call func(capacity uint32, items *cl.Handle, count *uint32) error) ([]cl.Handle, error) {
+// enumerate makes OpenCL's two calls: one for the count, one for the items.
+func enumerate[T any](call func(capacity uint32, items *T, count *uint32) error) ([]T, error) {
 	var count uint32
 	if err := call(0, nil, &count); err != nil || count == 0 {
 		return nil, err
 	}
-	items := make([]cl.Handle, count)
+	items := make([]T, count)
 	if err := call(count, &items[0], nil); err != nil {
 		return nil, err
 	}
@@ -138,7 +139,7 @@ func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
 	switch {
 	case value[uint64](q, cl.DEVICE_TYPE)&cl.DEVICE_TYPE_CPU != 0, strings.Contains(info.Name, "llvmpipe"):
 		info.Type = gpu.Software
-	case value[uint32](q, cl.DEVICE_HOST_UNIFIED_MEMORY) != 0:
+	case value[uint32](q, cl.DEVICE_HOST_UNIFIED_MEMORY) != 0, gpu.IsAMDAPU(info.Name):
 		info.Type = gpu.Integrated
 	default:
 		info.Type = gpu.Discrete

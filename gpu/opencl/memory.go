@@ -1,18 +1,17 @@
 package opencl
 
 import (
-	"cmp"
-	"unsafe"
-
 	"vkperf/gpu"
 	"vkperf/gpu/native"
 	"vkperf/gpu/opencl/cl"
 )
 
+// A buffer is a memory object: a buffer or an image.
 type buffer struct {
 	gpu.Cleanup
 	device     *device
 	handle     cl.Handle
+	image      *gpu.Image // nil for a buffer
 	size       uint64
 	memory     gpu.Memory
 	subBuffers map[region]cl.Handle
@@ -95,36 +94,12 @@ func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
 	if b.host != nil {
 		return b.host[offset:][:size].Write(fill)
 	}
-	return b.device.staging.Write(size, fill, b.moveNow(b.device.cl.EnqueueWriteBuffer, offset))
+	return b.device.staging.Write(gpu.Window(b, offset, size), fill)
 }
 
 func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
 	if b.host != nil {
 		return b.host[offset:][:size].Read(look)
 	}
-	return b.device.staging.Read(size, look, b.moveNow(b.device.cl.EnqueueReadBuffer, offset))
-}
-
-func (b *buffer) moveNow(f native.Func, start uint64) gpu.Move {
-	return func(offset uint64, piece gpu.Buffer) error {
-		queue := b.device.plainQueue
-		return cmp.Or(transfer(f, queue, b.handle, start+offset, pointedTo(piece)).Do(), b.device.cl.Finish.With(handle(queue)).Do())
-	}
-}
-
-// transfer prepares a read or a write of a buffer.
-func transfer(f native.Func, queue, object cl.Handle, offset uint64, host []byte) *native.Call {
-	return enqueue(f, queue, handle(object), word(0), word(offset), native.Word(len(host)), native.Ptr(unsafe.SliceData(host)))
-}
-
-// pointedTo returns the memory of a buffer that copies name by its address: a
-// HostBuffer or a Pinned one. It is nil for others.
-func pointedTo(of gpu.Buffer) []byte {
-	if host, ok := of.(gpu.HostBuffer); ok {
-		return host
-	}
-	if r := regionOf(of); r.buffer.memory == gpu.Pinned {
-		return r.buffer.host[r.offset:][:r.size]
-	}
-	return nil
+	return b.device.staging.Read(gpu.Window(b, offset, size), look)
 }

@@ -46,5 +46,7 @@ func (r *recorder) await(waiting, other *tail) {
 		r.command(other, enqueue(api.EnqueueMarkerWithWaitList, other.queue))
 	}
 	r.calls.Add(api.Flush.With(handle(other.queue)))
-	r.command(waiting, api.EnqueueBarrierWithWaitList.With(handle(waiting.queue), word(1), native.Ptr(r.event(other)), word(0)))
+	// A barrier could take the event itself, but on PoCL it would then pass the barriers before it.
+	r.command(waiting, api.EnqueueMarkerWithWaitList.With(handle(waiting.queue), word(1), native.Ptr(r.event(other)), word(0)))
+	r.barrier(waiting)
 }

@@ -72,7 +72,7 @@ func (r *recorder) steps(on *tail, steps []gpu.Step) {
 		case gpu.Dispatch:
 			r.dispatch(on, s)
 		case gpu.Fill:
-			object, offset := r.place(s.Dst)
+			object, offset := r.place(regionOf(s.Dst))
 			r.command(on, enqueue(r.device.cl.EnqueueFillBuffer, on.queue, handle(object), native.Ptr(&s.Value), word(4), word(offset), word(s.Dst.Size())))
 		case gpu.Copy:
 			r.copy(on, s)
@@ -87,42 +87,12 @@ func (r *recorder) steps(on *tail, steps []gpu.Step) {
 }
 
 func (r *recorder) dispatch(on *tail, s gpu.Dispatch) {
-	call, err := r.device.launch(&r.Cleanup, on.queue, s, r.unclipped)
+	call, err := r.launch(on.queue, s)
 	if err != nil {
 		r.fail(err)
 		return
 	}
 	r.command(on, call)
-}
-
-// place gives the memory object and the offset by which a command names a buffer.
-// Queues may work at once on different sub-buffers, but not on a buffer and its sub-buffer.
-func (r *recorder) place(of gpu.Buffer) (cl.Handle, uint64) {
-	part := regionOf(of)
-	if !r.overlapping || part.offset%gpu.WindowAlign != 0 {
-		return part.buffer.handle, part.offset
-	}
-	object, err := part.object()
-	r.fail(err)
-	return object, 0
-}
-
-func (r *recorder) copy(on *tail, s gpu.Copy) {
-	api := r.device.cl
-	switch from, to := pointedTo(s.Src), pointedTo(s.Dst); {
-	case from != nil:
-		object, offset := r.place(s.Dst)
-		r.command(on, transfer(api.EnqueueWriteBuffer, on.queue, object, offset, from))
-	case to != nil && regionOf(s.Src).buffer.memory == gpu.Managed:
-		r.managedReads = append(r.managedReads, managedRead{regionOf(s.Src).mapping(on.queue, cl.MAP_READ, true), to})
-	case to != nil:
-		object, offset := r.place(s.Src)
-		r.command(on, transfer(api.EnqueueReadBuffer, on.queue, object, offset, to))
-	default:
-		src, srcOffset := r.place(s.Src)
-		dst, dstOffset := r.place(s.Dst)
-		r.command(on, enqueue(api.EnqueueCopyBuffer, on.queue, handle(src), handle(dst), word(srcOffset), word(dstOffset), word(s.Src.Size())))
-	}
 }
 
 func (r *recorder) barrier(on *tail) {

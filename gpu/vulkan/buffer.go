@@ -117,29 +117,23 @@ func (b *buffer) Write(fill gpu.Visit) error { return b.WritePart(0, b.size, fil
 func (b *buffer) Read(look gpu.Visit) error  { return b.ReadPart(0, b.size, look) }
 
 func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
-	d, part := b.device, region{b, offset, size}
 	if b.mapped != nil {
-		return part.hostBytes().Write(fill)
+		return b.mapped[offset:][:size].Write(fill)
 	}
-	return d.staging.Write(size, fill, func(at uint64, piece gpu.Buffer) error {
-		return d.runNow(func(r *recorder) { r.copyRegion(part.part(at, piece.Size()), regionOf(piece)) })
-	})
+	return b.device.staging.Write(gpu.Window(b, offset, size), fill)
 }
 
 func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
-	d, part := b.device, region{b, offset, size}
 	switch {
 	case b.onHost(): // the plans that used it have made their writes visible
 	case b.readable:
-		if err := d.runNow(func(r *recorder) { r.barrier(deviceScope, hostScope) }); err != nil {
+		if err := b.device.runNow(func(r *recorder) { r.barrier(deviceScope, hostScope) }); err != nil {
 			return err
 		}
 	default:
-		return d.staging.Read(size, look, func(at uint64, piece gpu.Buffer) error {
-			return d.runNow(func(r *recorder) { r.copyRegion(regionOf(piece), part.part(at, piece.Size())) })
-		})
+		return b.device.staging.Read(gpu.Window(b, offset, size), look)
 	}
-	return part.hostBytes().Read(look)
+	return b.mapped[offset:][:size].Read(look)
 }
 
 // runNow executes what fill records, and waits for it.

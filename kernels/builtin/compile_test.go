@@ -68,11 +68,11 @@ func TestEveryKernelCompilesForNVIDIAAndAMD(t *testing.T) {
 				}
 			}
 			for _, source := range sources {
-				code, err := cuda.Compile(compiler, source, target.option)
+				binary, err := cuda.Compile(compiler, source, target.option)
 				if err != nil {
 					t.Fatal(err)
 				}
-				if !strings.Contains(string(code), "\x7fELF") {
+				if !strings.Contains(string(binary.Code), "\x7fELF") {
 					t.Errorf("%s: the compiler made no machine code", source.Name)
 				}
 			}

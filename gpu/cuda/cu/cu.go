@@ -4,9 +4,8 @@
 package cu
 
 import (
-	"os"
-	"path/filepath"
-	"runtime"
+	"regexp"
+	"unsafe"
 
 	"vkperf/gpu/native"
 )
@@ -30,8 +29,10 @@ const (
 	MEM_ATTACH_GLOBAL      = 1
 	MEMHOSTALLOC_DEVICEMAP = 2
 
-	STREAM_CAPTURE_MODE_THREAD_LOCAL = 1
-	FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1
+	STREAM_CAPTURE_MODE_THREAD_LOCAL             = 1
+	FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK         = 0
+	FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
+	FUNC_ATTRIBUTE_SHARED_SIZE_BYTES             = 1
 )
 
 // Runtime holds the driver's calls.
@@ -43,7 +44,8 @@ type Runtime struct {
 	DeviceGetName           func(name *byte, size, device int32) error
 	DeviceGetPCIBusId       func(address *byte, size, device int32) error
 	DeviceGetAttribute      func(value *int32, attribute, device int32) error
-	DeviceTotalMem          func(bytes *uintptr, device int32) error `cu:"cuDeviceTotalMem_v2"`
+	GetDeviceProperties     func(properties unsafe.Pointer, device int32) error `optional:"true"` // HIP only
+	DeviceTotalMem          func(bytes *uintptr, device int32) error            `cu:"cuDeviceTotalMem_v2"`
 	DevicePrimaryCtxRetain  func(context *Handle, device int32) error
 	DevicePrimaryCtxRelease func(device int32) error `cu:"cuDevicePrimaryCtxRelease_v2"`
 	CtxSetCurrent           func(context Handle) error
@@ -58,6 +60,8 @@ type Runtime struct {
 	ModuleLoadData    func(module *Handle, image *byte) error
 	ModuleUnload      func(module Handle) error
 	ModuleGetFunction func(function *Handle, module Handle, name string) error
+	ModuleGetGlobal   func(pointer *Pointer, bytes *uintptr, module Handle, name string) error `cu:"cuModuleGetGlobal_v2"`
+	FuncSetAttribute  func(function Handle, attribute, value int32) error
 	FuncGetAttribute  func(value *int32, attribute int32, function Handle) error
 	FuncGetParamInfo  func(function Handle, index uintptr, offset, size *uintptr) error `optional:"true"`
 
@@ -89,6 +93,8 @@ type Runtime struct {
 // Compiler holds the calls of NVRTC or hiprtc.
 type Compiler struct {
 	CreateProgram     func(program *Handle, source, name string, headers int32, contents, names **byte) error
+	AddNameExpression func(program Handle, expression string) error
+	GetLoweredName    func(program Handle, expression string, name **byte) error
 	CompileProgram    func(program Handle, count int32, options **byte) error
 	GetProgramLogSize func(program Handle, size *uintptr) error
 	GetProgramLog     func(program Handle, log *byte) error
@@ -110,99 +116,17 @@ type (
 	}
 )
 
-// Attributes are one API's numbers for DeviceGetAttribute.
-type Attributes struct {
-	MaxThreadsPerBlock, MaxGridDimX, MaxGridDimY, MaxGridDimZ, MaxSharedMemoryPerBlock int32
-	WarpSize, Integrated, L2CacheSize                                                  int32
-	ComputeCapabilityMajor, ComputeCapabilityMinor                                     int32
-}
+var amdArchitecture = regexp.MustCompile(`(?s).*(gfx[0-9a-f]+(:[a-z]+[+-])*)\x00`)
 
-// A Dialect is what differs between the two APIs.
-type Dialect struct {
-	Attributes
-	prefix, compilerPrefix string
-	home, defaultHome      string              // the toolkit's environment variable, and its usual folder
-	libraries, compilers   map[string][]string // by operating system
-}
-
-var CUDA = &Dialect{
-	Attributes: Attributes{
-		MaxThreadsPerBlock: 1, MaxGridDimX: 5, MaxGridDimY: 6, MaxGridDimZ: 7, MaxSharedMemoryPerBlock: 8,
-		WarpSize: 10, Integrated: 18, L2CacheSize: 38, ComputeCapabilityMajor: 75, ComputeCapabilityMinor: 76,
-	},
-	prefix: "cu", compilerPrefix: "nvrtc", home: "CUDA_PATH", defaultHome: "/usr/local/cuda",
-	libraries: map[string][]string{"linux": {"libcuda.so.1"}, "windows": {"nvcuda.dll"}},
-	compilers: map[string][]string{
-		"linux":   {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"},
-		"windows": {"nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll"},
-	},
-}
-
-var HIP = &Dialect{
-	Attributes: Attributes{
-		MaxThreadsPerBlock: 56, MaxGridDimX: 29, MaxGridDimY: 30, MaxGridDimZ: 31, MaxSharedMemoryPerBlock: 74,
-		WarpSize: 87, Integrated: 16, L2CacheSize: 19, ComputeCapabilityMajor: 23, ComputeCapabilityMinor: 61,
-	},
-	prefix: "hip", compilerPrefix: "hiprtc", home: "ROCM_PATH", defaultHome: "/opt/rocm",
-	libraries: map[string][]string{"linux": {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}},
-	// Before ROCm 5.3, hiprtc is part of the runtime.
-	compilers: map[string][]string{"linux": {"libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5"}},
-}
-
-// open looks on the system's path, and then in the toolkit's folder.
-func (d *Dialect) open(bySystem map[string][]string) (*native.Library, error) {
-	names := bySystem[runtime.GOOS]
-	for _, name := range bySystem[runtime.GOOS] {
-		for _, home := range []string{os.Getenv(d.home), d.defaultHome} {
-			if home != "" {
-				names = append(names, filepath.Join(home, "lib64", name), filepath.Join(home, "lib", name))
-			}
-		}
+// AMDArchitecture returns a name such as gfx90a:xnack-, or "". The structure that
+// holds it changes from one ROCm to the next, so it is found there by its looks.
+func (r *Runtime) AMDArchitecture(device int32) string {
+	properties := make([]byte, 8<<10)
+	if r.GetDeviceProperties == nil || r.GetDeviceProperties(unsafe.Pointer(&properties[0]), device) != nil {
+		return ""
 	}
-	return native.Open(names...)
-}
-
-// LoadRuntime opens the driver's library.
-func (d *Dialect) LoadRuntime() (*Runtime, error) {
-	library, err := d.open(d.libraries)
-	if err != nil {
-		return nil, err
+	if match := amdArchitecture.FindSubmatch(properties); match != nil {
+		return string(match[1])
 	}
-	binder := native.Binder{Prefix: d.prefix, Lookup: library.Lookup}
-	if d == HIP {
-		var errs hipErrors
-		err = native.Bind(binder, &errs)
-		binder.Explain = errs.GetErrorName
-	} else {
-		var errs cudaErrors
-		err = native.Bind(binder, &errs)
-		binder.Explain = func(status int32) string {
-			var name *byte
-			if errs.GetErrorName(status, &name) != nil {
-				return ""
-			}
-			return native.GoStringAt(name)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	table := new(Runtime)
-	return table, native.Bind(binder, table)
-}
-
-// LoadCompiler opens the run-time compiler's library.
-func (d *Dialect) LoadCompiler() (*Compiler, error) {
-	library, err := d.open(d.compilers)
-	if err != nil {
-		return nil, err
-	}
-	binder := native.Binder{Prefix: d.compilerPrefix, Lookup: library.Lookup}
-	var errs compilerErrors
-	if err := native.Bind(binder, &errs); err != nil {
-		return nil, err
-	}
-	binder.Explain = errs.GetErrorString
-	table := new(Compiler)
-	return table, native.Bind(binder, table)
+	return ""
 }

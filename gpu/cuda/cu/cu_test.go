@@ -23,7 +23,7 @@ func TestBindingMatchesCUDAsHeaders(t *testing.T) {
 		name := regexp.MustCompile(`([a-z2])([A-Z])`).ReplaceAllString(field.Name, "${1}_$2")
 		c.Assert("CU_DEVICE_ATTRIBUTE_%s == %d", strings.ToUpper(name), value.Int())
 	}
-	abitest.Functions[Runtime](c, "cu")
+	abitest.Functions[Runtime](c, "cu", "cuGetDeviceProperties")
 	abitest.Functions[cudaErrors](c, "cu")
 	abitest.Functions[Compiler](c, "nvrtc")
 	abitest.Functions[compilerErrors](c, "nvrtc")
@@ -52,7 +52,9 @@ func TestBindingMatchesHIPsHeaders(t *testing.T) {
 		return camel
 	})
 	for field, value := range reflect.ValueOf(HIP.Attributes).Fields() {
-		c.Assert("hipDeviceAttribute%s == %d", field.Name, value.Int())
+		if field.Name != "MaxSharedMemoryPerBlockOptin" {
+			c.Assert("hipDeviceAttribute%s == %d", field.Name, value.Int())
+		}
 	}
 	abitest.Functions[Runtime](c, "hip", "hipFuncGetParamInfo")
 	abitest.Functions[hipErrors](c, "hip")

@@ -2,6 +2,7 @@ package cl
 
 import (
 	"testing"
+	"unsafe"
 
 	"vkperf/gpu/native/abitest"
 )
@@ -11,5 +12,9 @@ func TestBindingMatchesTheHeaders(t *testing.T) {
 	c.Constants(func(name string) string { return "CL_" + name })
 	abitest.Functions[API](c, "cl")
 	c.Assert("sizeof(cl_device_pci_bus_info_khr) == 16")
+	var image ImageDesc
+	c.Assert("offsetof(cl_image_desc, image_width) == %d && offsetof(cl_image_desc, image_array_size) == %d && offsetof(cl_image_desc, buffer) == %d",
+		unsafe.Offsetof(image.Width), unsafe.Offsetof(image.ArraySize), unsafe.Offsetof(image.Buffer))
+	c.Assert("offsetof(cl_image_format, image_channel_data_type) == %d", unsafe.Offsetof(ImageFormat{}.ChannelDataType))
 	c.Run(150)
 }

@@ -9,6 +9,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -130,14 +131,19 @@ func TestDiffOutcomes(t *testing.T) {
 		{"only sections left", base, trial{}.named(onGPU, "scan", 1).timed(onCPU, 1000), Options{}, "failed [{lost-workloads 1}]"},
 		{"lost and allowed", base.timed(other(onGPU), 5), base, Options{AllowMissing: true}, "passed"},
 		{"lost baseline", base, trial{}.timed(onGPU, 1000), Options{}, "passed"},
-		{"lost size", base.timed(larger, 2000), base, Options{}, "passed"},
+		{"lost size", base.timed(larger, 2000), base, Options{}, "failed [{lost-cases 1}]"},
+		{"the end of a default sweep", base.timed(larger, 2000), base.fact(larger, sample.FactSkipped, sample.SkippedPastSweep+": too long"), Options{}, "passed"},
+		{"the same, at the deciding size", base.timed(larger, 2000), base.fact(larger, sample.FactSkipped, sample.SkippedPastSweep), Options{Options: verdict.Options{Batch: 2000}}, "failed [{lost-cases 1}]"},
+		{"lost mixed window", base.timed(mixed, 500), base, Options{}, "passed"},
+		{"old run cut short", base.fact(sample.Case{Run: "r"}, sample.FactStarted, "2027-01-02"), base, Options{AllowMissing: true}, "failed [{cut-short 1}]"},
 		{"new workload", base, base.timed(other(onGPU), 5), Options{}, "passed"},
 		{"renamed device", base, trial{}.timed(renamed, 1200), Options{}, "failed [{slower 1}]"},
 		{"two devices are not guessed at", base.timed(second, 5), base.timed(renamed, 5), Options{}, "failed [{lost-devices 1}]"},
 		{"silent fallback", base, fallback, Options{}, "failed [{lost-devices 1}]"},
 		{"fallback, even if picked", base, fallback, Options{Old: []string{"vulkan"}, New: []string{"vulkan"}}, "nothing-compared [{lost-devices 1}]"},
 		{"no size in common", trial{}.timed(onGPU, 1), trial{}.timed(larger, 1), Options{}, "nothing-compared"},
-		{"no GPU case in common", base, trial{}.timed(larger, 1).timed(onCPU, 1000), Options{}, "nothing-compared"},
+		{"no GPU case in common", base, trial{}.timed(larger, 1).timed(onCPU, 1000), Options{}, "failed [{lost-workloads 1}]"},
+		{"the same, allowed", base, trial{}.timed(larger, 1).timed(onCPU, 1000), Options{AllowMissing: true}, "nothing-compared"},
 		{"back ends are not guessed at", base, trial{}.timed(openCL, 1000).timed(onCPU, 1000), Options{}, "failed [{lost-devices 1}]"},
 		{"back ends picked", both, both, Options{Old: []string{"Vulkan"}, New: []string{"v3d", "opencl"}}, "failed [{slower 1}]"},
 	} {
@@ -194,6 +200,7 @@ func TestASlowerHostExplainsOnlyItsOwnPart(t *testing.T) {
 		{"a round trip, with the host", trip(1000), trip(1300), 1.3, Passed},
 		{"a round trip, beyond the host", trip(1000), trip(1600), 1.3, Failed},
 		{"a round trip, against the host", trip(1000), trip(1300), 0.7, Failed},
+		{"a round trip, beyond the cap", trip(1000), trip(2000), 3, Failed},
 		{"a kernel's wait", kernel(1000, 100), kernel(1270, 100), 1.3, Passed},
 		{"a kernel itself", kernel(1000, 100), kernel(1300, 130), 1.3, Failed},
 		{"more than a kernel's wait", kernel(1000, 900), kernel(1270, 900), 1.3, Failed},
@@ -254,7 +261,7 @@ func TestPartialOverlap(t *testing.T) {
 	}
 	after = after.fact(edited(onGPU, func(c *sample.Case) { c.Size++ }), sample.FactSkipped, "too slow")
 	d := mustCompare(t, before.Set, after.Set, Options{})
-	if len(d.Changes) != 1 || len(d.OnlyOld) != 9 || len(d.OnlyNew) != 0 || d.OnlyOld[0].Reason != "skipped: too slow" || d.Outcome != Passed {
+	if len(d.Changes) != 1 || len(d.OnlyOld) != 9 || len(d.OnlyNew) != 0 || d.OnlyOld[0].Reason != "skipped: too slow" || len(d.Lost[0].Series) != 9 {
 		t.Errorf("%d compared, only old %v, %s", len(d.Changes), d.OnlyOld, d.Outcome)
 	}
 }

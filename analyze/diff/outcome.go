@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 
 	"vkperf/analyze"
@@ -26,57 +25,6 @@ func (d *Result) findFailures() {
 	}
 }
 
-// findLosses lists what the old side measured and the new did not try. Like
-// their changes, the CPU's losses count only where the old side has no GPU.
-func (d *Result) findLosses() {
-	measured := slices.DeleteFunc(slices.Clone(d.Old.Series), func(s *analyze.Series) bool { return !d.Old.compares(s.Backend) })
-	if slices.ContainsFunc(measured, isGPUCase) {
-		measured = slices.DeleteFunc(measured, func(s *analyze.Series) bool { return s.Backend == sample.BackendCPU })
-	}
-	// Sections alone do not stand for a workload whose whole was measured before.
-	type level struct {
-		sample.Case
-		whole bool
-	}
-	tried, compared := map[level]bool{}, map[level]bool{}
-	note := func(in map[level]bool, workload sample.Case, s *analyze.Series) {
-		in[level{workload, false}], in[level{workload, s.Name == ""}] = true, true
-	}
-	for _, s := range d.New.Series {
-		note(tried, workloadOf(s), s)
-	}
-	for _, c := range d.Changes {
-		note(compared, workloadOf(c.New), c.New)
-	}
-	for ofDevice := range analyze.Consecutive(measured, func(s *analyze.Series) analyze.Target { return analyze.TargetOf(s.Case) }) {
-		device := d.Old.device(analyze.TargetOf(ofDevice[0].Case))
-		if _, paired := d.Old.partners[device.Target]; !paired {
-			d.Lost = append(d.Lost, Loss{Device: device, Reason: d.New.insteadOf(device)})
-			continue
-		}
-		for ofWorkload := range analyze.Consecutive(ofDevice, workloadOf) {
-			first := ofWorkload[max(slices.IndexFunc(ofWorkload, func(s *analyze.Series) bool { return s.Name == "" }), 0)]
-			wanted := level{d.Old.across(workloadOf(first)), first.Name == ""}
-			switch now := d.Old.across(first.Case); {
-			case compared[wanted], d.New.Facts.Voids(now):
-			case tried[wanted]:
-				d.gpuUncompared = d.gpuUncompared || isGPUCase(first)
-				problem := fmt.Sprintf("%s on %s has no case in common, so it was not compared", first.Workload, device.Name())
-				d.Warnings = append(d.Warnings, analyze.Warning{Kind: analyze.WarnInput, Problem: problem, Remedy: "collect both sides with the same sizes and params"})
-			default:
-				d.Lost = append(d.Lost, Loss{device, first.Workload, d.New.whyNot(now)})
-			}
-		}
-	}
-}
-
-// workloadOf gives the case that stands for a series' workload on its device.
-func workloadOf(s *analyze.Series) sample.Case {
-	c := analyze.TargetOf(s.Case).Case()
-	c.Workload = s.Workload
-	return c
-}
-
 // A Cause is one kind of finding that fails a comparison, and how often it was found.
 type Cause struct {
 	Kind  CauseKind
@@ -91,6 +39,9 @@ const (
 	NewFailures   CauseKind = "new-failures"
 	LostDevices   CauseKind = "lost-devices"
 	LostWorkloads CauseKind = "lost-workloads"
+	LostVariants  CauseKind = "lost-cases" // each a variant, or some of its sizes
+	Unverified    CauseKind = "unverified" // each a variant that is no longer verified
+	CutShort      CauseKind = "cut-short"  // runs of either side that never finished
 	SlowerTimes   CauseKind = "slower"
 	UnsureTimes   CauseKind = "unsure" // only under Options.Strict
 )
@@ -104,10 +55,15 @@ func (d *Result) conclude() {
 	failures := analyze.Filter(d.Failures, func(f FailureChange) bool { return f.State == NewFailure })
 	add(NewFailures, len(failures))
 	if !d.Options.AllowMissing {
-		devices := analyze.Filter(d.Lost, func(l Loss) bool { return l.Workload == "" })
-		add(LostDevices, len(devices))
-		add(LostWorkloads, len(d.Lost)-len(devices))
+		lost := func(kind LossKind) int {
+			return len(analyze.Filter(d.Lost, func(l Loss) bool { return l.Kind == kind }))
+		}
+		add(LostDevices, lost(LostDevice))
+		add(LostWorkloads, lost(LostWorkload))
+		add(LostVariants, lost(LostCases))
+		add(Unverified, lost(LostVerification))
 	}
+	add(CutShort, len(analyze.Filter(slices.Concat(d.Old.Pooled, d.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })))
 	_, slower := d.Count(stats.Slower)
 	add(SlowerTimes, slower)
 	if _, unsure := d.Count(stats.Unsettled); d.Options.Strict {
@@ -118,7 +74,7 @@ func (d *Result) conclude() {
 		d.Outcome = NothingCompared
 	case len(d.Causes) > 0:
 		d.Outcome = Failed
-	case d.gpuUncompared && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
+	case slices.ContainsFunc(d.Lost, func(l Loss) bool { return l.Backend != sample.BackendCPU }) && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
 		d.Outcome = NothingCompared // the baselines alone must not pass a build that was meant to check a GPU
 	default:
 		d.Outcome = Passed

@@ -68,38 +68,60 @@ func (s *Side) insteadOf(lost *analyze.Device) string {
 	return fmt.Sprintf("the %s side has %s instead", s.name, strings.Join(names, " and "))
 }
 
-// pairSeries makes a change of each clock that a series has on both sides, and lists the series left over.
+// A slot is a series, whatever way it ran in. Scouting may fill it with another way in each run.
+type slot struct {
+	sample.Case // with the workload's own params
+	name        string
+	fps         float64
+}
+
+func slotOf(s *analyze.Series) slot {
+	c := s.Case
+	c.Params, c.Variant = s.OwnParams, analyze.StandardVariant(c.Variant)
+	return slot{c, s.Name, s.FPS}
+}
+
+// pairSeries holds each series against that of the same case, and the best way of each slot against
+// the other side's best. It lists the series of the slots that only one side has.
 func (d *Result) pairSeries() {
-	type key struct {
-		sample.Case
-		name string
-	}
 	compared := func(s *analyze.Series) bool { return d.Old.compares(s.Backend) && d.New.compares(s.Backend) }
-	news, paired := map[key]*analyze.Series{}, map[*analyze.Series]bool{}
-	for _, s := range d.New.Series {
-		if _, ok := d.New.partners[analyze.TargetOf(s.Case)]; ok {
-			news[key{s.Case, s.Name}] = s
-		}
+	olds, news := analyze.Filter(d.Old.Series, compared), analyze.Filter(d.New.Series, compared)
+	unpaired := map[slot][]*analyze.Series{}
+	for _, s := range news {
+		unpaired[slotOf(s)] = append(unpaired[slotOf(s)], s)
 	}
-	for _, before := range d.Old.Series {
-		if !compared(before) {
+	for _, before := range analyze.GroupBy(olds, slotOf) {
+		now := slotOf(before[0])
+		now.Case = d.Old.across(now.Case)
+		if _, paired := d.Old.partners[analyze.TargetOf(before[0].Case)]; paired && unpaired[now] != nil {
+			d.pairWays(before, unpaired[now])
+			delete(unpaired, now)
 			continue
 		}
-		now := d.Old.across(before.Case)
-		after := news[key{now, before.Name}]
-		if _, ok := d.Old.partners[analyze.TargetOf(before.Case)]; !ok || after == nil {
-			d.OnlyOld = append(d.OnlyOld, Unpaired{before, d.New.whyNot(now)})
-			continue
-		}
-		paired[after] = true
-		for _, clock := range []analyze.Clock{analyze.HostClock, analyze.DeviceClock} {
-			d.addChange(before, after, clock)
+		for _, s := range before {
+			d.OnlyOld = append(d.OnlyOld, Unpaired{s, d.New.whyNot(d.Old.across(s.Case))})
 		}
 	}
-	for _, after := range d.New.Series {
-		if compared(after) && !paired[after] {
-			d.OnlyNew = append(d.OnlyNew, Unpaired{after, d.Old.whyNot(d.New.across(after.Case))})
+	for _, s := range news {
+		if unpaired[slotOf(s)] != nil {
+			d.OnlyNew = append(d.OnlyNew, Unpaired{s, d.Old.whyNot(d.New.across(s.Case))})
 		}
+	}
+}
+
+func (d *Result) pairWays(olds, news []*analyze.Series) {
+	for _, before := range olds {
+		for _, after := range news {
+			if before.Params == after.Params {
+				d.addChange(before, after, analyze.HostClock)
+				d.addChange(before, after, analyze.DeviceClock)
+			}
+		}
+	}
+	// Two ways have different sections, and their device times cover different work.
+	before, after := slices.MinFunc(olds, analyze.BySizeAndSpeed), slices.MinFunc(news, analyze.BySizeAndSpeed)
+	if before.Params != after.Params && after.Name == "" {
+		d.addChange(before, after, analyze.HostClock)
 	}
 }
 

@@ -29,13 +29,14 @@ const pooledRun = "pooled"
 func newSide(name string, set sample.Set, picks []string, options verdict.Options) (*Side, error) {
 	side := &Side{name: name, partners: map[analyze.Target]analyze.Target{}}
 	for _, text := range picks {
-		var err error
-		if set, err = side.pick(set, text); err != nil {
-			return nil, err
+		picked, onDevice, err := pick(set, text)
+		if err != nil {
+			return nil, fmt.Errorf("--%s %w", name, err)
 		}
+		set, side.pickedOn = picked, side.pickedOn || onDevice
 	}
 	// The runs' own doubts are found before pooling hides which run is which.
-	apart := overview(set)
+	apart := analyze.Overview(set)
 	side.Pooled = apart.Runs
 	for _, w := range slices.Concat(apart.Warnings, unlikeRuns(apart)) {
 		w.Problem = name + ": " + w.Problem
@@ -45,65 +46,27 @@ func newSide(name string, set sample.Set, picks []string, options verdict.Option
 	return side, nil
 }
 
-// overview is Measure of one sample a series: all but the statistics, at next to no cost.
-func overview(set sample.Set) *analyze.Result {
-	set.Series = slices.Clone(set.Series)
-	for i, s := range set.Series {
-		set.Series[i].Points = s.Points[:min(len(s.Points), 1)]
-	}
-	return analyze.Measure(set)
-}
-
-// pick keeps the run, back end or device that text names. A GPU keeps its CPU baselines.
-func (s *Side) pick(set sample.Set, text string) (sample.Set, error) {
-	all := overview(set)
-	runs, targets := map[string]bool{}, map[analyze.Target]bool{}
+// pick keeps the run, back end or device that text names, and reports whether it was no run. A GPU keeps its CPU baselines.
+func pick(set sample.Set, text string) (picked sample.Set, onDevice bool, err error) {
+	all := analyze.Overview(set)
+	runs := map[string]bool{}
+	var choices []string
 	for _, run := range all.Runs {
+		choices = append(choices, "run "+run.ID)
 		if run.ID == text || (run.Label == text && text != "") {
 			runs[run.ID] = true
 		}
 	}
 	if len(runs) > 0 {
-		return subset(set, func(c sample.Case) bool { return c.Run == "" || runs[c.Run] }), nil
+		return analyze.Subset(set, func(c sample.Case) bool { return c.Run == "" || runs[c.Run] }), false, nil
 	}
-	for _, matches := range []func(*analyze.Device) bool{
-		func(d *analyze.Device) bool { return strings.EqualFold(d.Backend, text) },
-		func(d *analyze.Device) bool { return strings.EqualFold(d.Device, text) },
-		func(d *analyze.Device) bool {
-			return text != "" && strings.Contains(strings.ToLower(d.Device), strings.ToLower(text))
-		},
-	} {
-		picked := slices.DeleteFunc(slices.Clone(all.Devices), func(d *analyze.Device) bool { return !matches(d) })
-		for _, d := range picked {
-			targets[d.Target], targets[analyze.Target{Run: d.Run, Backend: d.Backend, Device: ""}] = true, true
-		}
-		if len(picked) > 0 {
-			s.pickedOn = true
-			return subset(set, func(c sample.Case) bool {
-				return c.Backend == "" || c.Backend == sample.BackendCPU || targets[analyze.TargetOf(c)]
-			}), nil
+	for _, match := range []func([]*analyze.Device, string) []*analyze.Device{analyze.MatchBackend, analyze.MatchDevices} {
+		if devices := match(all.Devices, text); len(devices) > 0 {
+			return all.Keep(set, devices), true, nil
 		}
 	}
-	return set, fmt.Errorf("--%s %q is no run, label, back end or device of that side, which has %s", s.name, text, choices(all))
-}
-
-func choices(r *analyze.Result) string {
-	var choices []string
-	for _, run := range r.Runs {
-		choices = append(choices, "run "+run.ID)
-	}
-	for _, d := range r.Devices {
-		if !slices.Contains(choices, d.Name()) {
-			choices = append(choices, d.Name())
-		}
-	}
-	return strings.Join(choices, "; ")
-}
-
-func subset(set sample.Set, wanted func(sample.Case) bool) sample.Set {
-	set.Series = slices.DeleteFunc(slices.Clone(set.Series), func(s sample.Series) bool { return !wanted(s.Case) })
-	set.Facts = slices.DeleteFunc(slices.Clone(set.Facts), func(f sample.Fact) bool { return !wanted(f.Case) })
-	return set
+	choices = append(choices, analyze.DeviceNames(all.Devices)...)
+	return set, false, fmt.Errorf("%q is no run, label, back end or device of that side, which has %s", text, strings.Join(choices, "; "))
 }
 
 // pool makes one run of several, by numbering their rounds on from each other's.
@@ -189,13 +152,18 @@ func (s *Side) across(c sample.Case) sample.Case {
 	return c
 }
 
+const (
+	itFailed     = "failed"
+	itWasSkipped = "skipped: "
+)
+
 // whyNot says why the side has no figure for a case, where it knows.
 func (s *Side) whyNot(c sample.Case) string {
 	if s.Facts.Voids(c) {
-		return "failed"
+		return itFailed
 	}
 	if reason := s.Facts.Value(c, sample.FactSkipped); reason != "" {
-		return "skipped: " + reason
+		return itWasSkipped + reason
 	}
 	return ""
 }

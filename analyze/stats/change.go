@@ -166,7 +166,7 @@ func robustSpread(a, b []float64) float64 {
 
 // withoutOdd leaves out up to a third of the sorted rounds, where they are far
 // from both sides. A round that looks like the other side stays: it is evidence
-// that both come from one distribution with two humps.
+// that both come from one distribution with two levels.
 func withoutOdd(rounds, other []float64) []float64 {
 	own, theirs := Quantile(rounds, 0.5), Quantile(other, 0.5)
 	far := oddSpreads * robustSpread(rounds, other)

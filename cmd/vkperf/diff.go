@@ -23,8 +23,9 @@ func diffCommand() *cli.Command {
 		Name:      "diff",
 		Usage:     "compare two sample files, and fail on a regression",
 		ArgsUsage: "OLD NEW",
-		Description: `Exits 1 on a slower GPU case, a new failure, or a GPU or workload that OLD measured
-and NEW lost. Exits 2 when nothing could be compared. The runs of one side are pooled.
+		Description: `Exits 1 on a slower GPU case, a new failure, a run that was cut short, or a GPU, workload,
+case or verification that OLD had and NEW lost. Exits 2 when nothing could be compared.
+The runs of one side are pooled.
 
 Examples:
   vkperf diff main.csv.gz branch.csv.gz
@@ -37,7 +38,7 @@ Examples:
 			&cli.StringSliceFlag{Name: "old", Usage: "keep only the run, label, back end or device of OLD with this `NAME`"},
 			&cli.StringSliceFlag{Name: "new", Usage: "keep only the part of NEW with this `NAME`"},
 			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU or workload that NEW lacks", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU, workload, case or verification that NEW lacks", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "all", Usage: "show every row of long tables", DisableDefaultText: true},
 		}, analysisFlags()...),
 		Action: runDiff,

@@ -85,6 +85,9 @@ const (
 	// DeviceTimeSeparate says that device_ns comes from executions of its own, just before the host's.
 	DeviceTimeSeparate = "twin"
 
+	// SkippedPastSweep begins the reason for a size that a default sweep had no time for. diff counts no such size as lost.
+	SkippedPastSweep = "past the default sweep"
+
 	TimedByDevice = "device"
 
 	VerifiedOK     = "ok"

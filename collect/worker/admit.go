@@ -9,6 +9,7 @@ import (
 	"vkperf/collect/host"
 	"vkperf/collect/protocol"
 	"vkperf/collect/route"
+	"vkperf/collect/sample"
 	"vkperf/collect/timing"
 	"vkperf/gpu"
 	"vkperf/kernels"
@@ -123,7 +124,7 @@ func (w *worker) hostRoom() (uint64, error) {
 }
 
 func beyondDefault(would string) error {
-	return gpu.Unsupported("past the default sweep: it would %s; name the size with --sizes to measure it", would)
+	return gpu.Unsupported(sample.SkippedPastSweep+": it would %s; name the size with --sizes to measure it", would)
 }
 
 func threeDigits(d time.Duration) time.Duration {

@@ -17,6 +17,8 @@ type diffDocument struct {
 	Outcome   diff.Outcome       `json:"outcome"`
 	Summary   string             `json:"summary"`
 	Threshold Number             `json:"threshold"`
+	Allowance diffAllowanceJSON  `json:"allowance"`
+	Same      diffSameJSON       `json:"same"`
 	OldRuns   []string           `json:"old_runs"`
 	NewRuns   []string           `json:"new_runs"`
 	Changes   []diffChangeJSON   `json:"changes"`
@@ -27,6 +29,27 @@ type diffDocument struct {
 	OnlyNew   []diffUnpairedJSON `json:"only_new"`
 	Facts     []diffFactJSON     `json:"facts"`
 	Warnings  []string           `json:"warnings"`
+}
+
+type diffAllowanceJSON struct {
+	Lo        Number `json:"lo"`
+	Hi        Number `json:"hi"`
+	Baselines Number `json:"baselines"`
+	Capped    bool   `json:"capped"`
+}
+
+type diffSameJSON struct {
+	Kernel  *bool `json:"kernel"`
+	Driver  *bool `json:"driver"`
+	Machine *bool `json:"machine"`
+}
+
+// sameJSON is null where a side does not say.
+func sameJSON(c diff.Condition) *bool {
+	if !c.Recorded {
+		return nil
+	}
+	return new(len(c.Differences) == 0)
 }
 
 // A diffPairJSON names a case that both sides have.
@@ -47,6 +70,7 @@ func diffPairOf(before, after sample.Case) diffPairJSON {
 
 type diffChangeJSON struct {
 	diffPairJSON
+	OldParams    sample.Params   `json:"old_params"`
 	Name         string          `json:"name"`
 	Clock        analyze.Clock   `json:"clock"`
 	OldNs        Number          `json:"old_ns"`
@@ -64,7 +88,7 @@ type diffChangeJSON struct {
 
 func diffChangeOf(c diff.Change) diffChangeJSON {
 	return diffChangeJSON{
-		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
+		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), OldParams: sample.ParseParams(c.Old.Params), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
 		Change: Number(c.Change.Value), Lo: Number(c.Change.Lo), Hi: Number(c.Change.Hi), Verdict: c.Verdict, Gates: c.Gates,
 		OldRounds: len(c.Old.Timing(c.Clock).Rounds), NewRounds: len(c.New.Timing(c.Clock).Rounds),
 		OddRounds: c.OddRounds, RoundsNeeded: NullIfZero(c.RoundsNeeded),
@@ -123,10 +147,23 @@ type diffUnpairedJSON struct {
 }
 
 type diffLossJSON struct {
-	Backend  string   `json:"backend"`
-	Device   Optional `json:"device"`
-	Workload Optional `json:"workload"`
-	Reason   Optional `json:"reason"`
+	Kind     diff.LossKind `json:"kind"`
+	Backend  string        `json:"backend"`
+	Device   Optional      `json:"device"`
+	Workload Optional      `json:"workload"`
+	Params   sample.Params `json:"params"`
+	Variant  Optional      `json:"variant"`
+	Sizes    []uint64      `json:"sizes"`
+	Reason   Optional      `json:"reason"`
+}
+
+func diffLossOf(l diff.Loss) diffLossJSON {
+	var first sample.Case
+	if len(l.Series) > 0 {
+		first = l.Series[0].Case
+	}
+	return diffLossJSON{l.Kind, l.Backend, Optional(l.Device.Device), Optional(l.Workload), sample.ParseParams(first.Params), Optional(first.Variant),
+		each(l.Series, func(s *analyze.Series) uint64 { return s.Size }), Optional(l.Reason)}
 }
 
 type diffFactJSON struct {
@@ -146,14 +183,14 @@ func DiffJSON(w io.Writer, d *diff.Result) error {
 	}
 	return WriteJSON(w, diffDocument{
 		Format: JSONFormat, Outcome: d.Outcome, Summary: view.DiffSummary(d), Threshold: Number(d.Options.Threshold),
-		OldRuns: each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
+		Allowance: diffAllowanceJSON{Number(d.Allowance.Lo), Number(d.Allowance.Hi), Number(d.Allowance.Shift), d.Allowance.Capped},
+		Same:      diffSameJSON{sameJSON(d.Conditions.Kernel), sameJSON(d.Conditions.Driver), sameJSON(d.Conditions.Machine)},
+		OldRuns:   each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
 		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
 		Failures: each(d.Failures, func(f diff.FailureChange) diffFailureJSON {
 			return diffFailureJSON{diffCaseOf(f.Case), f.State, f.Reason}
 		}),
-		Lost: each(d.Lost, func(l diff.Loss) diffLossJSON {
-			return diffLossJSON{l.Backend, Optional(l.Device.Device), Optional(l.Workload), Optional(l.Reason)}
-		}),
+		Lost:    each(d.Lost, diffLossOf),
 		OnlyOld: each(d.OnlyOld, unpaired), OnlyNew: each(d.OnlyNew, unpaired),
 		Facts: each(d.Facts, func(f diff.FactChange) diffFactJSON {
 			return diffFactJSON{Optional(f.Backend), Optional(f.Device), Optional(f.Workload), f.Name, Optional(f.Old), Optional(f.New)}

@@ -94,7 +94,9 @@ func (c comparison) fails(change diff.Change) bool {
 	return change.Gates && (change.Verdict == stats.Slower || change.Verdict == stats.Unsettled && c.caused(diff.UnsureTimes))
 }
 
-func (c comparison) lossesFail() bool { return c.caused(diff.LostDevices, diff.LostWorkloads) }
+func (c comparison) lossesFail() bool {
+	return c.caused(diff.LostDevices, diff.LostWorkloads, diff.LostVariants, diff.Unverified)
+}
 
 func (c comparison) outcome() Section {
 	failing := analyze.Filter(c.Changes, c.fails)

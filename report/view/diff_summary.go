@@ -16,6 +16,9 @@ var causeWording = map[diff.CauseKind]struct{ one, many string }{
 	diff.NewFailures:   {"case now fails", "cases now fail"},
 	diff.LostDevices:   {"device is lost", "devices are lost"},
 	diff.LostWorkloads: {"workload is lost", "workloads are lost"},
+	diff.LostVariants:  {"variant has lost cases", "variants have lost cases"},
+	diff.Unverified:    {"variant is no longer verified", "variants are no longer verified"},
+	diff.CutShort:      {"run was cut short", "runs were cut short"},
 	diff.SlowerTimes:   {"timing got slower", "timings got slower"},
 	diff.UnsureTimes:   {"timing is unsure", "timings are unsure"},
 }

@@ -1,0 +1,81 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
+)
+
+// isGPUCase leaves out mixed windows, whose time follows the CPU baseline's too.
+func isGPUCase(s *analyze.Series) bool {
+	return s.Backend != sample.BackendCPU && s.Name == "" && analyze.StandardVariant(s.Variant) != sample.Mixed
+}
+
+// mayGate leaves out the device's clock on a transfer, where it sees a part of the work that differs
+// from process to process, and on a paced case, where it follows the GPU's idle clock.
+func (d *Result) mayGate(c Change) bool {
+	return isGPUCase(c.New) && (c.Clock == analyze.HostClock || !d.transfers(c) && c.New.FPS == 0)
+}
+
+func (d *Result) transfers(c Change) bool {
+	return sample.Transfers(analyze.StandardVariant(c.New.Variant), d.New.Facts.Value(c.New.Case, sample.FactPath))
+}
+
+// judgeChanges gives each change its verdict. Those that gate are corrected
+// for their own number, so that sections cannot dilute the test of the wholes.
+func (d *Result) judgeChanges() {
+	var all, onGPU [][2][]float64
+	for i, c := range d.Changes {
+		all = append(all, c.timings())
+		d.Changes[i].Gates = d.mayGate(c)
+		if d.Changes[i].Gates {
+			onGPU = append(onGPU, all[i])
+		}
+	}
+	gpuTest, otherTest := stats.NewChangeTest(d.Options.Threshold, onGPU), stats.NewChangeTest(d.Options.Threshold, all)
+	if len(onGPU) > 0 {
+		d.Allowance = allowanceOf(d.Changes)
+	}
+	fewest := math.MaxInt
+	for i := range d.Changes {
+		c, test := &d.Changes[i], otherTest
+		if c.Gates {
+			test = gpuTest
+		}
+		c.Gates = c.Gates || len(onGPU) == 0
+		before, after := all[i][0], all[i][1]
+		tickNs := max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock))
+		c.Judgement = test.Judge(before, after, tickNs, d.allowed(*c))
+		if c.Gates {
+			fewest = min(fewest, len(before), len(after))
+		}
+	}
+	slices.SortStableFunc(d.Changes, func(a, b Change) int {
+		return cmp.Or(slices.Index(Directions[:], a.Verdict)-slices.Index(Directions[:], b.Verdict),
+			analyze.FalseFirst(!a.Gates, !b.Gates), cmp.Compare(b.magnitude(), a.magnitude()))
+	})
+	d.Warnings = slices.Concat(d.Warnings, d.Allowance.warnings(d.Options.Threshold), roundsWarnings(fewest))
+}
+
+func roundsWarnings(fewest int) []analyze.Warning {
+	problem := fmt.Sprintf("with as few as %d rounds, small changes cannot be called", fewest)
+	switch {
+	case fewest >= stats.MinRounds:
+		return nil
+	case fewest == 1:
+		problem = "a series with one round has no interval, and cannot be called slower"
+	}
+	return []analyze.Warning{{Kind: analyze.WarnFewRounds, Problem: problem, Remedy: "collect 7 rounds a side, each in a fresh process"}}
+}
+
+func (c Change) magnitude() float64 { return math.Abs(math.Log1p(c.Change.Value)) }
+
+// timings gives the old and the new rounds' medians.
+func (c Change) timings() [2][]float64 {
+	return [2][]float64{c.Old.Timing(c.Clock).Medians(), c.New.Timing(c.Clock).Medians()}
+}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"os"
@@ -9,9 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"vkperf/analyze/analyzetest"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -46,6 +50,14 @@ func TestFrameSwitchShowsWhatTheOptionsWould(t *testing.T) {
 		t.Error("switching to 4K at 60 fps differs from a report written for it")
 	}
 	wantText(t, tab.text("#answer"), "16.7 ms for 3840×2160 at 60 fps", "MISSES")
+	for _, changed := range []string{"bandwidth", "sections", "drift"} {
+		i := slices.IndexFunc(want, func(markup string) bool { return strings.HasPrefix(markup, `<section id="`+changed) })
+		if first[i] == want[i] {
+			t.Errorf("#%s is the same for both frames, so the switch was not tested on it", changed)
+		}
+	}
+	tab.run("audit.drawOnScreen()")
+	tab.audit("after a switch", "charts")
 	tab.run(`audit.chooseFrame("640x480", "29.97")`)
 	if !slices.Equal(eval[[]string](tab, sections), first) {
 		t.Error("switching back differs from the page as it was")
@@ -120,5 +132,97 @@ func TestNamesStayText(t *testing.T) {
 	wantText(t, diff.text("#answer"), name)
 	if eval[int](tab, "document.images.length")+eval[int](diff, "document.images.length") != 0 {
 		t.Error("a name became an image")
+	}
+}
+
+func TestALinkKeepsTheFrameAndRate(t *testing.T) {
+	t.Parallel()
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{})).load()
+	tab.run(`audit.chooseFrame("3840x2160", "60")`)
+	tab.run(`document.querySelector('nav a[href="#frame"]').click()`)
+	link := eval[string](tab, "location.href")
+
+	other := newTab(t, nil)
+	other.url = link
+	other.load().run(`audit.until(() => document.querySelector("#frame").textContent.includes("3840×2160 at 60 fps"))`)
+	const shown = `[...new FormData(document.forms[0]).values()].join(" ") + " " + Math.round(document.querySelector("#frame").getBoundingClientRect().top / 100)`
+	if got := eval[string](other, shown); got != "3840x2160 60 0" {
+		t.Errorf("%s shows the frame, the rate and the section's place as %s", link, got)
+	}
+}
+
+func TestSortingReachesFoldedRows(t *testing.T) {
+	t.Parallel()
+	tab := newTab(t, diffOf(t, oneGPU("before").Set, oneGPU("after").Set)).load()
+	const times = `[...document.querySelector("table[data-shown]").tBodies[0].rows].map((row) => [Number(row.cells[3].dataset.sort), Number(row.checkVisibility())])`
+	tab.run(`document.querySelector("table[data-shown] th:nth-child(4) button").click()`)
+	rows := eval[[][2]float64](tab, times)
+	if len(rows) < 20 || rows[11][1] != 1 || rows[12][1] != 0 || !slices.IsSortedFunc(rows, func(a, b [2]float64) int { return cmp.Compare(a[0], b[0]) }) {
+		t.Errorf("times, and whether they show: %v", rows)
+	}
+	tab.run(`document.querySelector("table[data-shown] + button").click()`)
+	if rows := eval[[][2]float64](tab, times); rows[len(rows)-1][1] != 1 {
+		t.Error("the last row does not unfold")
+	}
+}
+
+func TestAHollowPointHasItsTooltipAtItsCentre(t *testing.T) {
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{})).load()
+	centre := eval[[2]float64](tab, `(async () => {
+		const plot = document.querySelector("#batch .plot");
+		plot.scrollIntoView({ block: "center" });
+		await audit.until(() => plot.querySelector("svg path"));
+		const chart = echarts.getInstanceByDom(plot), box = plot.getBoundingClientRect();
+		const name = [...plot.closest("figure").querySelectorAll(".legend button")].find((button) => button.textContent === "CPU, one core").value;
+		const [x, y] = chart.convertToPixel("grid", chart.getOption().series.findLast((series) => series.name === name).data[1].value);
+		return [box.left + x, box.top + y];
+	})()`)
+	call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseMoved", X: centre[0], Y: centre[1]})
+	wantText(t, eval[string](tab, `Promise.race([audit.until(() => document.querySelector(".tip")), new Promise((done) => setTimeout(done, 5000))])
+		.then(() => document.querySelector(".tip")?.textContent ?? "no tooltip")`), "CPU, one core\n4 blocks")
+}
+
+func TestSectionLinksStayInView(t *testing.T) {
+	t.Parallel()
+	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{})).load()
+	tab.run(`document.querySelector('nav a[href="#drift"]').click()`)
+	places := eval[[4]float64](tab, `[scrollY, ...["nav", "#drift h2"].map((part) => document.querySelector(part).getBoundingClientRect().top), document.querySelector("nav").offsetHeight]`)
+	if scrolled, links, heading, linksHeight := places[0], places[1], places[2], places[3]; scrolled < 2000 || links != 0 || heading < linksHeight {
+		t.Errorf("scrolled by %g, the links are at %g and the heading at %g", scrolled, links, heading)
+	}
+}
+
+func TestASectionsBarIsItsShareAndNoTimeLacksARow(t *testing.T) {
+	t.Parallel()
+	lab := analyzetest.NewLab(1)
+	c := lab.GPU("k", sample.Roundtrip)
+	whole := lab.Time(c, 100, "", 1000e3)
+	for i := range whole {
+		whole[i].DeviceNs = 620e3
+	}
+	lab.Section(c, 100, "upload", 570e3)
+	lab.Section(c, 100, "kernel", 10e3)
+	tab := newTab(t, reportOf(t, lab.Set, verdict.Options{})).load()
+	rows := eval[string](tab, `{
+		const rows = [...document.querySelector(".tree").tBodies[0].rows], depth = (row) => Number(row.cells[0].style.getPropertyValue("--depth"));
+		const width = (row) => row.querySelector(".marks i").getBoundingClientRect().width;
+		rows.slice(1).map((row, i) => [row.cells[0].textContent, row.lastElementChild.textContent,
+			Math.round(100 * width(row) / width(rows.slice(0, i + 1).findLast((parent) => depth(parent) < depth(row))))].join(" ")).join("\n");
+	}`)
+	wantText(t, rows, "On the device 62% 62\nupload 92% 92\nkernel 1.6% 2\nIn no section: 40.0 µs 6.5% 6\nOn the host: submit, copy, wait 38% 38")
+}
+
+func TestControlAndDirectionCharactersDoNotReachThePage(t *testing.T) {
+	t.Parallel()
+	const name = "a\x1b[2J\u009b\u202e\u2066\x7f\x00b"
+	set := named(name, name)
+	report := newTab(t, written(t, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
+	report.run(`audit.chooseFrame("1280x720", "60")`)
+	for _, tab := range []*tab{report, newTab(t, diffOf(t, set, slowed(set, name, 2))).load()} {
+		tab.run("audit.unfold(); audit.drawAll()")
+		text := eval[string](tab, `[document.title, document.querySelector("header").outerHTML, document.querySelector("main").outerHTML, ...audit.tooltips()].join()`)
+		if strings.ContainsAny(text, "\x1b\u009b\u202e\u2066\x7f\x00") || !strings.Contains(text, "a\ufffd[2J") {
+			t.Error("the page has the name's control characters, or lacks the name")
+		}
 	}
 }

@@ -97,7 +97,7 @@ func (t *tab) observe(event any) {
 	defer t.mutex.Unlock()
 	switch e := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != t.url {
+		if !strings.HasPrefix(t.url, e.Request.URL) {
 			t.complaints = append(t.complaints, "request: "+e.Request.URL)
 		}
 	case *runtime.EventExceptionThrown:
@@ -201,4 +201,11 @@ func wantText(tb testing.TB, text string, wanted ...string) {
 		}
 		rest = after
 	}
+}
+
+// firstScreen opens the page at 1280x800, and returns the text that shows without scrolling.
+func (t *tab) firstScreen() string {
+	t.Helper()
+	must(t, chromedp.Do(t.ctx, chromedp.EmulateViewport(1280, 800)))
+	return eval[string](t.load(), "audit.firstScreen()")
 }

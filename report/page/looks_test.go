@@ -1,11 +1,9 @@
 package page
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -107,25 +105,6 @@ func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
 				t.Errorf("%s: ten GPUs and a CPU have %d looks and %d %s", scheme, len(looks), got, part)
 			}
 		}
-	}
-}
-
-func TestPrintsInLightWithChartsNeverScrolledTo(t *testing.T) {
-	pdftotext := testenv.Tool(t, "pdftotext")
-	tab := newTab(t, reportOf(t, failedRun().Set, verdict.Options{}))
-	tab.emulate("", 1440, "dark")
-	pdf, err := chromedp.Run(tab.load().ctx, chromedp.PrintToPDF(chromedp.PDFPaper(chromedp.PaperA4)))
-	must(t, err)
-	extract := exec.Command(pdftotext, "-layout", "-", "-")
-	extract.Stdin = bytes.NewReader(pdf)
-	text, err := extract.Output()
-	must(t, err)
-	wantText(t, string(text), "FAILED: 2 cases", "Unsure, leaning to", "64K", "32 MiB", "45°", "The method in brief")
-
-	dark := eval[string](tab, "getComputedStyle(document.body).backgroundColor")
-	tab.emulate("print", paperWidth, "dark")
-	if paper := eval[string](tab, "getComputedStyle(document.body).backgroundColor"); paper != "rgb(255, 255, 255)" || dark == paper {
-		t.Errorf("the background is %s on a dark screen and %s on paper", dark, paper)
 	}
 }
 

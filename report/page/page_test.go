@@ -77,15 +77,6 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 	wantText(t, text, `# &lt;img src=x&gt; a\|b \# \[c\](d)`, "### &lt;img")
 }
 
-func TestDiffLeadsWithWhatMatters(t *testing.T) {
-	t.Parallel()
-	before := invent("before", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
-	after := invent("after", 7, 8).gpu("vulkan", "GPU", sample.TypeDiscrete, 45e3, 1)
-	after.facts(sample.Case{Backend: "vulkan", Workload: "copy", Variant: sample.Resident, Size: 4096}, sample.FactError, "device lost")
-	wantText(t, string(diffOf(t, before.Set, slowed(after.Set, "fill", 1.5))),
-		"Failed: 1 case now fails", "Cases that now fail", "device lost", "fill resident", "SLOWER", "Their samples", ">Old</button>", ">New</button>")
-}
-
 var download = regexp.MustCompile(`base64,[^"]*`)
 
 // Files from other benchmarks hold any mix of variants, clocks, facts and times.

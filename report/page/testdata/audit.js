@@ -5,7 +5,40 @@ window.audit = {
     for (const name of events) dispatchEvent(new Event(name));
   },
 
+  async until(test) {
+    while (!test()) await new Promise((done) => setTimeout(done, 20));
+  },
+
+  // Scrolls to each open chart until it is drawn, as a reader would.
+  async drawOnScreen() {
+    for (const plot of document.querySelectorAll(".plot:not(details:not([open]) *)")) {
+      plot.scrollIntoView();
+      await audit.until(() => plot.querySelector("svg path"));
+    }
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  },
+
+  // Notes each chart that reaches past its viewBox as the browser takes the page to print it.
+  watchPrinting() {
+    addEventListener("beforeprint", () => {
+      const cut = [...document.querySelectorAll(".plot svg")].filter((svg) => {
+        const right = Math.max(...[...svg.querySelectorAll("path")].map((path) => (path.hasAttribute("transform") ? 0 : path.getBBox().x + path.getBBox().width)));
+        return right > svg.viewBox.baseVal.width + 1;
+      });
+      document.body.dataset.printFaults = JSON.stringify(cut.map((svg) => `cut on paper: ${svg.closest("figure").querySelector("figcaption").textContent}`));
+    });
+  },
+
+  printFaults: () => JSON.parse(document.body.dataset.printFaults ?? '["the page was never told of printing"]'),
+
+  firstScreen() {
+    const below = new Set(this.textBoxes().filter((box) => box.bottom > innerHeight).map((box) => box.node));
+    const nodes = [...new Set(this.textBoxes().map((box) => box.node))].filter((node) => !below.has(node));
+    return nodes.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1)).map((node) => node.data).join("\n");
+  },
+
   unfold() {
+    for (const more of document.querySelectorAll('.more[aria-expanded="false"]')) more.click();
     for (const details of document.querySelectorAll("details")) details.open = true;
   },
 

@@ -50,6 +50,8 @@ const (
 	FactKernelHash    = "kernel_hash"     // per back end
 	FactBaseline      = "baseline"        // the CPU version's name
 	FactBaselineKind  = "baseline_kind"   // BaselineOptimised or BaselineReference
+	FactFrameSizes    = "frame_sizes"     // of a workload sized in pictures: each WxH, between spaces
+	FactReference     = "reference"       // the GPU kernel that gave the right answer; absent for a C function or a file
 	FactOwnParams     = "own_params"      // its params that are named like a way of running, between spaces
 )
 

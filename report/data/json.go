@@ -45,7 +45,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
 		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(routes, routeJSON), each(r.Paced, pacedJSON),
-		each(r.Kernels, recommendationJSON),
+		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
 		view.WarningTexts(r),
 	})

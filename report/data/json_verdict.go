@@ -101,10 +101,10 @@ type jsonRecommendation struct {
 	Warnings       []string            `json:"warnings"`
 }
 
-func recommendationJSON(k *verdict.Kernel) jsonRecommendation {
+func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation {
 	rec, none := k.Recommendation, Number(math.NaN())
 	j := jsonRecommendation{
-		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: view.Reason(k),
+		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: view.Reason(r, k),
 		Doubts: each(rec.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }),
 		Basis:  rec.Basis, BackToBack: Optional(rec.BackToBack), Variant: rec.Variant, How: rec.Way.Params(), Against: Optional(rec.Against), Cores: NullIfZero(k.Cores),
 		Size: rec.Size, Ratio: Number(rec.Ratio.Value), RatioLo: Number(rec.Ratio.Lo), RatioHi: Number(rec.Ratio.Hi),

@@ -28,7 +28,7 @@ func VerdictsCSV(w io.Writer, r *verdict.Result) error {
 			paidKind = string(k.WithTransfers.BreakEven.Kind)
 		}
 		row := []string{k.Run, k.Backend, k.Device, k.Workload, k.Params, strconv.FormatBool(k.Software), strconv.FormatBool(k.Verified),
-			string(k.Recommendation.Advice), view.Reason(k), d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
+			string(k.Recommendation.Advice), view.Reason(r, k), d.Variant, d.Baseline, string(d.Band), strconv.FormatBool(d.Certain),
 			string(d.BreakEven.Kind), paidKind, r.Options.Frame.String(), exact(r.Options.FPS), strconv.FormatUint(d.Size, 10)}
 		row = append(append(row, exactFigures(d)...), exactFigures(k.WithTransfers)...)
 		t.add(slices.Concat(row, []string{exact(d.CPUMargin.Value)}, decidingCells(k))...)

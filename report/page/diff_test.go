@@ -86,5 +86,5 @@ func TestADeviceClockChartCountsOnlySamplesThatHaveOne(t *testing.T) {
 	}
 	tab := newTab(t, diffOf(t, run("a", 3e4), run("b", 6e4))).load()
 	tab.run("audit.unfold()")
-	wantText(t, tab.text("#answer figure"), "device clock", "Old\t\n300", "New\t\n300")
+	wantText(t, tab.text("#answer figure"), "device clock", "Old\n\t\n300", "New\n\t\n300")
 }

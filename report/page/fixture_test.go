@@ -186,3 +186,56 @@ func named(text, unit string) sample.Set {
 	}
 	return v.Set
 }
+
+// defaultRun has the kernels, routes and paced cases of a default run on a large GPU, through three APIs.
+func defaultRun() sample.Set {
+	v := invent("default", 7, 8)
+	v.Series = nil
+	cpu := sample.Case{Backend: sample.BackendCPU, Device: "Intel(R) Xeon(R) Processor"}
+	v.facts(cpu, sample.FactCores, "16")
+	v.facts(sample.Case{Workload: "vp9-mc"}, sample.FactUnit, "block", sample.FactUnitsPerFrame, "32400")
+	time := func(c sample.Case, params, variant string, size uint64, ns, busyCores float64) {
+		c.Params, c.Variant, c.Size = sample.ParseParams(c.Params+" "+params).String(), variant, size
+		v.series(c, variant, size, "", ns)
+		v.facts(c, sample.FactCPUTime, fmt.Sprint(math.Round(ns*busyCores)))
+	}
+	for _, k := range []struct {
+		name, params, route   string
+		sizes                 []uint64
+		cpuNs, gpuNs, routeNs float64
+	}{
+		{"vp9-mc", "", "memory=mapped wait=poll", blockSizes, 9.8, 0.08, 3.6},
+		{"sort-u32", "layout=linear order=random", "memory=pinned wait=poll", inventedKernels[2].sizes, 9, 0.02, 0.18},
+		{"sort-u64", "layout=linear order=random", "launch=graph memory=mapped-in wait=poll", inventedKernels[2].sizes, 14, 0.06, 0.36},
+	} {
+		cpu.Workload = k.name
+		v.facts(sample.Case{Workload: k.name}, sample.FactBaseline, "AVX2")
+		for _, size := range k.sizes {
+			time(cpu, "", sample.OneCore, size, 20+k.cpuNs*float64(size), 1)
+			time(cpu, "", sample.AllCores, size, 2000+k.cpuNs*float64(size)/14, 16)
+		}
+		for i, backend := range []string{"cuda", "opencl", "vulkan"} {
+			gpu, floorNs := sample.Case{Backend: backend, Device: "NVIDIA H100 80GB HBM3", Workload: k.name, Params: k.params}, 9e3+2e3*float64(i)
+			for _, size := range k.sizes {
+				n := float64(size) * (1 + 0.1*float64(i))
+				time(gpu, "", sample.Resident, size, 2*floorNs+k.gpuNs*n, 0.5)
+				time(gpu, "wait=poll", sample.Resident, size, floorNs+k.gpuNs*n, 1)
+				time(gpu, "", sample.Roundtrip, size, 5*floorNs+5*k.routeNs*n, 0.9)
+				time(gpu, k.route, sample.Roundtrip, size, 1.5*floorNs+(k.gpuNs+k.routeNs)*n, 1)
+			}
+			if k.name == "vp9-mc" {
+				time(gpu, "fps=30 wait=poll", sample.Resident, 32400, 78e3, 1)
+				time(gpu, "fps=30", sample.Roundtrip, 32400, 1300e3, 0.9)
+				time(gpu, "fps=30 "+k.route, sample.Roundtrip, 32400, 190e3+30e3*float64(i), 1)
+			}
+		}
+		if k.name == "vp9-mc" {
+			time(cpu, "fps=30", sample.OneCore, 32400, 650e3, 1)
+			time(cpu, "fps=30", sample.AllCores, 32400, 215e3, 6)
+		} else {
+			v.facts(sample.Case{Workload: k.name}, sample.FactUnit, "key")
+		}
+	}
+	v.Facts = slices.DeleteFunc(v.Facts, func(f sample.Fact) bool { return f.Workload == "filter" || f.Workload == "transform" })
+	return v.Set
+}

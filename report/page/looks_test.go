@@ -30,6 +30,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		unfold bool
 	}{
 		{"typical", reportOf(t, typicalRun(12).Set, verdict.Options{}), false},
+		{"routes and pacing", reportOf(t, defaultRun(), verdict.Options{}), true},
 		{"failed", reportOf(t, failedRun().Set, verdict.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
 		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},
 		{"one sample a case", reportOf(t, pi5(t), verdict.Options{}), true},
@@ -162,4 +163,11 @@ func TestScreenshot(t *testing.T) {
 	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
 	must(t, err)
 	must(t, os.WriteFile(*screenshot, picture, 0o600))
+}
+
+func TestFirstScreenAnswersForEveryKernel(t *testing.T) {
+	t.Parallel()
+	screen := newTab(t, reportOf(t, defaultRun(), verdict.Options{})).firstScreen()
+	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time",
+		"sort-u32", "Run it on the GPU from", "pinned memory", "All 16 cores", "sort-u64", "Run it on the GPU from", "launch it as a graph", "All 16 cores")
 }

@@ -34,7 +34,7 @@ func checkPrint(t *testing.T, pdf []byte, chartFaults []string) {
 	}
 	text, broken := pdfText(t, pdf), 0
 	wantText(t, text, "more charts (folded, and not printed)", "The method in brief")
-	for _, table := range []struct{ row, heading string }{{"no barrier", "Way of waiting"}, {"GB/s", "Bandwidth"}, {"p99 ", "With transfers"}} {
+	for _, table := range []struct{ row, heading string }{{"no barrier", "Way of waiting"}, {"× p99", "Smallest batch"}} {
 		pages := 0
 		for i, page := range strings.Split(text, "\f") {
 			if strings.Count(page, table.row) > 1 {

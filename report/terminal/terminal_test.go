@@ -173,11 +173,11 @@ func TestVerdictsAloneCountTheWarningsThatTouchNone(t *testing.T) {
 		}
 	}
 	drift(lab.Series[0], 0.05)
-	if got := text(); !strings.HasPrefix(got, "1 more warning about") {
+	if got := text(); !strings.HasPrefix(got, "Not shown: 1 warning about") {
 		t.Errorf("with a drift at the smallest size: %s", got)
 	}
 	drift(lab.Series[2], 0.07)
-	if got := text(); !strings.HasPrefix(got, "warning 1: times drift") || !strings.Contains(got, "\n1 more warning about") {
+	if got := text(); !strings.HasPrefix(got, "warning 1: times drift") || !strings.Contains(got, "\nNot shown: 1 warning about") {
 		t.Errorf("with one at the deciding size too: %s", got)
 	}
 }

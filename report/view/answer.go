@@ -65,7 +65,9 @@ func (r report) failureAlerts() []Alert {
 		return nil
 	}
 	a := Alert{Tone: red, Title: "FAILED: " + counted(len(r.Failures), "case") + ".", Text: "A failed case has no figure anywhere in this report."}
-	for _, same := range analyze.GroupBy(r.Failures, func(f analyze.Failure) sample.Case { c := kernelOf(f.Case); c.Params = ""; return c }) {
+	for _, same := range analyze.GroupBy(r.Failures, func(f analyze.Failure) sample.Case {
+		return sample.Case{Run: f.Run, Backend: f.Backend, Device: f.Device, Workload: f.Workload}
+	}) {
 		f := slices.MinFunc(same, func(a, b analyze.Failure) int { return cmp.Compare(a.Size, b.Size) }) // the easiest to debug
 		name := join(" on ", caseName(f.Case), r.name(f.Case))
 		if len(same) > 1 {

@@ -13,7 +13,7 @@ func (r report) batches() Section {
 	s := Section{ID: "batch", Tab: "Batch size", Title: "From what batch size does the GPU win?"}
 	// The kernels that have a verdict come first, side by side.
 	swept := analyze.Filter(distinct(slices.Concat(r.Headlines, r.best)), func(k *verdict.Kernel) bool { return slices.ContainsFunc(kernelCurves(k), isSwept) })
-	charts := withPlots(Block{Guide: "Lower is faster. A GPU's line is flat while its fixed cost dominates, and the break-even is where it passes below the CPU's for good. " +
+	charts := withPlots(Block{Guide: "Back to back, in the best way at each size. Lower is faster. A GPU's line is flat while its fixed cost dominates, and the break-even is where it passes below the CPU's for good. " +
 		"Vertical lines mark the break-even that the verdict rests on, and the batch at which it was decided. Shaded bands are 95% intervals."}, swept, r.batchPlot)
 	for _, same := range analyze.GroupBy(charts.allPlots(), func(p *Plot) string { return p.Caption[0].Text }) {
 		shareTimeAxis(same)
@@ -34,11 +34,11 @@ func kernelCurves(k *verdict.Kernel) []*analyze.Curve { return slices.Concat(k.G
 
 func isSwept(c *analyze.Curve) bool { return len(c.Series) > 1 }
 
-var variantDashes = map[string]Dash{sample.Resident: Solid, sample.Roundtrip: Dashed, sample.OneCore: Solid}
+var variantDashes = map[string]Dash{sample.Resident: Solid, sample.Roundtrip: Dashed, sample.OneCore: Solid, sample.AllCores: Dashed}
 
 func (r report) batchPlot(k *verdict.Kernel) *Plot {
-	p := againstSize(r.kernelHeading(k), batchTime, each(kernelCurves(k), func(c *analyze.Curve) trace {
-		return trace{Curve{Name: variantName(c.Variant), Style: r.style(c.Case), Dash: cmp.Or(variantDashes[c.Variant], Dashed)}, c}
+	p := r.againstSize(r.kernelHeading(k), batchTime, each(kernelCurves(k), func(c *analyze.Curve) trace {
+		return trace{Curve{Name: variantName(c.Variant), Style: r.style(c.Case), Dash: cmp.Or(variantDashes[c.Variant], Dotted)}, c}
 	}))
 	if !slices.Contains(r.Headlines, k) {
 		p.detail = Page
@@ -46,10 +46,10 @@ func (r report) batchPlot(k *verdict.Kernel) *Plot {
 	d := k.Deciding
 	if d.BreakEven.Kind == verdict.BreakEvenMeasured {
 		p.Guides = append(p.Guides, Guide{d.BreakEven.Value, "break-even " + formatBatch(d.BreakEven.Value)})
-		p.Caption = append(p.Caption, quiet("the break-even that decides is "+handling(d)+", against "+baselinePhrase(d.Baseline)))
+		p.Caption = append(p.Caption, quiet("the break-even that decides is "+handling(d)+", against "+cpuPhrase(k, d.Baseline)))
 	}
-	if size := float64(d.Size); size >= p.X.Lo && size <= p.X.Hi {
-		p.Guides = append(p.Guides, Guide{size, "decided at " + formatCount(d.Size)})
+	if size := float64(k.Size); size >= p.X.Lo && size <= p.X.Hi {
+		p.Guides = append(p.Guides, Guide{size, "decided at " + formatCount(k.Size)})
 	}
 	level := func(name string, style Style, at func(size float64) float64) {
 		from, to := p.X.At(0.001), p.X.At(0.999)
@@ -69,7 +69,7 @@ func (r report) breakEvens() []Block {
 	costs := NewTable(figures("Kernel"), figures("Fixed cost"), figures("Cost of a unit"), figures("Overhead equals work at"), figures("Overhead is a tenth at"))
 	even.Kind, costs.Kind = Dense, Dense
 	for _, k := range r.best {
-		for _, baseline := range distinct(each(k.Decisions, func(d *verdict.Decision) string { return d.Baseline })) {
+		for _, baseline := range baselinesOf(k) {
 			resident, roundtrip := variants(k, baseline)
 			cells := each([]*verdict.Decision{resident, roundtrip}, func(d *verdict.Decision) Cell {
 				if d == nil || d.BreakEven.Kind == verdict.BreakEvenUnknown {
@@ -78,7 +78,7 @@ func (r report) breakEvens() []Block {
 				return breakEven(d.BreakEven, k.Unit)
 			})
 			if !cells[0].isEmpty() || !cells[1].isEmpty() {
-				even.add("", r.kernelHeading(k), words(baselinePhrase(baseline)), cells[0], cells[1])
+				even.add("", r.kernelHeading(k), words(cpuPhrase(k, baseline)), cells[0], cells[1])
 			}
 		}
 		if a := k.Headline.Amortise; isKnown(a.Half) {

@@ -4,32 +4,34 @@ import (
 	"slices"
 
 	"vkperf/analyze"
-	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 )
 
 // A placement is one way to run all of a frame's kernels.
 type placement struct {
 	name  string
+	where string // what its name says of every member
 	total verdict.Placement
 	item  func(verdict.BudgetItem) (ns float64, onGPU bool)
 }
 
+const onTheCPU, onTheGPU = " on the CPU", " on the GPU"
+
 func placementsOf(b *verdict.Budget) []placement {
 	return []placement{
-		{"Best placement", b.Best, func(i verdict.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
-		{"All on the CPU", b.AllCPU, func(i verdict.BudgetItem) (float64, bool) { return i.CPUNs, false }},
-		{"All on the GPU, with transfers", b.AllRoundtrip, func(i verdict.BudgetItem) (float64, bool) { return i.RoundtripNs, i.Kernel != nil }},
-		{"All on the GPU, resident", b.AllGPU, func(i verdict.BudgetItem) (float64, bool) { return i.GPUNs, i.Kernel != nil }},
+		{"Best placement", "", b.Best, func(i verdict.BudgetItem) (float64, bool) { return i.BestNs, i.OnGPU }},
+		{"All on the CPU", onTheCPU, b.AllCPU, func(i verdict.BudgetItem) (float64, bool) { return i.CPUNs, false }},
+		{"All on the GPU, with transfers", onTheGPU, b.AllRoundtrip, func(i verdict.BudgetItem) (float64, bool) { return i.RoundtripNs, i.Kernel != nil }},
+		{"All on the GPU, resident", onTheGPU, b.AllGPU, func(i verdict.BudgetItem) (float64, bool) { return i.GPUNs, i.Kernel != nil }},
 	}
 }
 
 // isShared reports whether a budget says more than one kernel's margin does.
 func isShared(b *verdict.Budget) bool { return len(b.Items)+len(b.LeftOut) > 1 }
 
-// leads reports whether a budget belongs in the answer: whether a verdict there names its device.
-func (r report) leads(b *verdict.Budget) bool {
-	return isShared(b) && slices.ContainsFunc(r.Headlines, func(k *verdict.Kernel) bool {
+// leads reports whether a budget belongs in the answer: whether a verdict of its machine names its device.
+func leads(m *verdict.Machine, b *verdict.Budget) bool {
+	return isShared(b) && slices.ContainsFunc(m.Headlines, func(k *verdict.Kernel) bool {
 		return hasFrames(k) && k.Backend == b.Backend && k.Device == b.Device && k.Group == b.Group
 	})
 }
@@ -44,78 +46,56 @@ func (r report) budget(b *verdict.Budget) Block {
 		stack, parts, from := []Mark{axis.point(limit, b.DeadlineNs)}, []string{}, 0.0
 		for _, item := range b.Items {
 			ns, onGPU := p.item(item)
-			style, where := CPUStyle, " on the CPU"
+			style, where := CPUStyle, onTheCPU
 			if onGPU {
-				style, where = r.style(item.Case), " on the GPU"
+				style, where = r.style(item.Case), onTheGPU
 			}
 			m := axis.span(part, from, from+ns).in(style).named(item.Workload)
 			m.Title = item.Workload + " " + formatTime(ns) + where
-			if i > 0 {
+			if p.where == where {
 				where = "" // the placement's name says it
 			}
 			stack, parts, from = append(stack, m), append(parts, item.Workload+" "+formatTime(ns)+where), from+ns
 		}
-		t.add("", lines(Line{Text: p.name, Strong: i == 0}), marks(stack...), lines(Line{Text: formatTime(p.total.Ns), warnings: b.Warnings}).sortedBy(p.total.Ns),
+		name := Line{Text: p.name}
+		if i == 0 {
+			name.Strong, name.warnings = true, b.Warnings
+		}
+		t.add("", lines(name), marks(stack...), figure(p.total.Ns, formatTime),
 			lines(marginLine(p.total.Margin, p.total.Misses())).sortedBy(p.total.Margin), words(join(", ", parts...)))
 	}
 	return Block{Title: join(" of ", "Frame budget", b.Group) + " on " + longName(b.Backend, b.Device, b.Software), Table: t,
-		Lead: "The deadline is " + r.deadline() + ". The kernels run one after another, and each pays for its own transfers."}
+		Lead: r.assumptions(b), Alerts: leftOutAlerts(b)}
 }
 
-func (r report) frame() Section {
-	others := analyze.Filter(r.Budgets, func(b *verdict.Budget) bool { return isShared(b) && !r.leads(b) })
-	return Section{ID: "frame", Tab: "Frame", Title: "Does it fit in a frame?",
-		Lead:   "The deadline is " + r.deadline() + ". A margin is that deadline divided by the time that a frame's work takes.",
-		Blocks: append([]Block{r.margins()}, blocksOf(r, others, 2, "more budget", r.budget)...)}
-}
-
-func (r report) margins() Block {
-	kernels := analyze.Filter(r.best, func(k *verdict.Kernel) bool { return k.Headline.Margin.Known() })
-	values := []float64{0.5, 2}
-	for _, k := range kernels {
-		for _, d := range k.Decisions {
-			values = append(values, d.Margin.Value, d.Margin.Lo, d.Margin.Hi)
+// assumptions says what a budget takes for granted, and how its members differ from the usual.
+func (r report) assumptions(b *verdict.Budget) string {
+	sentences := []string{"The deadline is " + r.deadline() + ". The kernels run one after another, and each pays for its own transfers; a chain that keeps its data on the GPU would pay less."}
+	if b.Basis == verdict.AtFrameRate {
+		sentences = append(sentences, "The times are from running once a frame.")
+	}
+	if b.Late {
+		sentences = append(sentences, "The times are those of the later samples, which miss a deadline that the medians meet.")
+	}
+	for _, kind := range []struct {
+		label string
+		fits  func(verdict.BudgetItem) bool
+	}{
+		{"With no GPU version", func(i verdict.BudgetItem) bool { return i.Kernel == nil }},
+		{"Measured through another API", func(i verdict.BudgetItem) bool { return i.Kernel != nil && i.Backend != b.Backend }},
+		{"Unverified", func(i verdict.BudgetItem) bool { return i.Kernel != nil && !i.Kernel.Verified }},
+	} {
+		if items := analyze.Filter(b.Items, kind.fits); len(items) > 0 {
+			sentences = append(sentences, kind.label+": "+join(", ", each(items, func(i verdict.BudgetItem) string { return i.Workload })...)+".")
 		}
-		values = append(values, k.Headline.CPUMargin.Value)
 	}
-	axis := horizontal.logarithmic(brief(formatTimes), values...)
-	t := NewTable(figures("Kernel"), axis.column("Margin", "log scale", axis.zone(axis.Lo, 1, red)),
-		figures("Resident"), figures("With transfers"), figures("CPU"), figures("Smallest batch that meets the deadline"))
-	for _, k := range kernels {
-		resident, roundtrip := variants(k, k.Headline.Baseline)
-		onCPU := k.Headline.CPUMargin
-		chart := append(axis.pair(resident, roundtrip, func(d *verdict.Decision) stats.Estimate { return d.Margin.Estimate }),
-			axis.point(limit, 1), axis.point(dot, onCPU.Value).in(CPUStyle))
-		t.add(r.style(k.Case), r.kernelHeading(k), marks(chart...), marginCell(resident), marginCell(roundtrip),
-			lines(margin(onCPU), quiet(baselinePhrase(k.Headline.Baseline))).sortedBy(onCPU.Value), smallestBatch(resident, roundtrip))
-	}
-	return Block{Title: "Each kernel, if it ran alone", Table: t.foldedAfterMany(), Lead: "The p99 margin holds for all but the slowest 1% of samples.",
-		Guide: "Further right is safer, and the red zone misses the deadline. A solid shape is the resident GPU, a ring the GPU with transfers, and a hollow square the CPU."}
+	return join(" ", sentences...)
 }
 
-func marginCell(d *verdict.Decision) Cell {
-	if d == nil {
-		return words(unknown)
+func leftOutAlerts(b *verdict.Budget) []Alert {
+	if len(b.LeftOut) == 0 {
+		return nil
 	}
-	first := margin(d.Margin)
-	first.warnings = d.Warnings
-	if d.Margin.P99 < d.Margin.Value { // they are equal where there is one sample, and so no tail
-		first.Aside = "p99 " + formatTimes(d.Margin.P99)
-	}
-	return lines(first, quiet(formatInterval(d.Margin.Estimate, formatNumber))).sortedBy(d.Margin.Value)
-}
-
-func smallestBatch(decisions ...*verdict.Decision) Cell {
-	var c Cell
-	for _, d := range distinct(decisions) {
-		text := formatBatch(d.Margin.MinBatch)
-		switch {
-		case !isKnown(d.Margin.MinBatch):
-			text = "none"
-		case d.Margin.OrLess:
-			text += " or less"
-		}
-		c = c.with(Line{Text: text, Aside: handling(d)}).sortedBy(d.Margin.MinBatch)
-	}
-	return c
+	names := each(b.LeftOut, func(out verdict.LeftOut) string { return out.Workload + ", which " + string(out.Why) })
+	return []Alert{{Tone: yellow, Title: "Left out: " + join("; ", names...) + ".", Text: "The whole frame takes longer than this shows."}}
 }

@@ -132,6 +132,6 @@ func (n deviceNames) kernelHeading(k *verdict.Kernel) Cell {
 }
 
 // batchHeading names a kernel at one batch size.
-func (n deviceNames) batchHeading(k *verdict.Kernel, size uint64) Cell {
-	return n.caseHeading(k.Case, formatSize(size, k.Unit)).checked(k.Verified)
+func (r report) batchHeading(k *verdict.Kernel, size uint64) Cell {
+	return r.caseHeading(k.Case, sizeNamesOf(r.Facts, k.Case, k.Unit).name(size)).checked(k.Verified)
 }

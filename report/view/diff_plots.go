@@ -99,12 +99,9 @@ func (c comparison) distribution(change diff.Change) *Plot {
 			one.outline.Points, tallest = append(one.outline.Points, Point{X: edges[i], Y: share}, Point{X: edges[i+1], Y: share}), max(tallest, share)
 		}
 		p.Curves, p.Guides = append(p.Curves, one.outline), append(p.Guides, Guide{one.ns, shorten(one.outline.Name, 10) + " " + formatTime(one.ns)})
-		var medians []string
-		samples := 0 // that have a time by this clock
-		for _, round := range one.series.Timing(change.Clock).Rounds {
-			medians, samples = append(medians, formatTime(round.Ns)), samples+round.Samples
-		}
-		p.Table.AddText(one.outline.Name, formatCount(uint64(samples)), join(", ", medians...))
+		timing := one.series.Timing(change.Clock)
+		medians := each(timing.Rounds, func(round analyze.RoundTime) string { return formatTime(round.Ns) })
+		p.Table.AddText(one.outline.Name, formatCount(uint64(timing.Samples)), join(", ", medians...))
 	}
 	p.Y = vertical.linear(brief(formatShare), 0, tallest/(1-2*GuideRow))
 	return p

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
-	"vkperf/collect/sample"
 )
 
 const (
@@ -41,10 +39,15 @@ func (r report) tracedSeries() []*analyze.Series {
 		}
 	}
 	for _, k := range r.Headlines {
-		deciding(k, cmp.Or(k.Curve(sample.Resident), k.Curve(sample.Roundtrip)), cmp.Or(k.Curve(sample.OneCore), k.Curve(sample.AllCores)))
+		for _, c := range k.Choices {
+			if c.Paced != nil && (c.Variant == k.Recommendation.Variant || c.Variant == k.Recommendation.Against) {
+				add(c.Paced.Series)
+			}
+		}
+		deciding(k, k.Curve(k.Recommendation.Variant), k.Curve(k.Recommendation.Against))
 	}
 	for _, k := range r.Headlines {
-		deciding(k, k.Curve(sample.Roundtrip), k.Curve(sample.AllCores))
+		deciding(k, kernelCurves(k)...)
 	}
 	for _, f := range r.Floors {
 		if f.Wait == analyze.WaitIdle {

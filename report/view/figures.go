@@ -82,6 +82,25 @@ func marginLine(value float64, misses bool) Line {
 	return Line{Text: formatTimes(value)}
 }
 
+// marginCaveat is empty for a margin that means what it says.
+func marginCaveat(m verdict.Margin) string {
+	switch {
+	case m.Late:
+		return "from the later, slower samples"
+	case m.LongBatch:
+		return "but one batch takes longer than a frame"
+	}
+	return ""
+}
+
+// unpaid is a clause about a mixed run in which the GPU moved no data, or is empty.
+func unpaid(m *verdict.Mixed) string {
+	if m.Paid {
+		return ""
+	}
+	return " and moving no data"
+}
+
 func load(m verdict.Margin) string {
 	if m.SustainedS > 0 {
 		return "sustained for " + brief(formatNumber)(m.SustainedS) + " s"

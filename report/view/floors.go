@@ -138,7 +138,7 @@ func (r report) chains() Block {
 		}
 		caption := r.device(floors[0].Case())
 		caption.Aside = waitName(floors[0])
-		p := againstSize(lines(caption), batchTime, traces)
+		p := r.againstSize(lines(caption), batchTime, traces)
 		p.XTitle, p.YTitle = "Dispatches in one submit", "Time for the submit"
 		return p
 	})

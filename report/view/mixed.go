@@ -28,7 +28,13 @@ func (r report) mixedGains(kernels []*verdict.Kernel) Block {
 		m, rate := k.Mixed, rateOf(k.Unit)
 		gain := m.Gain.Value
 		fewRounds := analyze.Filter(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
-		t.add(r.style(k.Case), r.batchHeading(k, m.Size),
+		name := r.batchHeading(k, m.Size)
+		if !m.Paid {
+			name = name.with(quiet("the GPU moved no data"))
+		} else if !m.Way.Plain() {
+			name = name.with(quiet(wayName(m.Way)))
+		}
+		t.add(r.style(k.Case), name,
 			marks(s.span(box, min(0, gain), max(0, gain)), s.interval(m.Gain), s.point(limit, 0), s.point(dot, gain)),
 			estimate(m.Gain, formatChange, slices.Concat(k.Warnings, fewRounds)...), figure(m.Rate.Value, rate), figure(m.AllCoresRate.Value, rate),
 			figure(m.GPUAloneRate.Value, rate), figure(m.GPUShare, formatShare))

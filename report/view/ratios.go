@@ -13,16 +13,7 @@ import (
 
 // variants returns a kernel's decisions against one baseline. Either may be nil.
 func variants(k *verdict.Kernel, baseline string) (resident, roundtrip *verdict.Decision) {
-	for _, d := range k.Decisions {
-		switch {
-		case d.Baseline != baseline:
-		case d.Variant == sample.Resident:
-			resident = d
-		default:
-			roundtrip = d
-		}
-	}
-	return resident, roundtrip
+	return k.Decision(sample.Resident, baseline), k.Decision(sample.Roundtrip, baseline)
 }
 
 // pair draws one figure of both variants: a solid shape for resident, a ring for the round trip.
@@ -55,7 +46,7 @@ func (r report) ratios() Section {
 	}
 
 	t := NewTable(figures("Kernel"), s.column("R, GPU speed ÷ CPU speed", "log scale", zones...), figures("Resident"), figures("With transfers"),
-		figures("Against all cores"), prose("Verdict"))
+		figures("Against the fastest CPU"), prose("Verdict"))
 	for _, k := range kernels {
 		d := k.Headline
 		resident, paid := variants(k, d.Baseline)
@@ -64,13 +55,18 @@ func (r report) ratios() Section {
 			name = name.with(quiet("against " + baselinePhrase(d.Baseline)))
 		}
 		t.add(r.style(k.Case), name, marks(s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Ratio })...),
-			ratio(resident), ratio(paid), againstAllCores(k), advice(k.Recommendation))
+			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstFastest(k), advice(k.Recommendation))
 	}
 	return Section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
 		Lead: "Every device against one core, at the batch that decides, back to back.",
 		Guide: "Right of 1 the GPU is faster. A solid shape is the resident GPU, a ring the GPU with transfers, " +
 			"and a line through either its interval.",
 		Blocks: []Block{{Legend: bandLegend(), Table: t.foldedAfterMany()}}}
+}
+
+var bandMeanings = map[verdict.Band]string{
+	verdict.Green: "the GPU beats one core", verdict.Yellow: "it may pay beside the cores",
+	verdict.Orange: "it seldom pays, even beside the cores", verdict.Red: "the work does not suit this GPU",
 }
 
 func bandLegend() []Line {
@@ -80,32 +76,27 @@ func bandLegend() []Line {
 		if b.From == 0 {
 			from = fmt.Sprintf("R below %g:", verdict.Bands[i-1].From)
 		}
-		legend = append(legend, Line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from, Aside: b.Meaning})
+		legend = append(legend, Line{Badge: string(b.Band), Tone: bandTones[b.Band], Text: from, Aside: bandMeanings[b.Band]})
 	}
 	return legend
 }
 
-func againstAllCores(k *verdict.Kernel) Cell {
+// againstFastest is for a kernel whose verdict rests on another baseline than its band does.
+func againstFastest(k *verdict.Kernel) Cell {
 	var c Cell
+	against := k.Recommendation.Against
 	for _, d := range k.Decisions {
-		if d.Baseline == sample.AllCores && d.Baseline != k.Headline.Baseline {
-			if len(c.Lines) == 0 {
-				c = c.sortedBy(d.Ratio.Value)
-			}
-			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings})
+		if d.Baseline == against && against != k.Headline.Baseline {
+			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings}).sortedBy(k.Deciding.Ratio.Value)
 		}
 	}
 	return c
 }
 
-var adviceNames = map[verdict.Advice]string{
-	verdict.UseGPU: "GPU", verdict.GPUIfResident: "GPU if resident", verdict.UseAsHelper: "GPU as a helper", verdict.UseCPU: "CPU", verdict.Unsure: "Unsure",
-}
-
 func advice(r verdict.Recommendation) Cell {
-	c := words(adviceNames[r.Advice])
+	c := words(adviceWording[r.Advice].name)
 	if r.Advice == verdict.Unsure && r.Leans != "" {
-		return c.with(quiet("leans to " + adviceNames[r.Leans]))
+		return c.with(quiet("leans to " + adviceWording[r.Leans].name))
 	}
 	return c
 }

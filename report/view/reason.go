@@ -2,120 +2,157 @@ package view
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
-// Reason words a kernel's recommendation: the advice, its evidence and its doubts.
-func Reason(k *verdict.Kernel) string {
-	advice, evidence := leadSentence(k)
-	return join(" ", append([]string{advice + evidence}, remarks(k)...)...)
+// A judged is a kernel with what it takes to word its verdict.
+type judged struct {
+	*verdict.Kernel
+	verdict.Recommendation
+	sizes sizeNames
+	fps   float64
 }
 
-// leadSentence returns a verdict's first sentence, in two parts.
-func leadSentence(k *verdict.Kernel) (advice, evidence string) {
-	rec := k.Recommendation
+func judge(r *verdict.Result, k *verdict.Kernel) judged {
+	return judged{k, k.Recommendation, sizeNamesOf(r.Facts, k.Case, k.Unit), r.Options.FPS}
+}
+
+// Reason words a kernel's recommendation: the advice, its evidence, its doubts and what else bears on it.
+func Reason(r *verdict.Result, k *verdict.Kernel) string {
+	j := judge(r, k)
+	advice, evidence := j.leadSentence()
+	return join(" ", append([]string{advice + evidence}, j.remarks()...)...)
+}
+
+var adviceWording = map[verdict.Advice]struct{ name, leaning string }{
+	verdict.UseGPU:        {"GPU", "the GPU"},
+	verdict.GPUIfResident: {"GPU if resident", "the GPU if the data stays there"},
+	verdict.UseAsHelper:   {"GPU as a helper", "the GPU as a helper"},
+	verdict.UseCPU:        {"CPU", "the CPU"},
+	verdict.Unsure:        {"Unsure", ""},
+}
+
+// leadSentence says where to run the kernel, from what size, how much faster
+// that is than what, and how to move the data. It comes in two parts.
+func (j judged) leadSentence() (advice, evidence string) {
+	if j.Leans == "" {
+		return "Unsure", ": " + j.doubtClauses() + "."
+	}
+	from := ""
+	if isKnown(j.FromSize) {
+		from = " from " + j.sizes.computed(j.FromSize)
+		if j.Basis == verdict.AtFrameRate {
+			from = " (back to back," + from + ")"
+		}
+	}
+	return map[verdict.Advice]string{
+		verdict.UseGPU:        "Run it on the GPU" + from,
+		verdict.GPUIfResident: "Run it on the GPU" + from + ", but only if the data stays there",
+		verdict.UseAsHelper:   "Use the GPU as a helper beside the cores",
+		verdict.UseCPU:        "Keep it on the CPU",
+		verdict.Unsure:        j.leaning(from),
+	}[j.Advice], ": " + j.evidenceClause() + "."
+}
+
+func (j judged) leaning(from string) string {
+	text := "Unsure, leaning"
+	if j.Extrapolated {
+		text += " by extrapolation"
+	}
+	if j.Leans == verdict.GPUIfResident {
+		return text + " to the GPU" + from + " if the data stays there"
+	}
+	return text + " to " + adviceWording[j.Leans].leaning + from
+}
+
+// against says how a speed compares with another's: "is 3.04 times as fast as" or "takes 1.59 times as long as".
+func against(ratio float64) string {
+	if ratio >= 1 {
+		return "is " + formatNumber(ratio) + " times as fast as"
+	}
+	return "takes " + formatNumber(1/ratio) + " times as long as"
+}
+
+// evidenceClause gives the figures that the advice rests on.
+func (j judged) evidenceClause() string {
+	rec, cpu := j.Recommendation, cpuPhrase(j.Kernel, j.Against)
+	if !rec.Ratio.Known() {
+		return "the GPU and " + cpu + " were measured at no sizes in common"
+	}
+	at := "at " + j.sizes.name(rec.Size)
+	if rec.Basis == verdict.AtFrameRate {
+		at += " a frame and " + formatFPS(j.fps) + ","
+	}
+	if rec.Leans == verdict.UseAsHelper && isKnown(rec.MixedRatio) {
+		return "at " + j.sizes.name(j.Mixed.Size) + " the two together are " + formatNumber(rec.MixedRatio) + " times as fast as " + cpu + ifYou(j.Mixed.Way)
+	}
+	if j.Clock == analyze.DeviceClock {
+		at += " by the device's clock,"
+	}
+	text := at + " the GPU " + against(rec.Ratio.Value) + " " + cpu
 	switch {
-	case rec.Leans == "":
-		return "Unsure", ": " + joinClauses(each(rec.Doubts, doubtClause)) + "."
-	case rec.Advice == verdict.Unsure:
-		return "Unsure, leaning to " + adviceWording[rec.Leans].leaning, ": " + evidenceClause(k) + "."
+	case rec.Variant == sample.Roundtrip && rec.Way.Memory == "":
+		return text + ", copies from ordinary memory included" + ifYou(rec.Way)
+	case rec.Variant == sample.Roundtrip:
+		return text + ", transfers included" + ifYou(rec.Way)
+	case rec.Ratio.Value < 1:
+		return text + ", even without transfers"
+	case isKnown(rec.RoundtripRatio):
+		return text + ifYou(rec.Way) + "; with transfers it " + against(rec.RoundtripRatio) + " the CPU"
+	case j.Curve(sample.Roundtrip) != nil:
+		return text + ifYou(rec.Way) + "; transfers were not measured at that size"
 	}
-	return adviceWording[rec.Leans].sure, ": " + evidenceClause(k) + "."
+	return text + ifYou(rec.Way) + "; transfers were not measured"
 }
 
-// remarks are the sentences after the first. Some are empty.
-func remarks(k *verdict.Kernel) []string {
-	rec, doubts := k.Recommendation, ""
-	if rec.Leans == "" {
-		doubts = "Measure the CPU's version, or give its rate with --baseline."
-	} else if len(rec.Doubts) > 0 {
-		doubts = "But " + joinClauses(each(rec.Doubts, doubtClause)) + "."
+// cpuPhrase names a kernel's baseline as it reads in a sentence, and says how many all cores were.
+func cpuPhrase(k *verdict.Kernel, baseline string) string {
+	switch {
+	case baseline != sample.AllCores || k.Cores == 0:
+		return baselinePhrase(baseline)
+	case k.Cores == 1:
+		return "all cores (there was one)"
 	}
-	return []string{doubts, deadlineSentence(rec.Deadline)}
+	return "all " + counted(k.Cores, "core")
 }
 
-var adviceWording = map[verdict.Advice]struct{ sure, leaning string }{
-	verdict.UseGPU:        {"Run it on the GPU", "the GPU"},
-	verdict.GPUIfResident: {"Run it on the GPU only if the data stays there", "the GPU if the data stays there"},
-	verdict.UseAsHelper:   {"Use the GPU as a helper beside the cores", "the GPU as a helper"},
-	verdict.UseCPU:        {"Keep it on the CPU", "the CPU"},
+var baselinePhrases = map[string]string{sample.OneCore: "one core", sample.AllCores: "all cores", verdict.BaselineGiven: "the given baseline", "": "the CPU"}
+
+func baselinePhrase(baseline string) string {
+	return cmp.Or(baselinePhrases[baseline], "the CPU's "+baseline)
 }
 
-func doubtClause(d verdict.Doubt) string {
-	variant := cmp.Or(map[string]string{sample.Roundtrip: "the round trip", sample.Resident: "the resident GPU", sample.Mixed: "the mixed run"}[d.Variant], baselinePhrase(d.Variant))
-	return map[verdict.DoubtKind]string{
+var gpuPhrases = map[string]string{sample.Roundtrip: "the GPU with transfers", sample.Resident: "the resident GPU", sample.Mixed: "the GPU working beside the cores"}
+
+func (j judged) doubtClauses() string {
+	return joinClauses(each(analyze.GroupBy(j.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }), j.doubtClause))
+}
+
+// doubtClause words the doubts of one kind, which may be about several variants.
+func (j judged) doubtClause(same []verdict.Doubt) string {
+	d, size := same[0], j.sizes.name(j.Kernel.Size)
+	it := join(" and ", each(same, func(d verdict.Doubt) string { return cmp.Or(gpuPhrases[d.Variant], cpuPhrase(j.Kernel, d.Variant)) })...)
+	return cmp.Or(map[verdict.DoubtKind]string{
+		verdict.DoubtReplaced:     "the later run " + j.ReplacedBy + " decides in its place",
 		verdict.DoubtNoBaseline:   "there is no CPU baseline",
 		verdict.DoubtFailures:     "some of its cases failed",
 		verdict.DoubtSoftware:     "the device is software",
 		verdict.DoubtUnverified:   "the kernel is unverified",
 		verdict.DoubtReference:    "the baseline is only the reference",
+		verdict.DoubtOtherParams:  it + " ran with other params",
+		verdict.DoubtAbovePeak:    "its rate is above the device's own measured peak",
+		verdict.DoubtDeviceClock:  "the GPU's times are by the device's clock, which leaves out submitting and waiting",
+		verdict.DoubtOutsideSizes: "the deciding size, " + size + ", lies outside those measured for " + it,
+		verdict.DoubtSkipped:      "the deciding size, " + size + ", was skipped for " + it,
+		verdict.DoubtFlat:         "the time of " + it + " does not grow with size",
 		verdict.DoubtFewRounds:    "there are too few rounds for an interval",
-		verdict.DoubtNoise:        variant + " and the CPU are within the noise of each other",
-		verdict.DoubtMixedSize:    "the mixed run had a far larger batch",
-		verdict.DoubtReplaced:     "a later run replaces this one",
-		verdict.DoubtOtherParams:  variant + " ran with other params",
-		verdict.DoubtAbovePeak:    "it moves bytes faster than the device's memory can",
-		verdict.DoubtDeviceClock:  "its times are by the device's clock",
-		verdict.DoubtOutsideSizes: variant + " was not measured around the deciding size",
-		verdict.DoubtSkipped:      variant + " was skipped at the deciding size",
-		verdict.DoubtFlat:         "the time of " + variant + " does not grow with size",
-		verdict.DoubtSlowsDown:    variant + " slows down until it loses",
-		verdict.DoubtMissedFrames: variant + " misses frames",
-		verdict.DoubtUnpaid:       "the GPU moved no data in the mixed run",
-	}[d.Kind]
-}
-
-// baselinePhrase names a decision's baseline as it reads in a sentence.
-func baselinePhrase(baseline string) string {
-	return cmp.Or(map[string]string{sample.OneCore: "one core", sample.AllCores: "all cores", verdict.BaselineGiven: "the given baseline"}[baseline], baseline)
-}
-
-// evidenceClause gives the figures that the advice rests on.
-func evidenceClause(k *verdict.Kernel) string {
-	d, rec := k.Deciding, k.Recommendation
-	size := float64(d.Size)
-	text := fmt.Sprintf("at %s %s the GPU has %s times the speed of %s", formatCount(d.Size), Plural(k.Unit, size), formatNumber(rec.Ratio.Value), baselinePhrase(d.Baseline))
-	switch {
-	case d.Variant == sample.Roundtrip:
-		text += ", transfers included"
-	case rec.Leans == verdict.GPUIfResident && !math.IsNaN(rec.RoundtripRatio):
-		text += ", but only " + formatNumber(rec.RoundtripRatio) + " times with transfers"
-	case rec.Leans == verdict.GPUIfResident:
-		text += ", and transfers were not measured"
-	default:
-		text += ", even without transfers"
-	}
-	if !math.IsNaN(rec.MixedRatio) && (rec.Leans == verdict.UseAsHelper || rec.Leans == verdict.UseCPU) {
-		text += ", and GPU and cores together have " + formatNumber(rec.MixedRatio) + " times"
-	}
-	return text
-}
-
-func deadlineSentence(d verdict.Deadline) string {
-	switch d.Kind {
-	case "":
-		return ""
-	case verdict.NeitherMeets:
-		return "Neither meets the frame's deadline."
-	case verdict.GPUMisses:
-		return "The GPU misses the frame's deadline."
-	case verdict.GPUMeets:
-		return "The GPU meets the frame's deadline, with a margin of " + formatNumber(d.Margin) + "."
-	}
-	how := "With the data resident"
-	if d.Variant == sample.Roundtrip {
-		how = "With transfers"
-	}
-	text := fmt.Sprintf("%s the slower GPU still meets the deadline (margin %s)", how, formatNumber(d.Margin))
-	switch {
-	case d.FreedNs > 0:
-		return text + ", and frees " + formatTime(d.FreedNs) + " of CPU time a frame."
-	case d.FreedNs <= 0:
-		return text + ", but driving it takes more CPU time than it frees."
-	}
-	return text + ", and frees up to " + formatTime(d.CPUNs) + " of CPU time a frame."
+		verdict.DoubtNoise:        "the CPU is within the noise of " + it,
+		verdict.DoubtSlowsDown:    "the later samples of " + it + " are slower, and would lose",
+		verdict.DoubtMissedFrames: "frames are missed on " + it,
+		verdict.DoubtMixedSize:    "the GPU and the cores worked together only on a far larger batch",
+		verdict.DoubtUnpaid:       "the GPU moved no data while it worked beside the cores",
+	}[d.Kind], string(d.Kind))
 }

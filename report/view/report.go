@@ -28,7 +28,7 @@ func Report(result *verdict.Result, title string, detail Detail) Document {
 		from  Detail
 		build func() Section
 	}{
-		{Verdicts, r.answer}, {Evidence, r.floors}, {Evidence, r.batches}, {Evidence, r.ratios}, {Evidence, r.frame},
+		{Verdicts, r.answer}, {Evidence, r.floors}, {Evidence, r.batches}, {Evidence, r.routes}, {Evidence, r.ratios}, {Evidence, r.frame},
 		{Evidence, r.mixed}, {Evidence, r.bandwidth}, {Evidence, r.sections}, {Evidence, r.sweeps}, {Page, r.drift},
 		{Everything, r.everySeries}, {Evidence, r.setup}, {Page, method},
 	} {
@@ -83,7 +83,7 @@ func (r report) intro() string {
 // bestKernels returns each workload's best params on each device, by workload,
 // with those that have a verdict first and then the fastest.
 func bestKernels(r *verdict.Result) []*verdict.Kernel {
-	others := analyze.Filter(r.Kernels, func(k *verdict.Kernel) bool { return k.Best && !slices.Contains(r.Headlines, k) })
+	others := analyze.Filter(r.Kernels, func(k *verdict.Kernel) bool { return k.Best && k.ReplacedBy == "" && !slices.Contains(r.Headlines, k) })
 	slices.SortStableFunc(others, func(a, b *verdict.Kernel) int {
 		return cmp.Or(cmp.Compare(a.CPUParams, b.CPUParams), cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value))
 	})

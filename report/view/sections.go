@@ -19,14 +19,15 @@ func (r report) sections() Section {
 		Blocks: append(blocksOf(r, r.chosenTrees(), treesShown, "more case", r.tree), r.hostWork())}
 }
 
-func kernelOf(c sample.Case) sample.Case {
-	c.Variant, c.Size = "", 0
+// kernelOf returns the case of the kernel that a case measures, in whatever way it ran.
+func (r report) kernelOf(c sample.Case) sample.Case {
+	c.Params, c.Variant, c.Size = r.OwnParams(c), "", 0
 	return c
 }
 
 // chosenTrees picks one tree for each workload, params and device: the round
 // trip's, which holds the others, nearest to the deciding size or else the
-// largest. Those of the verdicts come first.
+// largest, in its fastest way. Those of the verdicts come first.
 func (r report) chosenTrees() []*analyze.Tree {
 	trees := analyze.Filter(r.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
 	if r.detail == Everything {
@@ -38,22 +39,31 @@ func (r report) chosenTrees() []*analyze.Tree {
 	}
 	preferred := []string{sample.Resident, sample.Roundtrip} // the later the better
 	var first, rest []*analyze.Tree
-	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return kernelOf(t.Case) }) {
-		k, wanted := kernels[kernelOf(same[0].Case)], float64(math.MaxUint64)
+	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return r.kernelOf(t.Case) }) {
+		k, wanted := kernels[r.kernelOf(same[0].Case)], float64(math.MaxUint64)
 		if k != nil {
 			wanted = float64(k.Headline.Size)
 		}
 		distance := func(t *analyze.Tree) float64 { return math.Abs(math.Log(float64(t.Size) / wanted)) }
 		nearest := slices.MinFunc(same, func(a, b *analyze.Tree) int {
-			return cmp.Or(cmp.Compare(distance(a), distance(b)), slices.Index(preferred, b.Variant)-slices.Index(preferred, a.Variant))
+			return cmp.Or(cmp.Compare(distance(a), distance(b)), slices.Index(preferred, b.Variant)-slices.Index(preferred, a.Variant),
+				cmp.Compare(wholeNs(a), wholeNs(b)))
 		})
 		if slices.Contains(r.Headlines, k) {
 			first = append(first, nearest)
-		} else if k == nil || k.Best {
+		} else if k == nil || k.Best && k.ReplacedBy == "" {
 			rest = append(rest, nearest)
 		}
 	}
 	return append(first, rest...)
+}
+
+// wholeNs is infinite where the whole was not timed by the host.
+func wholeNs(t *analyze.Tree) float64 {
+	if t.Whole == nil {
+		return math.Inf(1)
+	}
+	return stats.OrElse(t.Whole.Host.Value, math.Inf(1))
 }
 
 // tree shows a case's sections. Where only one of them has parts, as the kernel
@@ -164,13 +174,13 @@ func (r report) hostWork() Block {
 	for _, name := range names {
 		t.Columns = append(t.Columns, figures(strings.TrimPrefix(name, sample.HostPrefix)))
 	}
-	for _, same := range analyze.GroupBy(all, func(s *analyze.Series) sample.Case { return kernelOf(s.Case) }) {
+	for _, same := range analyze.GroupBy(all, func(s *analyze.Series) sample.Case { return r.kernelOf(s.Case) }) {
 		cells := make([]Cell, len(names))
 		slices.SortStableFunc(same, func(a, b *analyze.Series) int { return cmp.Compare(a.Size, b.Size) })
 		for _, s := range same {
 			cells[slices.Index(names, s.Name)] = lines(Line{Text: formatTime(s.Host.Value), Aside: "at size " + formatCount(s.Size)}).sortedBy(s.Host.Value)
 		}
-		t.add("", append([]Cell{r.caseHeading(same[0].Case, "")}, cells...)...)
+		t.add("", append([]Cell{r.caseHeading(r.kernelOf(same[0].Case), "")}, cells...)...)
 	}
 	return Block{FoldTitle: "Costs that are paid once, such as compiling", Folded: []Block{{Table: t.foldedAfterMany()}}}
 }

@@ -92,10 +92,10 @@ func method() Section {
 		{"Verified", "The output was compared with a reference before and after timing. A case that fails in any round has no figure."},
 		{"Clock", "Verdicts use the host's clock, from submit to finish, because that is what a caller waits for."},
 		{"Batch that decides", "One frame's work, or the largest size measured for a workload without frames, unless --batch names another."},
-		{"Speed ratio R", "The GPU's rate divided by the CPU's, at that batch. The headline sets the resident GPU against one core."},
+		{"Speed ratio R", "The GPU's rate divided by the CPU's, at that batch and back to back. Its band is against one core."},
 		{"Break-even", "The smallest batch from which the GPU stays at least as fast as the CPU."},
-		{"Recommendation", "Set against the fastest CPU variant, which is often all cores: the GPU if it wins with transfers; else the GPU if it wins with resident data; " +
+		{"Recommendation", "Set against the fastest CPU variant, which is often all cores, with the GPU in its best way, and at the frame rate where that was measured: the GPU if it wins with transfers; else the GPU if it wins with resident data; " +
 			"else the GPU as a helper, if both together win; else the CPU. It is unsure where the intervals do not decide, the kernel is unverified, " +
-			"the baseline is only the reference, or the device is software."},
+			"the baseline is only the reference, the device is software, or the deciding batch was not measured."},
 	}}}}
 }

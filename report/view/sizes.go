@@ -25,8 +25,9 @@ type trace struct {
 }
 
 // againstSize plots a measure on log axes, with a row of numbers for each size.
-func againstSize(caption Cell, m measure, traces []trace) *Plot {
-	unit := traces[0].source.Largest().Unit
+func (r report) againstSize(caption Cell, m measure, traces []trace) *Plot {
+	largest := traces[0].source.Largest()
+	unit, sizes := largest.Unit, sizeNamesOf(r.Facts, largest.Case, largest.Unit)
 	p := &Plot{Caption: caption.Lines, XTitle: "Size in " + plural(unit), YTitle: m.title}
 	p.Table = NewTable(figures("Size"))
 	rows := map[uint64][]Cell{}
@@ -34,7 +35,7 @@ func againstSize(caption Cell, m measure, traces []trace) *Plot {
 	for i, t := range traces {
 		for _, s := range t.source.Series {
 			e := m.of(s)
-			t.Points = append(t.Points, Point{float64(s.Size), e.Value, stats.OrElse(e.Lo, 0), stats.OrElse(e.Hi, 0), formatSize(s.Size, unit) + ": " + formatEstimate(e, m.format)})
+			t.Points = append(t.Points, Point{float64(s.Size), e.Value, stats.OrElse(e.Lo, 0), stats.OrElse(e.Hi, 0), sizes.name(s.Size) + ": " + join(", ", formatEstimate(e, m.format), wayUnlessPlain(s.Way))})
 			if rows[s.Size] == nil {
 				rows[s.Size] = make([]Cell, len(traces))
 			}
@@ -45,8 +46,8 @@ func againstSize(caption Cell, m measure, traces []trace) *Plot {
 	}
 	for _, n := range slices.Sorted(maps.Keys(rows)) {
 		name := formatCount(n)
-		if unit == "byte" {
-			name = formatSize(n, unit)
+		if unit == "byte" || sizes.pictures[n] != "" {
+			name = sizes.name(n)
 		}
 		p.Table.add("", append([]Cell{words(name).sortedBy(float64(n))}, rows[n]...)...)
 	}
@@ -79,7 +80,7 @@ func (r report) overlays(b Block, m measure, curves []*analyze.Curve, kind func(
 			caption.Lines[0].Aside = kind(group[0])
 		}
 		drawn := map[Style]int{}
-		return againstSize(caption, m, each(group, func(c *analyze.Curve) trace {
+		return r.againstSize(caption, m, each(group, func(c *analyze.Curve) trace {
 			style, name := r.style(c.Case), r.name(c.Case)
 			if !oneKind {
 				name = join(", ", name, kind(c))

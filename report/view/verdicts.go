@@ -9,153 +9,98 @@ import (
 	"vkperf/analyze/verdict"
 )
 
-// verdicts gives the frame budgets, and then one verdict a kernel.
+// verdicts gives each machine its frame budgets, and one verdict a kernel.
 func (r report) verdicts() []Block {
-	budgets := each(analyze.Filter(r.Budgets, r.leads), r.budget)
-	return append(budgets, Block{Verdicts: each(r.Headlines, r.verdict)})
+	const machinesShown = 6
+	machines := analyze.Filter(r.Machines, func(m *verdict.Machine) bool { return len(m.Headlines) > 0 })
+	var shown, folded []Block
+	for i, m := range machines {
+		own := Block{Verdicts: each(m.Headlines, r.verdict)}
+		budgets := each(analyze.Filter(m.Budgets, func(b *verdict.Budget) bool { return leads(m, b) }), r.budget)
+		switch {
+		case len(machines) == 1:
+			return append(budgets, own)
+		case i < machinesShown || r.detail != Page:
+			own.Title = "On " + machineName(m)
+			shown = append(append(shown, own), budgets...)
+		default:
+			own.Title = "On " + machineName(m)
+			folded = append(append(folded, own), budgets...)
+		}
+	}
+	return slices.Concat([]Block{overview(machines)}, shown, []Block{{FoldTitle: counted(max(len(machines)-machinesShown, 0), "more machine"), Folded: folded}})
+}
+
+// machineName falls back on the runs where no device has a name.
+func machineName(m *verdict.Machine) string {
+	gpus := listSome(distinct(m.GPUs))
+	return cmp.Or(join(" with ", gpus, m.CPU), "run "+listSome(each(m.Runs, func(run *analyze.Run) string { return run.ID })))
+}
+
+// overview sets the verdicts of several machines side by side.
+func overview(machines []*verdict.Machine) Block {
+	const mostColumns = 6
+	var workloads []string
+	for _, m := range machines {
+		workloads = append(workloads, each(m.Headlines, func(k *verdict.Kernel) string { return k.Workload })...)
+	}
+	workloads = distinct(workloads)
+	if len(workloads) > mostColumns {
+		return Block{}
+	}
+	t := NewTable(append([]Column{figures("Machine")}, each(workloads, prose)...)...)
+	t.Kind = Dense
+	for _, m := range machines {
+		t.AddText(append([]string{machineName(m)}, each(workloads, func(workload string) string {
+			own := analyze.Filter(m.Headlines, func(k *verdict.Kernel) bool { return k.Workload == workload })
+			return join(" or ", distinct(each(own, func(k *verdict.Kernel) string { return adviceWording[k.Recommendation.Advice].name }))...)
+		})...)...)
+	}
+	return Block{Table: t.folded()}
 }
 
 var adviceTones = map[verdict.Advice]Tone{verdict.Unsure: yellow}
 
 func (r report) verdict(k *verdict.Kernel) Verdict {
-	advice, evidence := leadSentence(k)
+	j := judge(r.Result, k)
+	advice, evidence := j.leadSentence()
 	return Verdict{
 		Kernel: k.Workload, Params: k.Params, Device: r.device(k.Case),
-		Label: strings.ToUpper(string(k.Recommendation.Advice)), Tone: cmp.Or(adviceTones[k.Recommendation.Advice], plain),
-		Advice: advice, Evidence: evidence, Remarks: distinct(append(remarks(k), r.otherDevices(k))),
-		Times: r.times(k), Figures: kernelFigures(k), Audit: r.audit(k),
+		Label: strings.ToUpper(string(j.Advice)), Tone: cmp.Or(adviceTones[j.Advice], plain),
+		Advice: advice, Evidence: evidence, Remarks: distinct(append(j.remarks(), r.otherDevices(k))),
+		Times: r.times(j), Figures: kernelFigures(k), Audit: r.audit(j),
 	}
 }
 
 // otherDevices says how a kernel fares on the machine's other devices and APIs, and where their verdict differs.
 func (r report) otherDevices(k *verdict.Kernel) string {
-	var clauses []string
-	for _, rival := range k.Rivals {
-		i := slices.IndexFunc(rival.Decisions, func(d *verdict.Decision) bool { return d.Variant == k.Deciding.Variant })
-		if rival == k || i < 0 {
-			continue
+	const most = 3
+	comparisons := k.Comparisons()
+	var sentences []string
+	for _, c := range comparisons[:min(len(comparisons), most)] {
+		name, best := r.name(c.Case), "this device"
+		if c.Device == k.Device {
+			name, best = apiName(c.Backend), apiName(k.Backend)
 		}
-		name := apiName(rival.Backend)
-		if rival.Device != k.Device || rival.Backend == k.Backend {
-			name = r.name(rival.Case)
+		verdictThere := "the verdict is " + adviceName(c.Recommendation)
+		switch {
+		case c.Speed.Known() && c.Differs:
+			sentences = append(sentences, name+" takes "+formatNumber(1/c.Speed.Value)+" times as long as "+best+", and there "+verdictThere+".")
+		case c.Speed.Known():
+			sentences = append(sentences, name+" takes "+formatNumber(1/c.Speed.Value)+" times as long as "+best+".")
+		case c.Differs:
+			sentences = append(sentences, "On "+name+" "+verdictThere+".")
 		}
-		clause := name + " takes " + formatTimes(k.Deciding.Rate.Value/rival.Decisions[i].Rate.Value) + " as long"
-		if rival.Recommendation.Advice != k.Recommendation.Advice {
-			clause += " (its verdict: " + adviceNames[rival.Recommendation.Advice] + ")"
-		}
-		clauses = append(clauses, clause)
 	}
-	if clauses == nil {
-		return ""
+	if len(comparisons) > most {
+		sentences = append(sentences, "The evidence has "+counted(len(comparisons)-most, "more device")+".")
 	}
-	return sentence(listSome(clauses))
+	return join(" ", sentences...)
 }
 
-// times is a verdict's small chart.
-func (r report) times(k *verdict.Kernel) *Table {
-	d := k.Deciding
-	axis := horizontal.linear(brief(formatTime), 0, 2*d.TimeNs.Value, 2*d.CPUTimeNs.Value)
-	axis.Ticks = nil
-	t := &Table{Kind: Grid, Columns: []Column{figures(formatSize(d.Size, k.Unit)), axis.column("", ""), figures("Time")}}
-	add := func(style Style, variant string, ns float64) {
-		shape := bar
-		if ns > axis.Hi {
-			shape = cutBar
-		}
-		t.add(style, lines(Line{Text: variantName(variant), Strong: variant == d.Variant || variant == d.Baseline}), marks(axis.span(shape, 0, ns)), figure(ns, formatTime))
+func adviceName(rec verdict.Recommendation) string {
+	if rec.Advice == verdict.Unsure && rec.Leans != "" {
+		return "unsure, leaning to " + adviceWording[rec.Leans].leaning
 	}
-	for _, each := range k.Decisions {
-		if each.Baseline == d.Baseline {
-			add(r.style(k.Case), each.Variant, each.TimeNs.Value)
-		}
-	}
-	for _, each := range k.Decisions {
-		if each.Variant == d.Variant && each.Ratio.Known() {
-			add(CPUStyle, each.Baseline, each.CPUTimeNs.Value)
-		}
-	}
-	return t
-}
-
-// kernelFigures has a column for each GPU variant, and rows for each baseline.
-func kernelFigures(k *verdict.Kernel) *Table {
-	t := &Table{Kind: Grid, Columns: []Column{{}, figures("Resident"), figures("With transfers")}}
-	row := func(name Cell, baseline string, cellOf func(*verdict.Decision) Cell) {
-		cells := []Cell{name, {}, {}}
-		resident, roundtrip := variants(k, baseline)
-		for i, d := range []*verdict.Decision{resident, roundtrip} {
-			if d != nil {
-				cells[1+i] = cellOf(d)
-			} else if len(t.Rows) == 0 {
-				cells[1+i] = words("not measured")
-			}
-		}
-		t.add("", cells...)
-	}
-	for _, baseline := range distinct(each(k.Decisions, func(d *verdict.Decision) string { return d.Baseline })) {
-		row(words("R against "+baselinePhrase(baseline)), baseline, func(d *verdict.Decision) Cell {
-			if baseline != k.Headline.Baseline {
-				return estimate(d.Ratio, formatNumber, d.Warnings...)
-			}
-			return ratio(d)
-		})
-		name := words("break-even")
-		name.Depth = 1
-		row(name, baseline, func(d *verdict.Decision) Cell { return breakEven(d.BreakEven, k.Unit) })
-	}
-	if !k.Headline.Ratio.Known() {
-		row(words("Rate"), k.Headline.Baseline, func(d *verdict.Decision) Cell { return estimate(d.Rate, rateOf(k.Unit), d.Warnings...) })
-	}
-	if k.Headline.Margin.Known() {
-		row(words("Frame margin"), k.Headline.Baseline, func(d *verdict.Decision) Cell { return lines(margin(d.Margin), quiet(load(d.Margin))) })
-	}
-	return t
-}
-
-// audit says what a verdict rests on.
-func (r report) audit(k *verdict.Kernel) []Term {
-	d := k.Headline
-	baseline := join(" on ", k.BaselineName, k.CPUDevice)
-	switch d.Baseline {
-	case verdict.BaselineGiven:
-		baseline = "given as " + formatRate(d.CPURate.Value, k.Unit)
-	case "":
-		baseline = "none"
-	}
-	if d.CPUMargin.Known() {
-		baseline = join(", ", baseline, "frame margin "+formatTimes(d.CPUMargin.Value)+" on "+baselinePhrase(d.Baseline))
-	}
-	source := string(d.SizeFrom)
-	if d.SizeFrom == verdict.SizeFromFrame {
-		source += " of " + r.framing()
-	}
-	if d.Interpolated {
-		source += ", interpolated"
-	}
-	verified := "no"
-	if k.Verified {
-		verified = "up to " + formatSize(k.VerifiedUnits, k.Unit)
-	}
-	terms := []Term{{"Batch", formatSize(d.Size, k.Unit) + " (" + source + ")"}, {"Baseline", cmp.Or(baseline, "the CPU")}}
-	if i := slices.IndexFunc(r.Sweeps, func(s *verdict.Sweep) bool { return s.Kernels[0] == k }); i >= 0 {
-		terms = append(terms, Term{"Params", paramsName(k.Params) + ", the best of " + formatCount(uint64(len(r.Sweeps[i].Kernels)))})
-	}
-	if m := k.Mixed; m != nil && m.Gain.Known() {
-		terms = append(terms, Term{"GPU and cores at once", formatEstimate(m.Gain, formatChange) + " against all cores alone"})
-	}
-	return append(terms, Term{"Verified", verified}, Term{"Run", join(", ", k.Run, when(k.Started))})
-}
-
-// glossary explains the words of the verdicts.
-func (r report) glossary() Block {
-	b := Block{Terms: []Term{
-		{"Resident", "The data is already on the GPU and stays there. With transfers, it is sent there and read back."},
-		{"R", "The GPU's speed divided by the CPU's. Against one core, or a given baseline, it has a band: " + bandRanges() + ". A question mark means that the band is not certain. Ranges are 95% intervals."},
-		{"Break-even", "The batch from which the GPU stays at least as fast as the CPU."},
-	}}
-	if slices.ContainsFunc(r.Headlines, hasFrames) {
-		b.Terms = append(b.Terms, Term{"Frame margin", "How many times the kernel fits in a frame's time, if it runs alone. " +
-			"A short burst of samples may hide what heat would do; collect --sustain holds the load."})
-	}
-	return b
+	return cmp.Or(adviceWording[rec.Advice].leaning, "unsure")
 }

@@ -59,11 +59,10 @@ func allWarnings(r *verdict.Result) []caseWarning {
 func verdictWarnings(r *verdict.Result) []caseWarning {
 	var touching []caseWarning
 	for _, k := range r.Headlines {
-		own := k.Warnings
-		for _, d := range k.Decisions {
-			own = analyze.AddWarnings(slices.Clip(own), d.Warnings...)
-		}
-		touching = append(touching, warningsAbout(k.Case, own)...)
+		touching = append(touching, warningsAbout(k.Case, k.Warnings)...)
+	}
+	for _, s := range analyze.Filter(r.Series, r.Decides) {
+		touching = append(touching, warningsAbout(s.Case, s.HostWarnings())...)
 	}
 	return touching
 }
@@ -75,12 +74,8 @@ func warningsAt(r *verdict.Result, detail Detail) (shown []Warning, more string)
 		return gather(r, all), ""
 	}
 	touching := verdictWarnings(r)
-	said := map[analyze.Warning]bool{}
-	for _, w := range touching {
-		said[w.Warning] = true
-	}
-	if rest := analyze.Filter(all, func(w caseWarning) bool { return !said[w.Warning] }); len(rest) > 0 {
-		more = counted(len(rest), "more warning") + " about cases that no verdict uses; 'vkperf analyze' lists them."
+	if rest := len(all) - len(touching); rest > 0 {
+		more = "Not shown: " + counted(rest, "warning") + " about cases that no verdict uses. 'vkperf analyze' lists them."
 	}
 	return gather(r, touching), more
 }
@@ -89,7 +84,7 @@ func warningsAt(r *verdict.Result, detail Detail) (shown []Warning, more string)
 func gather(r *verdict.Result, ofCases []caseWarning) []Warning {
 	general := slices.Clone(r.Warnings)
 	for _, b := range r.Budgets {
-		general = append(general, b.Warnings...)
+		general = append(general, analyze.Filter(b.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnLeftOut })...)
 	}
 	gathered := each(distinct(each(general, analyze.Warning.String)), func(text string) Warning { return Warning{Problems: []string{text}} })
 	names := ShortNames(r)

@@ -1,0 +1,45 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"vkperf/analyze"
+	"vkperf/collect/sample"
+)
+
+// sizeNames words the sizes of one workload. One that is sized in pictures calls them by width and height.
+type sizeNames struct {
+	unit     string
+	pictures map[uint64]string // by their pixels
+}
+
+func sizeNamesOf(facts *analyze.Facts, c sample.Case, unit string) sizeNames {
+	names := sizeNames{unit, map[uint64]string{}}
+	for picture := range strings.FieldsSeq(facts.Value(c, sample.FactFrameSizes)) {
+		var width, height uint64
+		if _, err := fmt.Sscanf(picture, "%dx%d", &width, &height); err == nil {
+			names.pictures[width*height] = fmt.Sprintf("%d×%d", width, height)
+		}
+	}
+	return names
+}
+
+// name gives "32,400 blocks", "256 MiB" or "1920×1080".
+func (n sizeNames) name(size uint64) string {
+	if picture, ok := n.pictures[size]; ok {
+		return picture
+	}
+	return formatSize(size, n.unit)
+}
+
+// computed is name for a size that may lie between those measured.
+func (n sizeNames) computed(size float64) string {
+	if picture, ok := n.pictures[uint64(size)]; ok && size == math.Trunc(size) {
+		return picture
+	}
+	return formatUnits(size, n.unit)
+}
+
+func (n sizeNames) cell(size uint64) Cell { return words(n.name(size)).sortedBy(float64(size)) }

@@ -72,7 +72,7 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 		{"slow-compile", verdict.Options{}, []string{"It takes 1,010 batches to repay compiling"}},
 		{"three-stages", verdict.Options{}, []string{"each pays for its own transfers"}},
 	} {
-		paths := each(strings.Fields(c.files), func(name string) string { return "../../analyze/testdata/verdicts/" + name + ".csv" })
+		paths := each(strings.Fields(c.files), func(name string) string { return "../../analyze/testdata/verdicts/" + name + ".csv.gz" })
 		wantSaid(t, read(t, c.options, paths...), c.wanted...)
 	}
 }

@@ -115,7 +115,7 @@ func passesValuesOfAnyWidth(b *bench) {
 		Slots: []gpu.Slot{valueSlot(35, 1), valueSlot(16, 8), slot(abi.Storage, 0), valueSlot(0, 16), valueSlot(32, 2), valueSlot(24, 8)},
 	}
 	kernel := b.kernel(b.written(source, languages{
-		openCL: `typedef struct { int a, b; } Pair; kernel void run(char c, long l, global int *out, float4 v, short s, Pair p) {` + body + `}`,
+		openCL: `kernel void idle() {} typedef struct { int a, b; } Pair; kernel void run(char c, long l, global int *out, float4 v, short s, Pair p) {` + body + `}`,
 		cuda:   `struct Pair { int a, b; }; __global__ void run(signed char c, long long l, int *out, float4 v, short s, Pair p) {` + body + `}`,
 	}))
 	out := b.buffer(20, gpu.OnDevice)

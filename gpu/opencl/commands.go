@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"cmp"
 	"math"
 
 	"vkperf/gpu"
@@ -22,10 +23,11 @@ type commands struct {
 	tick             uint64 // profile's answer
 }
 
-// An instant is the start or the end of a command. It is unknown without an event.
+// An instant is the first start or the last end of some commands, one on each
+// queue that is in use. It is unknown without any.
 type instant struct {
-	event *cl.Handle
-	edge  uint64
+	events []*cl.Handle
+	edge   uint64
 }
 
 type managedRead struct {
@@ -96,18 +98,18 @@ func (c *commands) Finish(deviceNs, hostNs []float64) error {
 	var origin uint64 // ticks may be too large for a float's precision
 	for i, mark := range c.marks {
 		deviceNs[i] = math.NaN()
-		if mark.event == nil {
-			continue
+		for n, event := range mark.events {
+			c.profile.Set(0, handle(*event))
+			c.profile.Set(1, word(mark.edge))
+			if err := c.profile.Do(); err != nil {
+				return err
+			}
+			origin = cmp.Or(origin, c.tick)
+			ns := float64(int64(c.tick - origin))
+			if n == 0 || (ns < deviceNs[i]) == (mark.edge == cl.PROFILING_COMMAND_START) {
+				deviceNs[i] = ns
+			}
 		}
-		c.profile.Set(0, handle(*mark.event))
-		c.profile.Set(1, word(mark.edge))
-		if err := c.profile.Do(); err != nil {
-			return err
-		}
-		if origin == 0 {
-			origin = c.tick
-		}
-		deviceNs[i] = float64(int64(c.tick - origin))
 	}
 	for _, event := range c.events {
 		c.release.Set(0, handle(*event))

@@ -67,8 +67,17 @@ func (d *device) build(owner *gpu.Cleanup, source gpu.Source) (cl.Handle, error)
 		return cl.Null, err
 	}
 	owner.Add(func() error { return d.cl.ReleaseProgram(program) })
-	options := slices.Concat([]string{"-cl-kernel-arg-info"}, source.Defines(), source.Options)
-	err = d.cl.BuildProgram(program, 1, &d.id, strings.Join(options, " "), cl.Null, cl.Null)
+	buildWith := func(more ...string) error {
+		return d.cl.BuildProgram(program, 1, &d.id, strings.Join(slices.Concat(source.Defines(), source.Options, more), " "), cl.Null, cl.Null)
+	}
+	// NVIDIA's compiler fails to describe the arguments of a program in which any kernel has none.
+	describe := len(source.Layout(gpu.OpenCL)) > 0
+	if describe {
+		err = buildWith("-cl-kernel-arg-info")
+	}
+	if !describe || err != nil && strings.HasPrefix(d.info.Vendor, "NVIDIA") {
+		err = buildWith()
+	}
 	switch native.StatusOf(err) {
 	case 0:
 		return program, nil

@@ -19,8 +19,12 @@ func (r *recorder) overlap(parts []gpu.Part) {
 		}
 	}
 	r.overlapping = true
+	starting := r.starting // a span begins on whichever queue starts first
 	for i, part := range parts {
 		on := queues[(len(parts)-1-i)%len(queues)]
+		if i < len(queues) {
+			r.starting = starting
+		}
 		for _, steps := range [][]gpu.Step{part.Upload, part.Work, part.Download} {
 			r.steps(on, steps)
 			r.barrier(on)

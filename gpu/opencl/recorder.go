@@ -65,9 +65,14 @@ func (r *recorder) tail(number int) *tail {
 	return &tail{queue: queue}
 }
 
+// busy lists the queues that may still be at work.
+func (r *recorder) busy() []*tail { return slices.Concat(r.unjoined, []*tail{r.main}) }
+
 func (r *recorder) steps(on *tail, steps []gpu.Step) {
 	for _, step := range steps {
-		r.join()
+		if mark, ok := step.(gpu.Mark); !ok || mark.Begins || r.outOfOrder {
+			r.join()
+		}
 		switch s := step.(type) {
 		case gpu.Dispatch:
 			r.dispatch(on, s)
@@ -105,7 +110,7 @@ func (r *recorder) command(on *tail, call *native.Call) {
 	r.calls.Add(call)
 	on.last, on.done = call, nil
 	for _, mark := range r.starting {
-		r.marks[mark] = instant{r.event(on), cl.PROFILING_COMMAND_START}
+		r.marks[mark].events = append(r.marks[mark].events, r.event(on))
 	}
 	r.starting = nil
 }
@@ -128,7 +133,7 @@ func (r *recorder) event(on *tail) *cl.Handle {
 // the span lies between two marker kernels.
 func (r *recorder) mark(m gpu.Mark) {
 	r.calls.Stamp()
-	r.marks = append(r.marks, instant{})
+	r.marks = append(r.marks, instant{edge: cl.PROFILING_COMMAND_START})
 	this := len(r.marks) - 1
 	switch {
 	case r.outOfOrder:
@@ -139,7 +144,7 @@ func (r *recorder) mark(m gpu.Mark) {
 		}
 		r.barrier(r.main)
 		r.dispatch(r.main, gpu.Dispatch{Kernel: marker, Groups: [3]uint32{1, 1, 1}})
-		r.marks[this] = instant{r.event(r.main), cl.PROFILING_COMMAND_START}
+		r.marks[this].events = []*cl.Handle{r.event(r.main)}
 		if m.Begins {
 			r.marks[this].edge = cl.PROFILING_COMMAND_END
 			r.barrier(r.main)
@@ -149,7 +154,12 @@ func (r *recorder) mark(m gpu.Mark) {
 	case len(r.starting) > 0: // a span with no command has no time
 		r.starting = r.starting[:len(r.starting)-1]
 	default:
-		r.marks[this] = instant{r.event(r.main), cl.PROFILING_COMMAND_END}
+		r.marks[this].edge = cl.PROFILING_COMMAND_END
+		for _, on := range r.busy() {
+			if on.last != nil {
+				r.marks[this].events = append(r.marks[this].events, r.event(on))
+			}
+		}
 	}
 }
 
@@ -159,7 +169,7 @@ func (r *recorder) end(way gpu.Wait) {
 		r.join()
 		r.barrier(r.main)
 	}
-	for _, on := range slices.Concat(r.unjoined, []*tail{r.main}) {
+	for _, on := range r.busy() {
 		if way != gpu.WaitFence && way != gpu.WaitPoll {
 			r.waits = append(r.waits, &wait{call: api.Finish.With(handle(on.queue))})
 			continue

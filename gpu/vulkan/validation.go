@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"errors"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -25,9 +26,13 @@ var findings struct {
 
 var findingCallback = sync.OnceValue(func() uintptr {
 	return purego.NewCallback(func(_, _ uintptr, data *vk.DebugUtilsMessengerCallbackDataEXT, _ uintptr) uintptr {
+		message := native.GoStringAt(data.PMessage)
+		if strings.Contains(message, "unknown VkStructureType") { // the driver has features that are newer than the layer
+			return 0
+		}
 		findings.Lock()
 		defer findings.Unlock()
-		findings.errs = append(findings.errs, errors.New(native.GoStringAt(data.PMessage)))
+		findings.errs = append(findings.errs, errors.New(message))
 		return 0
 	})
 })

@@ -59,7 +59,7 @@ func (l *caseList) variants(w *kernels.Workload, params sample.Params) []kernels
 	switch {
 	case protocol.IsCPU(l.device) && w.Baseline == nil:
 		return nil
-	case protocol.IsCPU(l.device) && splits:
+	case protocol.IsCPU(l.device) && (splits || w.FromFile && l.run.cores > 1): // a serial baseline may start threads itself
 		return []kernels.Variant{{Name: sample.OneCore}, {Name: sample.AllCores}}
 	case protocol.IsCPU(l.device):
 		return []kernels.Variant{{Name: sample.OneCore}}

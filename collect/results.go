@@ -19,6 +19,7 @@ const (
 	unverified
 	failed
 	skipped
+	omitted
 )
 
 // results writes how each case ended, and tells the user what they should hear at once.
@@ -36,6 +37,9 @@ func (r *results) record(t *task, round int, o protocol.Outcome, cause error) er
 		return r.fail(t.Case, round, sample.FactError, cause.Error())
 	case o.Mismatch != "":
 		return r.fail(t.Case, round, sample.FactMismatch, o.Mismatch)
+	case o.Omitted:
+		r.states[t.Case] = omitted
+		return nil
 	case o.Skipped != "":
 		return r.skip(t.Case, o.Skipped, t.Optional)
 	}

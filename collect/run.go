@@ -74,6 +74,9 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	if cases == 0 {
 		return nil, errors.New("there is nothing to measure: these workloads do not run on these devices")
 	}
+	if err := r.tryCompiling(ctx); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

@@ -34,6 +34,10 @@ type Plan struct {
 	Unclipped bool
 }
 
+// StrayBytes is about how far past a window's end an Unclipped plan may move an
+// access that lies further off, or before the start, and that the API cannot reach.
+const StrayBytes = 32 << 10
+
 // Marks counts the plan's Marks.
 func (p Plan) Marks() (count int) {
 	for _, step := range p.Steps {

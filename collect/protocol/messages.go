@@ -61,13 +61,18 @@ type Task struct {
 	Optional bool          // only a default sweep asked for it
 	Admitted bool          // an earlier round found that it fits
 	Growth   timing.Growth // of the case's series, so far
+
+	CompileOnly bool // for Outcome.CompileError; nothing is executed
 }
 
 // An Outcome is what came of a Task that did not end in an error.
 type Outcome struct {
 	Skipped  string // the reason
 	Mismatch string // how the output was wrong
+	Omitted  bool   // the case has turned out to mean nothing, and gets no row
 	Set      sample.Set
+
+	CompileError string // the compiler's words, for a Task that is CompileOnly
 
 	// What the child has learnt, for the tasks and children after it.
 	Passed    []verify.Digest

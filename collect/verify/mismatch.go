@@ -48,6 +48,7 @@ func (d *differences) compare(offset uint64, got []byte) {
 	want := room[:len(got)]
 	host.Constant(d.marker)(offset, want)
 	d.Expect(offset, want)
+	want, got = unpadded(d.Buffer, offset, want), unpadded(d.Buffer, offset, got)
 	if bytes.Equal(want, got) {
 		return
 	}
@@ -101,9 +102,9 @@ func (d *differences) describe(unit string) string {
 	share := func(n, of uint64, noun string) string {
 		return fmt.Sprintf("%d of %d %ss (%.3g%%)", n, of, noun, 100*float64(n)/float64(of))
 	}
-	summary := share(d.bytes, d.Bytes, "byte")
+	summary := share(d.bytes, d.Bytes-d.Padding, "byte")
 	if d.UnitBytes > 0 {
-		summary = share(d.units+uint64(len(d.straddles)), d.Bytes/d.UnitBytes, unit) + " and " + summary
+		summary = share(d.units+uint64(len(d.straddles)), (d.Bytes-d.Padding)/d.UnitBytes, unit) + " and " + summary
 	}
 	summary = fmt.Sprintf("%s: %s differ", d.Name, summary)
 	if d.unwritten == d.bytes {

@@ -1,4 +1,5 @@
-// Package verify compares what an execution wrote with the right answer.
+// Package verify compares what an execution wrote with the right answer, and
+// finds the faults that one right answer can hide.
 package verify
 
 import (
@@ -72,38 +73,64 @@ func Possible(batch *kernels.Batch) bool {
 // read it. data is the batch of request, whose outputs held marker before it ran.
 func (v *Verifier) Outputs(w *kernels.Workload, request kernels.Request, data *route.Data, marker byte) error {
 	for i, declared := range data.Batch.Buffers {
-		if declared.Expect == nil {
-			continue
-		}
-		digest, err := digestOf(identity(w, request), declared.Name, data.Output(i))
+		digest, known, err := v.check(output{w, request, data.Batch, declared, data.Output(i), marker})
 		if err != nil {
 			return err
 		}
-		if v.passed[digest] {
-			continue
+		if !known {
+			v.remember(digest)
 		}
-		if err := compare(data.Batch, declared, data.Output(i), marker, w.Unit); err != nil {
-			return err
-		}
-		v.passed[digest], v.fresh = true, append(v.fresh, digest)
 	}
 	return nil
 }
 
-func compare(batch *kernels.Batch, declared kernels.Buffer, output gpu.Buffer, marker byte, unit string) error {
-	differences := newDifferences(declared, marker)
-	if err := host.Scan(output, differences.compare); err != nil {
+// An output is one buffer of a batch that has run.
+type output struct {
+	workload *kernels.Workload
+	request  kernels.Request
+	batch    *kernels.Batch
+	declared kernels.Buffer
+	buffer   gpu.Buffer
+	marker   byte // what it held before
+}
+
+// check returns a Mismatch for a wrong output. known says that there was no need
+// for the reference: the same bytes have passed before, or there is no right answer.
+func (v *Verifier) check(o output) (digest Digest, known bool, err error) {
+	if o.declared.Expect == nil {
+		return digest, true, nil
+	}
+	digest, err = digestOf(identity(o.workload, o.request), o.declared, o.buffer)
+	if err != nil || v.passed[digest] {
+		return digest, true, err
+	}
+	return digest, false, compare(o)
+}
+
+func (v *Verifier) remember(digest Digest) {
+	v.passed[digest], v.fresh = true, append(v.fresh, digest)
+}
+
+func compare(o output) error {
+	differences := newDifferences(o.declared, o.marker)
+	if err := host.Scan(o.buffer, differences.compare); err != nil {
 		return err
 	}
-	if batch.Fault != nil {
-		if err := batch.Fault(); err != nil {
+	if o.batch.Fault != nil {
+		if err := o.batch.Fault(); err != nil {
 			return err
 		}
 	}
 	if differences.bytes > 0 {
-		return Mismatch(differences.describe(unit))
+		return Mismatch(differences.describe(o.workload.Unit))
 	}
 	return nil
+}
+
+// unpadded cuts a buffer's padding from its range at offset.
+func unpadded(declared kernels.Buffer, offset uint64, data []byte) []byte {
+	end := declared.Bytes - declared.Padding
+	return data[:min(uint64(len(data)), end-min(offset, end))]
 }
 
 // identity is all that decides a case's right answer within one run. Params at
@@ -115,16 +142,16 @@ func identity(w *kernels.Workload, request kernels.Request) string {
 			params[p.Name] = value
 		}
 	}
-	return fmt.Sprintf("%q %d %q", w.Name, request.Size, params)
+	return fmt.Sprintf("%q %d %q %d", w.Name, request.Size, params, request.Seed)
 }
 
-func digestOf(identity, name string, buffer gpu.Buffer) (Digest, error) {
+func digestOf(identity string, declared kernels.Buffer, buffer gpu.Buffer) (Digest, error) {
 	const each = 16
 	ranges := make([]byte, each*kernels.CeilDiv(buffer.Size(), kernels.RangeBytes))
 	err := host.Scan(buffer, func(offset uint64, data []byte) {
-		sum, slot := xxh3.Hash128(data), ranges[offset/kernels.RangeBytes*each:]
+		sum, slot := xxh3.Hash128(unpadded(declared, offset, data)), ranges[offset/kernels.RangeBytes*each:]
 		binary.LittleEndian.PutUint64(slot, sum.Lo)
 		binary.LittleEndian.PutUint64(slot[8:], sum.Hi)
 	})
-	return xxh3.Hash128(fmt.Appendf(ranges, "%q %q %d", identity, name, buffer.Size())), err
+	return xxh3.Hash128(fmt.Appendf(ranges, "%q %q %d", identity, declared.Name, buffer.Size())), err
 }

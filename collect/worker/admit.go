@@ -58,24 +58,6 @@ func (w *worker) fitsTime(t protocol.Task, next partSpec, growth timing.Growth) 
 	return nil
 }
 
-// probe times a part without checking it. A first execution may compile, so it takes the better of two.
-func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
-	p, err := w.setUpPart(spec)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = closeUnlessBroken(p, err) }()
-	best := timing.Never
-	for range 2 {
-		took, err := executeOnce(w.watch, p)
-		if err != nil {
-			return 0, err
-		}
-		best = min(best, took)
-	}
-	return best, nil
-}
-
 func (w *worker) fitsMemory(specs []partSpec, optional bool) error {
 	var need route.Footprint
 	var forReference uint64

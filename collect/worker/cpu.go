@@ -23,16 +23,16 @@ type cpuPart struct {
 	before   kernels.Share // restores the input and evicts the caches; nil where there is no need
 }
 
-func newCPUPart(spec partSpec) (*cpuPart, error) {
+func (w *worker) newCPUPart(spec partSpec) (*cpuPart, error) {
+	spec, err := w.withThreads(spec)
+	if err != nil {
+		return nil, err
+	}
 	placed, err := spec.place(nil)
 	if err != nil {
 		return nil, err
 	}
-	var buffers [][]byte
-	for _, buffer := range placed.Bound() {
-		buffers = append(buffers, buffer.(gpu.HostBuffer))
-	}
-	share, err := placed.Batch.CPU(buffers, spec.layout.Workers)
+	share, err := placed.Batch.CPU(hostBytes(placed.Bound()), spec.layout.Workers)
 	if err != nil {
 		return nil, errors.Join(err, placed.Close())
 	}
@@ -81,6 +81,7 @@ func (p *cpuPart) run(work func(timing.Executor) error) error {
 
 // runOn keeps a team's threads spinning for as long as work takes.
 func (p *cpuPart) runOn(layout host.Layout, work func(timing.Executor) error) error {
+	defer p.partSpec.threads.hold()()
 	team := host.StartTeam(layout)
 	defer team.Stop()
 	return work(&cpuExecutor{team: team, share: p.share, before: p.before, reps: 1})

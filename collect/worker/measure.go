@@ -3,6 +3,7 @@ package worker
 import (
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"time"
@@ -50,7 +51,7 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 
 // closeUnlessBroken frees a subject, and adds any error of that to err. After a
 // driver's error it frees nothing: the device may be lost, and the process is about to end.
-func closeUnlessBroken(s subject, err error) error {
+func closeUnlessBroken(s io.Closer, err error) error {
 	_, unsupported := errors.AsType[gpu.UnsupportedError](err)
 	_, wrong := errors.AsType[verify.Mismatch](err)
 	if err != nil && !unsupported && !wrong {
@@ -131,6 +132,9 @@ func (w *worker) rowsOf(t protocol.Task, s subject, all sampled) sample.Set {
 	set := sample.Set{Series: all.series, Facts: all.facts}
 	if !slices.ContainsFunc(s.parts(), func(p part) bool { return !verify.Possible(p.data().Batch) }) {
 		set.Facts = append(set.Facts, sample.Fact{Name: sample.FactVerified, Value: sample.VerifiedOK})
+	}
+	for _, p := range s.parts() {
+		set.Facts = append(set.Facts, p.spec().threads.facts()...)
 	}
 	for i := range set.Series {
 		set.Series[i].Case = t.Case

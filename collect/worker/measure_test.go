@@ -24,7 +24,7 @@ import (
 
 func cpuWorker(workload *kernels.Workload, passed ...verify.Digest) *worker {
 	job := protocol.Job{Settings: protocol.Settings{Iters: 3, Warmup: 1}, Device: gpu.Info{API: sample.BackendCPU}, Cores: 2}
-	return &worker{job: job, effort: effortOf(job), workloads: catalog.Catalog{Measured: []*kernels.Workload{workload}}, verifier: verify.New(passed)}
+	return &worker{job: job, effort: effortOf(job), workloads: catalog.Catalog{Measured: []*kernels.Workload{workload}}, verifier: verify.New(passed), checked: map[checkKey]error{}}
 }
 
 // sabotaged is a built-in workload whose CPU version is followed by spoil, which is told the execution's number.

@@ -46,6 +46,7 @@ type partSpec struct {
 	harness  protocol.Harness
 	route    route.Route
 	layout   host.Layout // on the cores
+	threads  threads     // likewise
 }
 
 // specsFor lists the parts of a case: one, or for a mixed case the GPU's and then the cores'.
@@ -77,7 +78,7 @@ func (w *worker) setUp(specs []partSpec) (subject, error) {
 	if err != nil || len(specs) == 1 {
 		return first, err
 	}
-	cores, err := newCPUPart(specs[1])
+	cores, err := w.newCPUPart(specs[1])
 	if err != nil {
 		return nil, errors.Join(err, first.Close())
 	}
@@ -86,7 +87,7 @@ func (w *worker) setUp(specs []partSpec) (subject, error) {
 
 func (w *worker) setUpPart(spec partSpec) (part, error) {
 	if spec.request.Device == nil {
-		return newCPUPart(spec)
+		return w.newCPUPart(spec)
 	}
 	return w.device.newPart(spec)
 }

@@ -21,6 +21,9 @@ type worker struct {
 	verifier  *verify.Verifier
 	device    *device // nil on the CPU
 	sampled   bool    // a case has been timed in this process
+
+	checked map[checkKey]error // what each thorough check found
+	threads map[checkKey]threads
 }
 
 func open(job protocol.Job) (*worker, error) {
@@ -32,6 +35,7 @@ func open(job protocol.Job) (*worker, error) {
 	w := &worker{
 		job: job, effort: effortOf(job), workloads: workloads,
 		watch: timing.NewStopwatch(job.Round, job.Started), verifier: verify.New(job.Passed),
+		checked: map[checkKey]error{}, threads: map[checkKey]threads{},
 	}
 	if !protocol.IsCPU(job.Device) {
 		w.device, err = openDevice(job, w.watch)
@@ -42,7 +46,13 @@ func open(job protocol.Job) (*worker, error) {
 // do sorts a task's end into skipped, wrong, measured, or an error. Only a case
 // that passed both checks returns samples.
 func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
+	if t.CompileOnly {
+		return w.compileOnly(t)
+	}
 	growth, err := w.admit(t)
+	if err == nil {
+		err = w.check(t)
+	}
 	var m measured
 	if err == nil {
 		m, err = w.measure(t)
@@ -57,6 +67,9 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 	}
 	if mismatch, is := errors.AsType[verify.Mismatch](err); is {
 		o.Mismatch, err = mismatch.Error(), nil
+	}
+	if errors.Is(err, errOneCoreOnly) {
+		o.Omitted, err = true, nil
 	}
 	return o, err
 }

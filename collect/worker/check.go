@@ -1,0 +1,162 @@
+package worker
+
+import (
+	"errors"
+	"time"
+
+	"vkperf/collect/protocol"
+	"vkperf/collect/sample"
+	"vkperf/collect/timing"
+	"vkperf/collect/verify"
+	"vkperf/gpu"
+	"vkperf/kernels"
+)
+
+// largestChecked is the bytes of buffers up to which a size that only a default
+// sweep asks for is checked thoroughly. A larger one rests on the sizes below it.
+const largestChecked = 4 << 20
+
+// A checkKey is what a thorough check's result depends on, within one process.
+// Variants and ways of running share it.
+type checkKey struct {
+	workload, params string
+	size             uint64 // 0 stands for all sizes so far
+	workers          int    // 0 on the GPU
+}
+
+func checkKeyOf(spec partSpec) checkKey {
+	own := sample.Params{}
+	for _, p := range spec.workload.Params {
+		own[p.Name] = spec.request.Params[p.Name]
+	}
+	return checkKey{spec.workload.Name, own.String(), spec.request.Size, spec.layout.Workers}
+}
+
+// check examines each part of a task thoroughly, in the first round and on a set-up that is never timed.
+func (w *worker) check(t protocol.Task) error {
+	if t.Admitted {
+		return nil
+	}
+	for _, spec := range w.specsFor(t.Case) {
+		if err := w.usesAllCores(spec); err != nil {
+			return err
+		}
+		if err := w.checkOnce(spec, t.Optional); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) checkOnce(spec partSpec, optional bool) error {
+	key := checkKeyOf(spec)
+	if result, done := w.checked[key]; done {
+		return result
+	}
+	batch, err := spec.workload.Batch(spec.request)
+	if err != nil {
+		return err
+	}
+	var bytes uint64
+	hasOutput := false
+	for _, b := range batch.Buffers {
+		bytes, hasOutput = bytes+b.Bytes, hasOutput || b.IsOutput()
+	}
+	series := key
+	series.size = 0
+	earlier, hasEarlier := w.checked[series]
+	if !hasOutput || optional && bytes > largestChecked && hasEarlier && earlier == nil {
+		return nil
+	}
+	err = w.checkThoroughly(spec, optional)
+	if _, wrong := errors.AsType[verify.Mismatch](err); wrong || err == nil {
+		w.checked[key], w.checked[series] = err, errors.Join(earlier, err)
+	}
+	return err
+}
+
+func (w *worker) checkThoroughly(spec partSpec, optional bool) (err error) {
+	far := uint64(verify.FarGuardBytes)
+	if optional {
+		far = 0
+	}
+	g, err := w.setUpGuarded(spec, far)
+	if err != nil {
+		return err
+	}
+	defer func() { err = closeUnlessBroken(g, err) }()
+	return w.verifier.Thoroughly(g)
+}
+
+// probe times a part without checking it. It runs between guards, since a kernel
+// that strays would otherwise crash before its fault could be named. A first
+// execution may compile, so it takes the better of two.
+func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
+	g, err := w.setUpGuarded(spec, verify.FarGuardBytes)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = closeUnlessBroken(g, err) }()
+	best := timing.Never
+	for range 2 {
+		took, err := g.Run()
+		if err != nil {
+			return 0, err
+		}
+		best = min(best, took)
+	}
+	return best, nil
+}
+
+// setUpGuarded sets a part up between guards, with its data resident.
+func (w *worker) setUpGuarded(spec partSpec, far uint64) (*verify.Guarded, error) {
+	if spec.request.Device != nil {
+		return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Device: w.device.Device, FarGuard: far, Ready: w.device.readyUnclipped})
+	}
+	spec, err := w.withThreads(spec)
+	if err != nil {
+		return nil, err
+	}
+	ready := func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+		share, err := batch.CPU(hostBytes(buffers), spec.layout.Workers)
+		p := &cpuPart{partSpec: spec, share: share}
+		return verify.Execution{Run: func() (time.Duration, error) { return executeOnce(w.watch, p) }}, err
+	}
+	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, FarGuard: far, Ready: ready})
+}
+
+func hostBytes(buffers []gpu.Buffer) (all [][]byte) {
+	for _, buffer := range buffers {
+		all = append(all, buffer.(gpu.HostBuffer))
+	}
+	return all
+}
+
+// readyUnclipped records a batch so that its kernels can reach the guards.
+func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+	var used []*compiledKernel
+	plan, err := batch.Plan(buffers, func(source gpu.Source) (gpu.Kernel, error) {
+		k, err := d.compile(source)
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, k)
+		return k.kernel, nil
+	})
+	if err != nil {
+		return verify.Execution{}, err
+	}
+	plan.Unclipped = true
+	recording, err := gpu.Record(d.Device, plan, gpu.NoTimers)
+	if err != nil {
+		return verify.Execution{}, err
+	}
+	executor := &gpuExecutor{recordings: []*gpu.Recording{recording}}
+	return verify.Execution{Close: recording.Close, Run: func() (time.Duration, error) {
+		for _, k := range used {
+			k.executed = true
+		}
+		point, err := d.watch.Once(executor)
+		return timing.Fastest(point), err
+	}}, nil
+}

@@ -32,6 +32,8 @@ type Workload struct {
 	// QuickUpTo, when set, is where a quick sweep ends: larger sizes are slow to check, and tell little more.
 	QuickUpTo uint64
 	Granule   uint64 // every size is a multiple of this; 0 means 1
+	// Frames, when set, are the only sizes that the workload has, as their pixels. They ascend.
+	Frames []Frame
 
 	// FromFile says that the code is a user's: it may not compile, and its baseline may start threads.
 	FromFile bool

@@ -89,6 +89,8 @@ type Argument struct {
 	// It is nil where the source does not say.
 	Type    *Type
 	Default uint64 // a Constant's bits
+	// UnusedMembers are those of a block that the entry point never touches.
+	UnusedMembers []string
 
 	Shape  Shape
 	Format string // GLSL's name of an image's format; empty where the host chooses

@@ -37,7 +37,7 @@ func (r *reflector) constant(in instruction) {
 	mask := ^uint64(0) >> (64 - 8*min(c.bytes, 8))
 	if specID, ok := r.decoration(id, decorationSpecID); ok {
 		r.add(abi.Argument{
-			Names: r.namesOr(fmt.Sprint("constant", specID), member{id, 0}), Declared: t.String(),
+			Names: append(r.namesOf(member{id, 0}), fmt.Sprint("constant", specID)), Declared: t.String(),
 			Kind: abi.Constant, Binding: specID, Type: t, Default: c.bits & mask,
 		}, true)
 		c.specID = int64(specID)

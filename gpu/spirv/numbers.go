@@ -39,6 +39,7 @@ const (
 	opStore                 = 62
 	opCopyMemory            = 63
 	opCopyMemorySized       = 64
+	opAccessChain           = 65
 	opArrayLength           = 68
 	opDecorate              = 71
 	opMemberDecorate        = 72
@@ -76,8 +77,8 @@ const (
 )
 
 // opsOfIDs take pointers, and no literal numbers: OpFunctionCall, OpImageTexelPointer,
-// the three access chains, OpCopyObject, OpSelect, OpPhi and OpReturnValue.
-var opsOfIDs = []uint32{opFunctionCall, 60, 65, 66, 67, 83, 169, 245, 254}
+// the other two access chains, OpCopyObject, OpSelect, OpPhi and OpReturnValue.
+var opsOfIDs = []uint32{opFunctionCall, 60, 66, 67, 83, 169, 245, 254}
 
 // formats has GLSL's names, by the number of the Image Format.
 var formats = []string{

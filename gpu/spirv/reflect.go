@@ -15,7 +15,7 @@ import (
 func (m *Module) Reflect(entry string, values map[uint32]uint64) (*abi.Interface, error) {
 	index := slices.Index(m.Entries, entry)
 	if index < 0 {
-		return nil, fmt.Errorf("the shader has no entry point %q, only %s", entry, strings.Join(m.Entries, ", "))
+		return nil, fmt.Errorf("has no entry point %q, only %s", entry, strings.Join(m.Entries, ", "))
 	}
 	r := &reflector{
 		Module: m, values: values, used: m.used(m.entryIDs[index]), result: &abi.Interface{Entry: entry},
@@ -23,12 +23,15 @@ func (m *Module) Reflect(entry string, values map[uint32]uint64) (*abi.Interface
 	}
 	for _, in := range m.globals {
 		switch op := in.opcode; {
-		case op == opVariable:
-			r.variable(in.at(1), r.declared[in.at(0)].at(2), in.at(2))
 		case op >= opConstantTrue && op <= opSpecConstantOp:
 			r.constant(in)
 		case op >= opTypeBool && op <= opTypeForwardPointer:
 			r.declared[in.at(0)], r.types[in.at(0)] = in, r.dataType(in)
+		}
+	}
+	for _, in := range m.globals {
+		if in.opcode == opVariable {
+			r.variable(in.at(1), r.declared[in.at(0)].at(2), in.at(2))
 		}
 	}
 	r.workgroup(m.entryIDs[index])
@@ -41,7 +44,7 @@ func (m *Module) Reflect(entry string, values map[uint32]uint64) (*abi.Interface
 type reflector struct {
 	*Module
 	values map[uint32]uint64
-	used   map[uint32]bool
+	used   map[uint32][]uint32
 	result *abi.Interface
 
 	declared     map[uint32]instruction // of types
@@ -59,25 +62,38 @@ func (r *reflector) add(argument abi.Argument, used bool) {
 	}
 }
 
-// namesOr returns the names that the members have, and last a name that holds in stripped SPIR-V too.
-func (r *reflector) namesOr(numbered string, members ...member) (names []string) {
+// namesOf returns the names that are there. Callers add one that holds in stripped SPIR-V too.
+func (r *reflector) namesOf(members ...member) (names []string) {
 	for _, m := range members {
 		if name := r.names[m]; name != "" {
 			names = append(names, name)
 		}
 	}
-	return append(names, numbered)
+	return names
+}
+
+func (r *reflector) unusedMembers(variable uint32, block *abi.Type) (names []string) {
+	for i, field := range block.Fields {
+		if !slices.ContainsFunc(r.used[variable], func(index uint32) bool { return index == 0 || r.constants[index].bits == uint64(i) }) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 func (r *reflector) variable(id, typeID, class uint32) {
 	binding, bound := r.decoration(id, decorationBinding)
+	used := r.used[id] != nil
 	switch t := r.typeOf(typeID); {
-	case class == classWorkgroup && r.used[id] && r.has(member{typeID, 0}, decorationBlock):
+	case class == classWorkgroup && used && r.has(member{typeID, 0}, decorationBlock):
 		r.sharedBlocks = max(r.sharedBlocks, t.Bytes)
-	case class == classWorkgroup && r.used[id]:
+	case class == classWorkgroup && used:
 		r.result.SharedBytes += t.Bytes
 	case class == classPushConstant:
-		r.add(abi.Argument{Names: r.namesOr("push", member{id, 0}, member{typeID, 0}), Declared: "push constants", Kind: abi.Value, Type: t}, r.used[id])
+		r.add(abi.Argument{
+			Names: append(r.namesOf(member{id, 0}, member{typeID, 0}), "push"), Declared: "push constants",
+			Kind: abi.Value, Type: t, UnusedMembers: r.unusedMembers(id, t),
+		}, used)
 	case bound:
 		argument := r.descriptor(id, typeID, class)
 		argument.Binding = binding
@@ -87,7 +103,7 @@ func (r *reflector) variable(id, typeID, class uint32) {
 		} else {
 			argument.Names = append(argument.Names, fmt.Sprintf("set%d_binding%d", argument.Set, binding))
 		}
-		r.add(argument, r.used[id])
+		r.add(argument, used)
 	}
 }
 
@@ -103,6 +119,9 @@ func (r *reflector) descriptor(id, typeID, class uint32) abi.Argument {
 		if class == classUniform && !r.has(member{typeID, 0}, decorationBufferBlock) {
 			a.Kind, a.Writes = abi.Uniform, false
 		}
+		if a.Count == 0 {
+			a.UnusedMembers = r.unusedMembers(id, a.Type)
+		}
 		a.Reads = a.Reads && !r.allMembersHave(typeID, decorationNonReadable)
 		a.Writes = a.Writes && !r.allMembersHave(typeID, decorationNonWritable)
 		if len(a.Type.Fields) == 1 && r.names[member{id, 0}] == "" {
@@ -116,8 +135,7 @@ func (r *reflector) descriptor(id, typeID, class uint32) abi.Argument {
 	case opTypeSampledImage:
 		r.image(&a, r.declared[in.at(1)], abi.CombinedImage)
 	}
-	a.Names = r.namesOr("", named...)
-	a.Names = a.Names[:len(a.Names)-1]
+	a.Names = r.namesOf(named...)
 	a.Declared = strings.TrimSpace(string(a.Shape) + " " + a.Kind.String())
 	return a
 }
@@ -186,6 +204,7 @@ func merged(used, unused []abi.Argument) (list []abi.Argument) {
 		}
 		first := &list[len(list)-1]
 		first.Reads, first.Writes = first.Reads || a.Reads, first.Writes || a.Writes
+		first.UnusedMembers = nil                            // the other declaration may use their bytes
 		if a.Kind == abi.Constant && len(first.Names) == 1 { // the first was only an axis of the workgroup
 			first.Names, first.Type, first.Declared = a.Names, a.Type, a.Declared
 		} else {

@@ -133,16 +133,20 @@ func (m *Module) has(of member, kind uint32) bool {
 	return ok
 }
 
-// used returns the ids that a function, or one that it calls, takes as pointers.
-func (m *Module) used(entry uint32) map[uint32]bool {
-	used := map[uint32]bool{entry: true}
+// used has the ids that a function, or one that it calls, takes as pointers. With
+// each are the ids of the first indices into it, and 0 where it is taken whole.
+func (m *Module) used(entry uint32) map[uint32][]uint32 {
+	used := map[uint32][]uint32{entry: {0}}
 	for pending := []uint32{entry}; len(pending) > 0; pending = pending[1:] {
 		for _, in := range m.functions[pending[0]] {
-			if in.opcode == opFunctionCall && !used[in.at(2)] {
+			if in.opcode == opFunctionCall && used[in.at(2)] == nil {
 				pending = append(pending, in.at(2))
 			}
+			if in.opcode == opAccessChain {
+				used[in.at(2)] = append(used[in.at(2)], in.at(3))
+			}
 			for _, id := range in.pointers() {
-				used[id] = true
+				used[id] = append(used[id], 0)
 			}
 		}
 	}

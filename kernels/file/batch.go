@@ -3,9 +3,9 @@ package file
 import (
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
-	"strconv"
+	"regexp"
+	"slices"
 
 	"vkperf/gpu"
 	"vkperf/kernels"
@@ -15,75 +15,124 @@ import (
 type job struct {
 	*kernel
 	kernels.Request
-	values variables // of the params
+	extent    extent
+	variables variables // the size and the params
+	forC      []byte    // what the C functions get as push
 	shape
 	data
 }
 
 func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 	j, err := k.newJob(request)
-	if over, ok := errors.AsType[tooLarge](err); ok {
-		return nil, gpu.Unsupported("%s %v", filepath.Base(k.kernelFile), over)
-	}
-	if _, ok := errors.AsType[*mistake](err); ok {
-		return nil, fmt.Errorf("%s %w", filepath.Base(k.kernelFile), err)
-	}
 	if err != nil {
-		return nil, err
+		return nil, k.ofCase(err)
 	}
 	batch := &kernels.Batch{Plan: j.plan, Prepare: j.prepare, Fault: func() error { return j.fault }, HostBytes: j.hostBytes()}
 	if k.baseline() != "" {
-		batch.CPU, batch.LimitThreads = j.share, k.library.limitThreads
+		batch.CPU = j.share
 	}
-	growth := k.perUnit(j.Size, j.values)
-	for i, b := range k.buffers {
-		declared := kernels.Buffer{Name: b.name, Role: b.role, Bytes: j.padded(i), Padding: j.padded(i) - j.bytes[i], ElementBytes: b.element.bytes}
-		if b.role != kernels.Out {
-			declared.Fill = j.fill(i)
-		}
-		if b.checked() && j.answered() {
-			declared.Expect = j.expect(i)
-		}
-		if b.element.float { // even with no tolerance, so that they are shown as floats
-			declared.Near = func(want, got []byte) bool {
-				return b.tolerance != nil && b.tolerance.near(b.element.number(want), b.element.number(got))
-			}
-		}
-		if each := uint64(growth[i]); each*j.Size == j.bytes[i] {
-			declared.UnitBytes = each
-		}
-		batch.Buffers = append(batch.Buffers, declared)
+	for i, growth := range k.perUnit(j.extent, j.paramValues()) {
+		batch.Buffers = append(batch.Buffers, j.declare(i, uint64(growth)))
 	}
 	return batch, nil
+}
+
+// ofCase words an error that only some cases have. A size that is too large is skipped.
+func (k *kernel) ofCase(err error) error {
+	if over, ok := errors.AsType[tooLarge](err); ok {
+		return gpu.Unsupported("%s %v", filepath.Base(k.KernelFile), over)
+	}
+	if _, ok := errors.AsType[*mistake](err); ok {
+		return fmt.Errorf("%s %w", filepath.Base(k.KernelFile), err)
+	}
+	return err
+}
+
+func (j *job) declare(index int, unitBytes uint64) kernels.Buffer {
+	b := j.buffers[index]
+	declared := kernels.Buffer{Name: b.name, Role: b.role, Bytes: j.padded(index), ElementBytes: b.element.bytes}
+	if j.Device != nil {
+		declared.Image = j.found.image(j.Device.API, b, index, j.texels[index])
+	}
+	if declared.Image != nil {
+		declared.Bytes = j.bytes[index]
+	}
+	if b.role != kernels.Out {
+		declared.Fill = j.fill(index)
+	}
+	if b.checked() && j.answered() {
+		declared.Expect = j.expect(index)
+	}
+	if b.element.isFloat() { // even with no tolerance, so that they are shown as floats
+		declared.Near = func(want, got []byte) bool { return b.tolerance != nil && b.tolerance.near(b.element, want, got) }
+	}
+	if unitBytes*j.Size == j.bytes[index] {
+		declared.UnitBytes = unitBytes
+	}
+	return declared
 }
 
 func (k *kernel) newJob(request kernels.Request) (*job, error) {
 	switch {
 	case request.Device != nil && k.sources[request.Device.API] == nil:
 		return nil, gpu.Unsupported("the kernel file has no source for %s", request.Device.API)
-	case request.Device != nil && request.Device.API == gpu.Vulkan && k.noVulkan != nil:
-		return nil, gpu.UnsupportedError(k.noVulkan.Error())
-	case request.Size > maxSize:
-		return nil, gpu.Unsupported("a kernel file takes sizes up to %d", uint64(maxSize))
-	case k.onlySize != 0 && request.Size != k.onlySize:
-		return nil, gpu.Unsupported("nothing in the kernel file depends on n, so its only size is %d", k.onlySize)
-	case request.Size == 0 || request.Size%k.granule != 0:
-		return nil, gpu.Unsupported("the size is not a multiple of the kernel file's granule, %d", k.granule)
+	case request.Device != nil && request.Device.API == gpu.Vulkan && k.found.noCompiler != nil:
+		return nil, gpu.UnsupportedError(k.found.noCompiler.Error())
 	}
-	j := &job{kernel: k, Request: request, values: variables{}}
+	size, err := k.extentOf(request.Size)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{kernel: k, Request: request, extent: size}
 	for _, p := range k.params {
-		j.values[p.text] = p.values[0]
-		if text, given := request.Params[p.text]; given {
-			value, err := strconv.ParseUint(text, 10, 32)
-			if err != nil {
-				return nil, fmt.Errorf("%s is %q: it must be a whole number from 0 to %d", p.text, text, uint32(math.MaxUint32))
-			}
-			j.values[p.text] = value
+		switch text, given := request.Params[p.text]; {
+		case given && p.numeric && !isNumber(text):
+			return nil, fmt.Errorf("%s is %q: it must be a number", p.text, text)
+		case given && !regexp.MustCompile(paramTextPattern).MatchString(text):
+			return nil, fmt.Errorf("%s cannot be %q", p.text, text)
 		}
 	}
-	var err error
-	j.shape, err = k.shape(request.Size, j.values)
+	j.variables = size.with(j.paramValues())
+	if j.shape, err = k.shape(j.variables); err != nil {
+		return nil, err
+	}
+	j.fillers = make([]kernels.Range, len(k.buffers))
+	for i := range k.buffers {
+		if j.fillers[i], err = j.filler(i); err != nil {
+			return nil, err
+		}
+	}
+	j.forC, err = k.forC(size, j.variables, j.push)
 	return j, err
+}
+
+// paramValues has the first value of each param that the request leaves out.
+func (j *job) paramValues() variables {
+	values := defaults(j.params)
+	for name := range values {
+		if text, given := j.Params[name]; given {
+			values[name] = text
+		}
+	}
+	return values
+}
+
+func (k *kernel) extentOf(n uint64) (extent, error) {
+	size := extent{n: n}
+	if i := slices.IndexFunc(k.frames, func(frame extent) bool { return frame.n == n }); i >= 0 {
+		size = k.frames[i]
+	}
+	switch {
+	case n > maxSize:
+		return size, gpu.Unsupported("a kernel file takes sizes up to %d", uint64(maxSize))
+	case k.onlySize != 0 && n != k.onlySize:
+		return size, gpu.Unsupported("nothing in the kernel file depends on n, so its only size is %d", k.onlySize)
+	case k.inFrames && size.frame.Width == 0:
+		return size, gpu.Unsupported("the kernel file's sizes are frames: give one such as 1920x1080")
+	case n == 0 || !k.fits(size):
+		return size, gpu.Unsupported("the size is not a multiple of the kernel file's granule, %d", k.granule)
+	}
+	return size, nil
 }
 
 // padded is a buffer's size in whole 32-bit words.
@@ -92,25 +141,9 @@ func (j *job) padded(index int) uint64 { return 4 * kernels.CeilDiv(j.bytes[inde
 func (j *job) plan(buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Plan, error) {
 	var plan gpu.Plan
 	for i, p := range j.passes {
-		src, l := j.sources[j.Device.API][i], j.launches[i]
-		code := gpu.Source{
-			Name: filepath.Base(src.file.text), Code: src.text, Entry: src.entry,
-			Buffers: len(p.buffers), PushWords: len(l.push), Group: l.workgroup, Constants: j.constants(j.Device.API, j.values),
-		}
-		if j.Device.API == gpu.Vulkan {
-			sh, entry, err := j.fit(p, src, l, j.values)
-			if err != nil {
-				return plan, fmt.Errorf("%s %w", filepath.Base(j.kernelFile), err)
-			}
-			code.Code, code.Entry = sh.code, entry
-		}
-		compiled, err := compile(code)
+		dispatch, err := j.dispatch(i, buffers, compile)
 		if err != nil {
-			return plan, err
-		}
-		dispatch := gpu.Dispatch{Kernel: compiled, Push: l.push, Groups: l.grid}
-		for _, index := range p.buffers {
-			dispatch.Buffers = append(dispatch.Buffers, buffers[index])
+			return plan, j.ofCase(err)
 		}
 		if i > 0 {
 			plan.Steps = append(plan.Steps, gpu.Barrier{})
@@ -124,6 +157,21 @@ func (j *job) plan(buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Plan, er
 	return plan, nil
 }
 
+func (j *job) dispatch(pass int, buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Dispatch, error) {
+	b, errBind := j.bind(j.Device.API, pass, j.variables, buffers)
+	if _, blind := errors.AsType[blindMistake](errBind); errBind != nil && !blind {
+		return gpu.Dispatch{}, errBind
+	}
+	compiled, err := compile(b.source)
+	_, wrongSource := errors.AsType[gpu.CompileError](err)
+	_, unsupported := errors.AsType[gpu.UnsupportedError](err)
+	if err != nil && errBind != nil && !wrongSource && !unsupported {
+		return gpu.Dispatch{}, errBind
+	}
+	b.dispatch.Kernel = compiled
+	return b.dispatch, err
+}
+
 // share gives each worker whole granules.
 func (j *job) share(buffers [][]byte, workers int) (kernels.Share, error) {
 	baseline, err := j.library.function(j.baseline())
@@ -135,10 +183,10 @@ func (j *job) share(buffers [][]byte, workers int) (kernels.Share, error) {
 		bytes += uint64(len(buffer))
 	}
 	if j.cpu.serial {
-		granule, bytes = j.Size, 0
+		granule, bytes = j.extent.rows(), 0
 	}
-	return kernels.ShareUnits(j.Size/granule, bytes, workers, func(first, count uint64) func() {
-		call := bind(baseline, buffers, j.push, first*granule, count*granule)
+	return kernels.ShareUnits(j.extent.rows()/granule, bytes, workers, func(first, count uint64) func() {
+		call := bindCall(baseline, buffers, j.forC, first*granule, count*granule)
 		return func() { call.Status() }
 	}), nil
 }

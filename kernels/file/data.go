@@ -3,10 +3,7 @@ package file
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -19,6 +16,7 @@ import (
 
 // data is what a job holds in memory. Slices parallel the buffers.
 type data struct {
+	fillers   []kernels.Range
 	inputs    [][]byte // from files and fill functions; nil for what is made in ranges
 	expected  [][]byte // from files
 	reference native.Func
@@ -35,8 +33,8 @@ func (j *job) fileAnswers(index int) bool {
 	if b.expect.text == "" || j.bytes[index] > b.expect.length {
 		return false
 	}
-	largest := j.sizes[len(j.sizes)-1]
-	return j.Size == largest && j.bytes[index] == b.expect.length || j.Size < largest && b.prefix
+	largest := j.listed[len(j.listed)-1]
+	return j.extent == largest && j.bytes[index] == b.expect.length || j.Size < largest.n && b.prefix
 }
 
 // answered reports whether all of the output has a right answer. A part of it is not enough.
@@ -50,9 +48,9 @@ func (j *job) answered() bool {
 }
 
 func (j *job) hostBytes() (total uint64) {
-	runsC := j.cpu.reference.text != "" || slices.ContainsFunc(j.buffers, func(b buffer) bool { return b.fillFunction.text != "" })
+	runsC := j.cpu.reference.text != "" || slices.ContainsFunc(j.buffers, func(b buffer) bool { return b.fill.function.text != "" })
 	for i, b := range j.buffers {
-		for _, held := range []bool{runsC, b.fillFile.text != "" || b.fillFunction.text != "", j.fileAnswers(i)} {
+		for _, held := range []bool{runsC, b.fill.file.text != "" || b.fill.function.text != "", j.fileAnswers(i)} {
 			if held {
 				total += j.padded(i) + 2*guardBytes
 			}
@@ -72,13 +70,13 @@ func (j *job) prepare() (err error) {
 		}
 	}()
 	for i, b := range j.buffers {
-		if b.fillFile.text != "" {
-			if j.inputs[i], err = j.read(b.fillFile, j.bytes[i]); err != nil {
+		if b.fill.file.text != "" {
+			if j.inputs[i], err = j.read(b.fill.file, i); err != nil {
 				return err
 			}
 		}
 		if j.fileAnswers(i) {
-			if j.expected[i], err = j.read(b.expect, j.bytes[i]); err != nil {
+			if j.expected[i], err = j.read(b.expect, i); err != nil {
 				return err
 			}
 			if err := refuseNaN(b.expect.text, b, j.expected[i], 0); err != nil {
@@ -94,28 +92,12 @@ func (j *job) prepare() (err error) {
 	return j.runFillFunctions()
 }
 
-func (j *job) read(file dataFile, length uint64) ([]byte, error) {
-	content, err := readStart(j.path(file.text), length)
-	if located, ok := errors.AsType[*fs.PathError](err); ok {
-		err = located.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s changed during the run: %w", filepath.Base(file.text), err)
-	}
-	return content, nil
-}
-
 func (j *job) fill(index int) kernels.Range {
-	b := j.buffers[index]
-	random := b.element.random(kernels.Random(j.Seed, uint64(index)))
 	return func(offset uint64, data []byte) {
-		switch held := j.inputs[index]; {
-		case held != nil:
+		if held := j.inputs[index]; held != nil {
 			clear(data[copy(data, held[offset:]):])
-		case b.random:
-			random(offset, data)
-		default:
-			clear(data)
+		} else {
+			j.fillers[index](offset, data)
 		}
 	}
 }
@@ -125,7 +107,7 @@ func (j *job) runFillFunctions() error {
 	var m *memory
 	var done []string
 	for _, b := range j.buffers {
-		name := b.fillFunction.text
+		name := b.fill.function.text
 		if name == "" || slices.Contains(done, name) {
 			continue
 		}
@@ -143,7 +125,7 @@ func (j *job) runFillFunctions() error {
 		}
 		for i, other := range j.buffers {
 			switch {
-			case other.fillFunction.text == name:
+			case other.fill.function.text == name:
 				j.inputs[i] = m.buffers[i]
 			case changed[i]:
 				return fmt.Errorf(`%s also wrote to %s: give that buffer fill = "%[1]s()" too`, name, other.name)
@@ -247,7 +229,7 @@ func (j *job) call(f native.Func, m *memory) (changed []bool, err error) {
 	for _, data := range m.buffers {
 		before = append(before, xxh3.Hash(data))
 	}
-	bind(f, m.buffers, j.push, 0, j.Size).Status()
+	bindCall(f, m.buffers, j.forC, 0, j.extent.rows()).Status()
 	for i, guarded := range m.guarded {
 		changed = append(changed, xxh3.Hash(m.buffers[i]) != before[i])
 		for _, guard := range [][]byte{guarded[:guardBytes], guarded[len(guarded)-guardBytes:]} {

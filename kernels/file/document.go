@@ -3,6 +3,7 @@ package file
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -11,9 +12,12 @@ import (
 
 // A mistake is something for the user to mend on one line of the kernel file.
 type mistake struct {
-	line int
-	text string
+	line  int
+	text  string
+	cause error // where another package found it
 }
+
+func (m *mistake) Unwrap() error { return m.cause }
 
 func (m *mistake) Error() string { return fmt.Sprintf("line %d: %s", m.line, m.text) }
 
@@ -53,6 +57,17 @@ func (v *value) list() []*value {
 	}
 	return []*value{v}
 }
+
+// listOf returns a list of texts that the file does not spell out.
+func listOf(key string, line int, texts ...string) *value {
+	list := &value{key: key, line: line, kind: unstable.Array}
+	for _, text := range texts {
+		list.items = append(list.items, &value{key: key, line: line, kind: unstable.String, text: text})
+	}
+	return list
+}
+
+func itoa(n uint64) string { return strconv.FormatUint(n, 10) }
 
 func parseDocument(text []byte) (*value, error) {
 	// The decoder enforces all of TOML but forgets lines; the parser under it keeps them.

@@ -6,15 +6,18 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"math"
 	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// sizeVariable is the batch's size in expressions.
-const sizeVariable = "n"
+// The variables that give a batch's size in expressions.
+const (
+	sizeVariable   = "n"
+	widthVariable  = "w"
+	heightVariable = "h"
+)
 
 const maxExpressionLength = 200
 
@@ -24,11 +27,12 @@ type expression struct {
 	key, text string
 	line      int
 	uses      []string // variables
-	float     bool     // the result is wanted as a 32-bit float
+	cast      element  // the type that the text asks for, as in float(x); none if it does not
 	term      term
 }
 
-type variables map[string]uint64
+// variables has each value as text, as a case's params do.
+type variables map[string]string
 
 // A term returns nil when it divides by zero.
 type term func(variables) *big.Rat
@@ -45,8 +49,10 @@ func parseExpression(text string, known []string) (expression, error) {
 	if err != nil || strings.Contains(text, "//") || strings.Contains(text, "/*") {
 		return e, errGrammar
 	}
-	if call, ok := tree.(*ast.CallExpr); ok && callee(call) == "float" && len(call.Args) == 1 {
-		e.float, tree = true, call.Args[0]
+	if call, ok := tree.(*ast.CallExpr); ok && len(call.Args) == 1 {
+		if cast, ok := elementNamed(strings.Replace(callee(call), "float", "f32", 1)); ok {
+			e.cast, tree = cast, call.Args[0]
+		}
 	}
 	e.term, err = e.compile(tree, known)
 	return e, err
@@ -75,10 +81,13 @@ func (e *expression) compile(node ast.Expr, known []string) (term, error) {
 		return nil, fmt.Errorf("write %s as a plain number, such as 10, 0x1f or 2.5e-3", node.Value)
 	case *ast.Ident:
 		if !slices.Contains(known, node.Name) {
-			return nil, fmt.Errorf("%s is unknown: use %s, or declare it under [params]", node.Name, strings.Join(known, ", "))
+			return nil, fmt.Errorf("%s is unknown: use %s, or give it numbers under [params]", node.Name, strings.Join(known, ", "))
 		}
 		e.uses = append(e.uses, node.Name)
-		return func(v variables) *big.Rat { return new(big.Rat).SetUint64(v[node.Name]) }, nil
+		return func(v variables) *big.Rat {
+			x, _ := new(big.Rat).SetString(v[node.Name]) // only numbers are known
+			return x
+		}, nil
 	case *ast.UnaryExpr:
 		if node.Op == token.ADD || node.Op == token.SUB {
 			return e.apply(node.Op.String(), known, &ast.BasicLit{Value: "0"}, node.X)
@@ -135,69 +144,3 @@ var operations = map[string]struct {
 }
 
 func floor(x *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(x.Num(), x.Denom())) }
-
-// tooLarge is a mistake at a size that the file lists, and skips any other.
-type tooLarge struct{ error }
-
-func (e tooLarge) Unwrap() error { return e.error }
-
-// An evaluator works out expressions for one case, and keeps the first mistake.
-type evaluator struct {
-	variables variables
-	err       error
-}
-
-func (v *evaluator) fail(err error) {
-	if v.err == nil {
-		v.err = err
-	}
-}
-
-func (v *evaluator) mistake(e expression, format string, args ...any) error {
-	var where []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(e.uses))) {
-		where = append(where, fmt.Sprintf("%s = %d", name, v.variables[name]))
-	}
-	subject := fmt.Sprintf("%s %q", e.key, e.text)
-	if where != nil {
-		subject = fmt.Sprintf("at %s, %s", strings.Join(where, " and "), subject)
-	}
-	return mistakeAt(e.line, "%s %s", subject, fmt.Sprintf(format, args...))
-}
-
-func (v *evaluator) exact(e expression) *big.Rat {
-	x := e.term(v.variables)
-	if x == nil {
-		v.fail(v.mistake(e, "divides by zero"))
-		return new(big.Rat)
-	}
-	return x
-}
-
-func (v *evaluator) whole(e expression, least, most int64) int64 {
-	switch x := v.exact(e); {
-	case e.float:
-		v.fail(v.mistake(e, "must be a whole number: float() is for push"))
-	case x.Cmp(big.NewRat(most, 1)) > 0:
-		v.fail(tooLarge{v.mistake(e, "is %s, over the limit of %d", x.FloatString(0), most)})
-	case !x.IsInt():
-		v.fail(v.mistake(e, "is %s: round it with ceil() or floor(), or set granule to a size that divides evenly", x.RatString()))
-	case x.Cmp(big.NewRat(least, 1)) < 0:
-		v.fail(v.mistake(e, "is %s, and must be at least %d", x.RatString(), least))
-	default:
-		return x.Num().Int64()
-	}
-	return least
-}
-
-// word gives the bits of an int32, a uint32 or a float.
-func (v *evaluator) word(e expression) uint32 {
-	if !e.float {
-		return uint32(v.whole(e, math.MinInt32, math.MaxUint32))
-	}
-	x, _ := v.exact(e).Float32()
-	if math.IsInf(float64(x), 0) {
-		v.fail(tooLarge{v.mistake(e, "is too large for a 32-bit float")})
-	}
-	return math.Float32bits(x)
-}

@@ -13,6 +13,7 @@ import (
 
 	"vkperf/gpu"
 	"vkperf/gpu/native"
+	"vkperf/kernels/file/source"
 )
 
 // wrapperPrefix begins the names that the built library exports. Calling the
@@ -33,13 +34,13 @@ func isSharedLibrary(name word) bool {
 }
 
 func (k *kernel) buildLibrary() error {
-	if len(k.functions()) == 0 {
+	if len(k.cpu.functions(k.buffers)) == 0 {
 		return nil
 	}
 	inputs := slices.Concat(k.cpu.sources, k.cpu.libraries)
 	for _, input := range inputs {
 		if isSharedLibrary(input) {
-			k.library.shared = append(k.library.shared, k.path(input.text))
+			k.library.shared = append(k.library.shared, k.Path(input.text))
 		}
 	}
 	extension := ".so"
@@ -47,7 +48,7 @@ func (k *kernel) buildLibrary() error {
 		extension = ".dll"
 	}
 	var err error
-	k.library.built, err = k.product("library", extension, func(path string) error { return k.runCCompiler(path, inputs) })
+	k.library.built, err = k.Product("library", extension, func(dir, path string) error { return k.runCCompiler(dir, path, inputs) })
 	if errors.Is(err, errNothingToBuild) {
 		k.library.built, err = "", nil
 	}
@@ -57,25 +58,28 @@ func (k *kernel) buildLibrary() error {
 // errNothingToBuild lets a board with no compiler run prebuilt shared libraries.
 var errNothingToBuild = errors.New("nothing to build")
 
-func (k *kernel) runCCompiler(output string, inputs []word) error {
+func (k *kernel) runCCompiler(dir, output string, inputs []word) error {
 	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc"))
-	wrappers := output + ".c"
-	args := slices.Concat(command[1:], []string{"-O3", "-fPIC", "-shared", "-o", output, wrappers})
+	wrappers, runtimeLibraries := filepath.Join(dir, "wrappers.c"), []string{"-lm"}
+	if slices.ContainsFunc(k.cpu.sources, isCPlusPlus) { // flags such as -std=c++20 must suit the wrappers too
+		wrappers, runtimeLibraries = wrappers+"pp", []string{"-lstdc++", "-lm"}
+	}
+	args := slices.Concat(command[1:], []string{"-O3", "-fPIC", "-shared", "-I" + dir, "-o", output, wrappers})
 	for _, input := range inputs {
 		if isSystemLibrary(input) {
 			args = append(args, input.text)
 			continue
 		}
-		if _, err := k.length(input.text); err != nil {
+		if _, err := k.Length(input.text); err != nil {
 			return onLine(input.line, err)
 		}
 		if isSharedLibrary(input) {
-			args = append(args, k.path(input.text)) // the library records this name, to load it by
+			args = append(args, k.Path(input.text)) // the library records this name, to load it by
 		} else {
 			args = append(args, argument(input.text))
 		}
 	}
-	compiler := findProgram(command[0])
+	compiler := source.FindProgram(command[0])
 	switch {
 	case compiler == "" && len(k.library.shared) == len(inputs):
 		return errNothingToBuild
@@ -87,21 +91,31 @@ func (k *kernel) runCCompiler(output string, inputs []word) error {
 		// GOT in assembly; and a .S file with no stack note can still be loaded.
 		args = append(args, "-Wl,-z,defs,-Bsymbolic,-z,noexecstack")
 	}
-	if err := os.WriteFile(wrappers, []byte(k.wrappers()), 0o600); err != nil {
+	if err := errors.Join(os.WriteFile(wrappers, []byte(k.wrappers()), 0o600), os.WriteFile(filepath.Join(dir, headerName), []byte(k.header()), 0o600)); err != nil {
 		return err
 	}
-	if err := k.run(compiler, slices.Concat(args, k.cpu.flags, []string{"-lm"})...); err != nil {
+	if err := k.Run(compiler, slices.Concat(args, k.cpu.flags, runtimeLibraries)...); err != nil {
 		return k.buildMistake(err.Error(), inputs)
 	}
 	return nil
 }
 
+func isCPlusPlus(name word) bool {
+	return slices.Contains([]string{".cpp", ".cc", ".cxx", ".c++", ".C"}, filepath.Ext(name.text))
+}
+
+// argument spells a file's name so that no compiler takes it for an option.
+func argument(name string) string {
+	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") {
+		return "./" + name
+	}
+	return name
+}
+
 func (k *kernel) wrappers() string {
-	const signature = "(void *const *buffers, const void *push, uint64_t first, uint64_t count)"
-	text := "#include <stdint.h>\n"
-	for _, f := range k.functions() {
-		text += fmt.Sprintf(`void %[1]s%[3]s;
-__attribute__((visibility("default"))) void %[2]s%[1]s%[3]s;
+	text := "#include \"" + headerName + "\"\n"
+	for _, f := range k.cpu.functions(k.buffers) {
+		text += fmt.Sprintf(`VKPERF_C __attribute__((visibility("default"))) void %[2]s%[1]s%[3]s;
 void %[2]s%[1]s%[3]s { %[1]s(buffers, push, first, count); }
 `, f.text, wrapperPrefix, signature)
 	}
@@ -110,7 +124,7 @@ void %[2]s%[1]s%[3]s { %[1]s(buffers, push, first, count); }
 
 // buildMistake finds the line that a compiler's complaint is about.
 func (k *kernel) buildMistake(said string, inputs []word) error {
-	for _, f := range k.functions() {
+	for _, f := range k.cpu.functions(k.buffers) {
 		if regexp.MustCompile(`(?i)undefined (reference to|symbol:|symbols for.*\n)\W+_?` + f.text + `\b`).MatchString(said) {
 			return mistakeAt(f.line, `the sources and libraries have no function %s: check its spelling, and that it is not static (in C++, make it extern "C")`, f.text)
 		}
@@ -160,13 +174,13 @@ func openLibrary(path string) (*native.Library, error) {
 	return opened, nil
 }
 
-// bind prepares a call of one of the user's functions.
-func bind(f native.Func, buffers [][]byte, push []uint32, first, count uint64) *native.Call {
+// bindCall prepares a call of one of the user's functions.
+func bindCall(f native.Func, buffers [][]byte, push []byte, first, count uint64) *native.Call {
 	pointers := make([]*byte, len(buffers))
 	for i, data := range buffers {
 		pointers[i] = &data[0]
 	}
-	words := new([gpu.MaxPushWords]uint32)
-	copy(words[:], push)
-	return f.With(native.Ptr(&pointers[0]), native.Ptr(words), native.Word(first), native.Word(count))
+	aligned := gpu.NewHostBuffer(uint64(max(len(push), 4*gpu.MaxPushWords)))
+	copy(aligned, push)
+	return f.With(native.Ptr(&pointers[0]), native.Ptr(&aligned[0]), native.Word(first), native.Word(count))
 }

@@ -6,74 +6,120 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"vkperf/gpu"
 	"vkperf/kernels"
+	"vkperf/kernels/file/source"
 )
 
 // A kernel is a kernel file with its sources read and built.
 type kernel struct {
 	*spec
-	folder
-	sources  map[gpu.API][]*source // of each pass
-	noVulkan error                 // why its source could not be built
-	library  library
-	onlySize uint64 // of a file in which nothing depends on the size
+	source.Folder
+	sources map[gpu.API][]*passSource // of each pass
+	found   survey
+	library library
+
+	sizes    []extent // the default sweep
+	frames   []extent // all that a case may have, where sizes are frames
+	onlySize uint64   // of a file in which nothing depends on the size
 }
 
-// usualName is that of the kernel file in a folder.
-const usualName = "kernel.toml"
+// UsualName is that of the kernel file in a folder.
+const UsualName = "kernel.toml"
 
-// Load reads a kernel file, or a folder's kernel.toml, and builds its GLSL and C
+// Load reads a kernel file, or a folder's kernel.toml, and builds its shaders and C
 // into buildDir. A later call with the same arguments, in any process, builds
 // nothing and gives the same workload. Errors give the file, the line and a remedy.
+// frames are sizes that will be asked for beside the file's own.
 //
 // Load never loads or runs the user's code: a Batch's Prepare and CPU do.
-func Load(path, buildDir string) (*kernels.Workload, error) {
+func Load(path, buildDir string, frames ...kernels.Frame) (*kernels.Workload, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, usualName)
+		path = filepath.Join(path, UsualName)
 	}
-	workload, err := load(path, buildDir)
+	k, err := load(path, buildDir, frames)
 	if m, ok := errors.AsType[*mistake](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", path, m.line, m.text)
 	}
-	return workload, err
+	if err != nil {
+		return nil, err
+	}
+	return k.workload(), nil
 }
 
-func load(path, buildDir string) (*kernels.Workload, error) {
-	k := &kernel{sources: map[gpu.API][]*source{}}
-	var err error
-	if k.kernelFile, err = filepath.Abs(path); err != nil {
+func load(path, buildDir string, frames []kernels.Frame) (*kernel, error) {
+	k, err := open(path, buildDir)
+	if err != nil {
 		return nil, err
 	}
-	if k.buildDir, err = filepath.Abs(buildDir); err != nil {
+	if k.found, err = k.survey(); err != nil {
 		return nil, err
 	}
-	text, err := k.keep("kernel file", func() ([]byte, error) { return readText(path, maxFileBytes) })
+	if err := k.checkAllUsed(); err != nil {
+		return nil, err
+	}
+	for i := range k.buffers {
+		if k.buffers[i], err = k.completed(i); err != nil {
+			return nil, err
+		}
+	}
+	if k.sizes, err = k.sweep(); err != nil {
+		return nil, err
+	}
+	if k.inFrames {
+		if k.frames, err = k.knownFrames(frames, k.sizes); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := k.newJob(kernels.Request{Size: k.sizes[0].n}); err != nil {
+		return nil, err
+	}
+	return k, k.buildLibrary()
+}
+
+// open reads the kernel file and its GPU sources.
+func open(path, buildDir string) (*kernel, error) {
+	kernelFile, errFile := filepath.Abs(path)
+	buildDir, errDir := filepath.Abs(buildDir)
+	if err := errors.Join(errFile, errDir); err != nil {
+		return nil, err
+	}
+	k := &kernel{Folder: source.Folder{KernelFile: kernelFile, BuildDir: buildDir}, sources: map[gpu.API][]*passSource{}}
+	text, err := k.Keep("kernel file", func() ([]byte, error) { return source.ReadText(path, maxFileBytes) })
 	if err != nil {
 		return nil, err
 	}
 	if k.spec, err = parse(text); err != nil {
 		return nil, err
 	}
-	var sizes []uint64
-	sweep := func() (err error) {
-		sizes, err = k.sweep()
-		return err
+	k.name = cmp.Or(k.name, nameOf(kernelFile))
+	if !isName(k.name) {
+		return nil, mistakeAt(1, `name is missing: add a line such as name = "idct"`)
 	}
-	for _, step := range []func() error{k.chooseName, k.measureFiles, k.pinSize, sweep, k.loadSources, k.checkShaders, k.checkParams, k.buildLibrary} {
-		if err := step(); err != nil {
-			return nil, err
+	// A kernel that always does the same work must not be credited with more.
+	if !slices.ContainsFunc(k.sizeVariables(), func(name string) bool { return uses(k.expressions, name) }) {
+		if len(k.listed) != 1 {
+			return nil, mistakeAt(k.sizesLine, "nothing depends on n, the batch's size: use n in bytes, grid or push, or give the one size that the kernel does as sizes = [N]")
+		}
+		k.onlySize = k.listed[0].n
+		if !k.inFrames {
+			k.granule = k.onlySize
 		}
 	}
-	return k.workload(sizes), nil
+	return k, k.openSources()
+}
+
+func (s sizing) sizeVariables() []string {
+	if s.inFrames {
+		return []string{sizeVariable, widthVariable, heightVariable}
+	}
+	return []string{sizeVariable}
 }
 
 // onLine gives a line to an error that has none.
@@ -81,138 +127,96 @@ func onLine(line int, err error) error {
 	if _, ok := errors.AsType[*mistake](err); ok {
 		return err
 	}
-	return mistakeAt(line, "%v", err)
+	return &mistake{line: line, text: err.Error(), cause: err}
 }
 
-// chooseName falls back on the file's name, or for kernel.toml its folder's.
-func (k *kernel) chooseName() error {
-	name := strings.TrimSuffix(filepath.Base(k.kernelFile), filepath.Ext(k.kernelFile))
-	if filepath.Base(k.kernelFile) == usualName {
-		name = filepath.Base(k.dir())
+// nameOf makes a workload's name of its file's, or for kernel.toml of its folder's.
+func nameOf(kernelFile string) string {
+	name := strings.TrimSuffix(filepath.Base(kernelFile), filepath.Ext(kernelFile))
+	if filepath.Base(kernelFile) == UsualName {
+		name = filepath.Base(filepath.Dir(kernelFile))
 	}
-	words := regexp.MustCompile(`[\pL\pN_][\pL\pM\pN_.+-]*`).FindAllString(name, -1)
-	if k.name = cmp.Or(k.name, strings.Join(words, "-")); !isName(k.name) {
-		return mistakeAt(1, `name is missing: add a line such as name = "idct"`)
-	}
-	return nil
+	return strings.Join(regexp.MustCompile(`[\pL\pN_][\pL\pM\pN_.+-]*`).FindAllString(name, -1), "-")
 }
 
-func (k *kernel) measureFiles() (err error) {
-	for i := range k.buffers {
-		b := &k.buffers[i]
-		if b.fillFile.text != "" {
-			if b.fillFile.length, err = k.length(b.fillFile.text); err != nil {
-				return mistakeAt(b.fillFile.line, `%v: fill takes "random", "zeros", "function()" or a file`, err)
-			}
-		}
-		if b.expect.text != "" {
-			if b.expect.length, err = k.length(b.expect.text); err != nil {
-				return onLine(b.expect.line, err)
-			}
+// completed returns a buffer with what the shaders and its files tell of it.
+func (k *kernel) completed(index int) (buffer, error) {
+	b, err := k.found.complete(k.buffers[index], index, k.byName)
+	if err != nil {
+		return b, cmp.Or(k.found.noCompiler, err)
+	}
+	if b.fill.file.text != "" {
+		if b.fill.file, err = k.measure(b.fill.file, b); err != nil && !b.fill.file.isPicture() {
+			return b, mistakeAt(b.fill.file.line, `%v: fill takes "random", "zeros", "function()", numbers or a file`, err)
+		} else if err != nil {
+			return b, onLine(b.fill.file.line, err)
 		}
 	}
-	return nil
-}
-
-// pinSize keeps a kernel that always does the same work from being credited with more.
-func (k *kernel) pinSize() error {
-	if uses(k.expressions(), sizeVariable) {
-		return nil
-	}
-	if len(k.sizes) != 1 {
-		return mistakeAt(k.sizesLine, "nothing depends on n, the batch's size: use n in bytes, grid or push, or give the one size that the kernel does as sizes = [N]")
-	}
-	k.onlySize, k.granule = k.sizes[0], k.sizes[0]
-	return nil
-}
-
-func (k *kernel) loadSources() error {
-	for _, api := range apis {
-		for _, p := range k.passes {
-			if p.sources[api].text == "" {
-				continue
-			}
-			src, err := k.loadSource(api, p)
-			if _, ok := errors.AsType[noCompiler](err); ok && len(p.sources) > 1 {
-				k.noVulkan = err
-			} else if err != nil {
-				return err
-			}
-			k.sources[api] = append(k.sources[api], src)
+	if b.expect.text != "" {
+		if b.expect, err = k.measure(b.expect, b); err != nil {
+			return b, onLine(b.expect.line, err)
 		}
 	}
-	return nil
-}
-
-func (k *kernel) anySource(match func(*source) bool) bool {
-	return slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(k.sources))...), match)
-}
-
-// checkParams refuses a param that changes nothing, whose best value would be noise.
-func (k *kernel) checkParams() error {
-	for _, p := range k.params {
-		specialised := p.specialised && k.sources[gpu.Vulkan] != nil
-		if !specialised && !uses(k.expressions(), p.text) && !k.anySource(func(src *source) bool { return src.mentions(p.text) }) {
-			return mistakeAt(p.line, "no source and no expression uses %s: remove it, or for prebuilt SPIR-V write %[1]s = { values = [...], constant_id = N }", p.text)
-		}
+	if b.fill.file.isPicture() && k.inFrames && b.image == nil && b.bytes.term == nil && b.count.term == nil {
+		return b, mistakeAt(b.line, `%s is cut or repeated to each size, so %s needs a length: add a line such as bytes = "w * h"`, b.fill.file.text, b.name)
 	}
-	return nil
+	return b, nil
 }
 
-func (k *kernel) workload(sizes []uint64) *kernels.Workload {
-	largest := sizes[len(sizes)-1]
+func (k *kernel) workload() *kernels.Workload {
+	largest := k.sizes[len(k.sizes)-1]
 	w := &kernels.Workload{
-		Name: k.name, Summary: "the kernel in " + filepath.Base(k.kernelFile), Unit: cmp.Or(k.unit, "unit"),
+		Name: k.name, Summary: "the kernel in " + filepath.Base(k.KernelFile), Unit: cmp.Or(k.unit, "unit"),
 		BytesPerUnit: cmp.Or(k.bytesPerUnit, k.traffic(largest)), UnitsPerFrame: k.unitsPerFrame, Group: k.group,
-		Sizes: sizes, Essential: k.frame(), Granule: k.granule,
+		Essential: k.frameUnits(), Granule: k.granule,
 		Hash: k.hash, Batch: k.batch,
 	}
-	if len(k.sizes) > 0 {
-		w.Essential = largest
+	for _, size := range k.sizes {
+		w.Sizes = append(w.Sizes, size.n)
+	}
+	if k.inFrames {
+		w.Unit, w.UnitsPerFrame, w.Granule = "pixel", k.frameUnits(), 1
+		for _, size := range k.frames {
+			w.Frames = append(w.Frames, size.frame)
+		}
+	}
+	if len(k.listed) > 0 {
+		w.Essential = largest.n
 	}
 	if name := k.baseline(); name != "" {
 		w.Baseline = &kernels.Baseline{Name: name, Reference: name == k.cpu.reference.text, Serial: k.cpu.serial}
 	}
-	seenByC := slices.Clone(k.cpu.push)
-	for _, b := range k.buffers {
-		if b.role != kernels.Scratch {
-			seenByC = append(seenByC, b.bytes)
-		}
-	}
+	seenByC := k.seenByC()
 	for _, p := range k.params {
-		compiledIn := k.anySource(func(src *source) bool {
-			return slices.ContainsFunc(src.macros, func(m param) bool { return m.text == p.text })
-		})
-		param := kernels.Param{Name: p.text, Open: !compiledIn, Swept: true, OnCPU: uses(seenByC, p.text)}
-		for _, value := range p.values {
-			param.Values = append(param.Values, strconv.FormatUint(value, 10))
-		}
-		w.Params = append(w.Params, param)
+		w.Params = append(w.Params, kernels.Param{Name: p.text, Values: p.values, Open: true, Swept: true, OnCPU: uses(seenByC, p.text)})
 	}
 	return w
+}
+
+// seenByC lists the expressions that can change what the C functions do.
+func (k *kernel) seenByC() []expression {
+	list := slices.Clone(k.cpu.push)
+	for _, b := range k.buffers {
+		if b.role != kernels.Scratch {
+			list = append(list, b.expressions()...)
+		}
+	}
+	values, _ := k.cValues()
+	for _, v := range values {
+		for _, leaf := range v.leaves() {
+			list = append(list, leaf.expression)
+		}
+	}
+	return list
 }
 
 func (k *kernel) baseline() string { return cmp.Or(k.cpu.baseline.text, k.cpu.reference.text) }
 
 // traffic is the bytes that one more unit reads and writes, leaving out scratch buffers.
-func (k *kernel) traffic(size uint64) (bytes float64) {
+func (k *kernel) traffic(size extent) (bytes float64) {
 	trips := map[kernels.Role]float64{kernels.In: 1, kernels.Out: 1, kernels.InPlace: 2}
-	for i, growth := range k.perUnit(size, combinations(k.params)[0]) {
+	for i, growth := range k.perUnit(size, defaults(k.params)) {
 		bytes += trips[k.buffers[i].role] * growth
 	}
 	return bytes
-}
-
-func (k *kernel) hash(api gpu.API) string {
-	var parts []string
-	for _, src := range k.sources[api] {
-		parts = append(parts, src.entry, src.text)
-		for _, defines := range slices.Sorted(maps.Keys(src.shaders)) {
-			parts = append(parts, src.shaders[defines].code)
-		}
-	}
-	if parts == nil {
-		return ""
-	}
-	return kernels.HashCode(strings.Join(parts, "\x00"))
 }

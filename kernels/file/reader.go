@@ -14,7 +14,8 @@ import (
 // take nil for a key that is absent, and return a zero value for it.
 type reader struct {
 	err       error
-	variables []string // that expressions may use
+	variables []string     // that expressions may use
+	seen      []expression // all that it has read
 }
 
 func (r *reader) fail(at *value, format string, args ...any) {
@@ -42,7 +43,7 @@ func (r *reader) table(v *value, keys ...string) {
 		case slices.Contains(keys, item.key):
 		case v.key == "":
 			r.fail(item, "unknown key %q: the top of the file takes %s", item.key, strings.Join(keys, ", "))
-		case slices.Contains(topKeys, item.key):
+		case slices.Contains(topKeys, item.key) && item.key != "format":
 			r.fail(item, "unknown key %q in %s: move it to the top of the file, above the first [table]", item.key, v.key)
 		default:
 			r.fail(item, "unknown key %q: %s takes %s", item.key, v.key, strings.Join(keys, ", "))
@@ -99,11 +100,24 @@ func (r *reader) name(v *value) string {
 
 func isName(text string) bool { return regexp.MustCompile(namePattern).MatchString(text) }
 
+func isIdentifier(text string) bool { return regexp.MustCompile(identifierPattern).MatchString(text) }
+
+// options reads a compiler's options: text that spaces divide, or a list where one has a space.
+func (r *reader) options(v *value) (options []string) {
+	if v != nil && v.kind == unstable.String {
+		return strings.Fields(v.text)
+	}
+	for _, option := range r.words(v) {
+		options = append(options, option.text)
+	}
+	return options
+}
+
 // identifier reads the name of a function.
 func (r *reader) identifier(v *value) word {
 	w := r.word(v)
 	w.text = strings.TrimSuffix(w.text, "()")
-	if v != nil && !regexp.MustCompile(identifierPattern).MatchString(w.text) {
+	if v != nil && !isIdentifier(w.text) {
 		r.fail(v, "%s must name a function, and %q cannot", v.key, v.text)
 	}
 	return w
@@ -153,6 +167,7 @@ func (r *reader) expression(v *value) expression {
 		r.fail(v, "%s %q: %v", v.key, v.text, err)
 	}
 	e.key, e.line = v.key, v.line
+	r.seen = append(r.seen, e)
 	return e
 }
 

@@ -1,53 +1,94 @@
 package file
 
 import (
-	"cmp"
-	"errors"
-	"maps"
 	"math"
 	"slices"
 
-	"vkperf/kernels"
+	"vkperf/gpu/abi"
 )
 
-// A shape is the file's expressions worked out for one size and one value of each param.
+// A shape is the file's expressions worked out for one case, but for its values, whose types each shader decides.
 type shape struct {
-	bytes    []uint64 // of each buffer, before padding
-	launches []launch // of each pass
-	push     []uint32 // for the C functions
+	bytes    []uint64    // of each buffer, before padding
+	texels   [][3]uint32 // the size of each image; zeros for a buffer
+	launches []launch    // of each pass
+	push     []uint32    // for the C functions
 }
 
 type launch struct {
-	workgroup, grid [3]uint32
-	push            []uint32
+	workgroup [3]uint32 // zeros where the file leaves it to the shader
+	grid      [3]uint32 // of workgroups, or of invocations if the pass counts those
+	push      []uint32
 }
 
-func (s *spec) shape(size uint64, params variables) (shape, error) {
-	v := evaluator{variables: variables{sizeVariable: size}}
-	maps.Copy(v.variables, params)
+func (s *spec) shape(values variables) (shape, error) {
+	v := evaluator{variables: values}
 	var sh shape
 	for _, b := range s.buffers {
-		sh.bytes = append(sh.bytes, v.bufferBytes(b))
+		bytes, texels := v.bufferSize(b)
+		if file := b.fill.file; file.text != "" && bytes > file.length && !(file.isPicture() && (s.inFrames || b.image != nil)) {
+			v.fail(tooLarge{v.mistake(b.length(), "needs %d bytes, but %s holds only %d bytes", bytes, file.text, file.length)})
+		}
+		sh.bytes, sh.texels = append(sh.bytes, bytes), append(sh.texels, texels)
 	}
 	for _, p := range s.passes {
-		sh.launches = append(sh.launches, launch{workgroup: v.axes(p.workgroup), grid: v.axes(p.grid), push: v.words(p.push)})
+		sh.launches = append(sh.launches, v.launch(p))
 	}
 	sh.push = v.words(s.cpu.push)
 	return sh, v.err
 }
 
-func (v *evaluator) bufferBytes(b buffer) uint64 {
-	if b.bytes.term == nil {
-		return b.fillFile.length
+func (v *evaluator) launch(p pass) launch {
+	var l launch
+	if p.workgroup != nil {
+		l.workgroup = v.axes(p.workgroup)
 	}
-	bytes := uint64(v.whole(b.bytes, 1, maxSize))
-	if bytes%uint64(b.element.bytes) != 0 {
-		v.fail(v.mistake(b.bytes, "is %d, which is no whole number of %d-byte values: it counts bytes", bytes, b.element.bytes))
+	l.grid, l.push = v.axes(slices.Concat(p.grid, p.invocations)), v.words(p.push)
+	return l
+}
+
+// length is the expression that a message about a buffer's size points at.
+func (b buffer) length() expression {
+	switch {
+	case b.image != nil:
+		return b.image.size[0]
+	case b.count.term != nil:
+		return b.count
+	case b.bytes.term != nil:
+		return b.bytes
 	}
-	if b.fillFile.text != "" && bytes > b.fillFile.length {
-		v.fail(tooLarge{v.mistake(b.bytes, "is %d, but %s holds only %d bytes", bytes, b.fillFile.text, b.fillFile.length)})
+	return expression{key: "buffer", text: b.name, line: b.line}
+}
+
+func (v *evaluator) bufferSize(b buffer) (bytes uint64, texels [3]uint32) {
+	switch {
+	case b.image != nil:
+		texels, bytes = v.axes(b.image.size), uint64(b.image.format.Texel().Bytes)
+		for _, side := range texels {
+			bytes = v.times(b.length(), bytes, uint64(side))
+		}
+	case b.count.term != nil:
+		array, offset := b.holds.Tail()
+		bytes = offset + v.times(b.count, uint64(v.whole(b.count, 1, maxSize)), array.Stride)
+	case b.bytes.term != nil:
+		bytes = uint64(v.whole(b.bytes, 1, maxSize))
+		if bytes%uint64(b.element.bytes) != 0 {
+			v.fail(v.mistake(b.bytes, "is %d, which is no whole number of %d-byte values: it counts bytes", bytes, b.element.bytes))
+		}
+	case b.fill.file.text != "":
+		bytes = b.fill.file.length
+	default:
+		bytes = abi.RoundUp(b.holds.Bytes, uint64(b.element.bytes))
 	}
-	return bytes
+	return bytes, texels
+}
+
+func (v *evaluator) times(e expression, a, b uint64) uint64 {
+	if b > maxSize/a {
+		v.fail(tooLarge{v.mistake(e, "makes more than the limit of %d bytes", uint64(maxSize))})
+		return 1
+	}
+	return a * b
 }
 
 func (v *evaluator) axes(list []expression) [3]uint32 {
@@ -65,88 +106,22 @@ func (v *evaluator) words(list []expression) (words []uint32) {
 	return words
 }
 
-// combinations lists every choice of the params' values, the defaults first.
-func combinations(params []param) (list []variables) {
-	var names []string
-	var values [][]uint64
-	for _, p := range params {
-		names, values = append(names, p.text), append(values, p.values)
-	}
-	for chosen := range kernels.Combinations(names, values) {
-		list = append(list, chosen)
-	}
-	return list
-}
-
-// The default sweep ends at whichever of these it meets first.
-const (
-	sweepUnits = 1 << 24
-	sweepBytes = 256 << 20
-)
-
-// sweep returns the file's sizes, or chooses some, and tries the expressions on them.
-func (s *spec) sweep() ([]uint64, error) {
-	all := combinations(s.params)
-	sizes := s.sizes
-	if len(sizes) == 0 {
-		sizes = s.defaultSizes(all[0])
-	}
-	// Every size is reached by way of smaller ones, so the first multiples of the granule must work too.
-	largest := sizes[len(sizes)-1]
-	for _, size := range slices.Concat([]uint64{s.granule, min(2*s.granule, largest), min(3*s.granule, largest)}, sizes) {
-		if _, err := s.shape(size, all[0]); err != nil {
-			return nil, err
-		}
-	}
-	for _, params := range all {
-		_, errSmallest := s.shape(s.granule, params)
-		sh, err := s.shape(largest, params)
-		if err := cmp.Or(errSmallest, err); err != nil {
-			return nil, err
-		}
-		for i, b := range s.buffers {
-			if b.expect.text != "" && b.expect.length != sh.bytes[i] {
-				return nil, mistakeAt(b.expect.line, "%s has %d bytes, but %s has %d at n = %d: the largest of sizes must be the one that the file is the answer for",
-					b.expect.text, b.expect.length, b.name, sh.bytes[i], largest)
-			}
-		}
-	}
-	return sizes, nil
-}
-
-// defaultSizes always has the granule and a frame.
-func (s *spec) defaultSizes(params variables) []uint64 {
-	last := s.granule
-	for ; 4*last <= sweepUnits; last *= 4 {
-		sh, err := s.shape(4*last, params)
-		var total uint64
-		for _, bytes := range sh.bytes {
-			total += bytes
-		}
-		if _, over := errors.AsType[tooLarge](err); over || total > sweepBytes {
-			break
-		}
-	}
-	return kernels.Sweep(s.granule, last, max(s.granule, s.frame()))
-}
-
-// frame is the smallest size that holds a frame's units, or 0.
-func (s *spec) frame() uint64 { return kernels.CeilDiv(s.unitsPerFrame, s.granule) * s.granule }
-
 // perUnit gives the bytes by which each buffer grows with every unit.
-func (s *spec) perUnit(size uint64, params variables) []float64 {
+func (s *spec) perUnit(size extent, params variables) []float64 {
+	twice := extent{n: 2 * size.n, frame: size.frame}
+	twice.frame.Height *= 2
 	growth := make([]float64, len(s.buffers))
 	for i, b := range s.buffers {
-		if b.bytes.term == nil {
-			continue
+		at := func(size extent) float64 {
+			v := evaluator{variables: size.with(params)}
+			if b.bytes.term != nil { // this holds beyond the limit too
+				bytes, _ := v.exact(b.bytes).Float64()
+				return bytes
+			}
+			bytes, _ := v.bufferSize(b)
+			return float64(bytes)
 		}
-		at := func(size uint64) float64 {
-			v := evaluator{variables: variables{sizeVariable: size}}
-			maps.Copy(v.variables, params)
-			bytes, _ := v.exact(b.bytes).Float64()
-			return bytes
-		}
-		growth[i] = max(0, at(2*size)-at(size)) / float64(size)
+		growth[i] = max(0, at(twice)-at(size)) / float64(size.n)
 	}
 	return growth
 }

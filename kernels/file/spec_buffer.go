@@ -1,143 +1,149 @@
 package file
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-
+	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/kernels"
 )
 
+// A buffer is a [[buffer]] or an [[image]]. What the file leaves out, Load takes from the shaders.
 type buffer struct {
 	name    string
 	line    int
 	role    kernels.Role
-	bytes   expression // no term when it is the length of fillFile
 	element element
+	fill    fill
 
-	random       bool // it starts as random data, which fillFunction may then rewrite
-	fillFunction word
-	fillFile     dataFile
+	// At most one of these is given. With neither, the fill file or the shader has the length.
+	bytes, count expression
+	holds        *abi.Type // as the first shader to take it declares it
+
+	image *image // nil for a plain buffer
 
 	expect    dataFile
 	prefix    bool // the start of expect is the answer for smaller sizes
 	tolerance *tolerance
 }
 
-// A dataFile holds input or a right answer. Load finds its length.
-type dataFile struct {
-	word
-	length uint64
+type image struct {
+	size    []expression
+	format  gpu.Format
+	sampler gpu.Sampler // where the shader takes the two as one
 }
 
 // checked reports whether the buffer is a part of the kernel's result.
-func (b *buffer) checked() bool { return b.role == kernels.Out || b.role == kernels.InPlace }
+func (b buffer) checked() bool { return b.role == kernels.Out || b.role == kernels.InPlace }
+
+// table is how the file declares it, for messages.
+func (b buffer) table() string {
+	if b.image != nil {
+		return "[[image]]"
+	}
+	return "[[buffer]]"
+}
+
+// expressions lists those that decide its size and its contents.
+func (b buffer) expressions() []expression {
+	list := slices.Concat([]expression{b.bytes, b.count}, b.fill.pattern, b.fill.bounds)
+	if b.image != nil {
+		list = append(list, b.image.size...)
+	}
+	return list
+}
 
 var roles = map[string]kernels.Role{"in": kernels.In, "out": kernels.Out, "inplace": kernels.InPlace, "scratch": kernels.Scratch}
 
-func (r *reader) buffers(s *spec, root *value) {
-	list := root.get("buffer").list()
+// buffers reads the buffers and the images, in the file's order.
+func (r *reader) buffers(root *value, byName bool) (buffers []buffer) {
+	list := slices.Concat(root.get("buffer").list(), root.get("image").list())
+	slices.SortStableFunc(list, func(a, b *value) int { return cmp.Compare(a.line, b.line) })
 	switch {
 	case len(list) == 0:
-		r.fail(root, "there is no buffer: add a [[buffer]] with a name, a role and bytes for each binding; 'vkperf init DIR' writes an example")
+		r.fail(root, "there is no buffer: add a [[buffer]] or an [[image]] for each that the kernel takes; 'vkperf init DIR --from SHADER' writes them")
 	case len(list) > maxBuffers:
 		r.fail(list[maxBuffers], "a kernel file has at most %d buffers", maxBuffers)
-		return
+		return nil
 	}
 	for _, v := range list {
 		b := r.buffer(v)
-		if s.bufferNamed(b.name) >= 0 {
+		if b.image == nil && b.fill.file.text == "" && v.get("count") == nil && !byName {
+			r.need(v, "bytes", `"64 * n"`)
+		}
+		if indexOf(buffers, b.name) >= 0 {
 			r.fail(v, "two buffers are called %s: give each its own name", b.name)
 		}
-		s.buffers = append(s.buffers, b)
+		buffers = append(buffers, b)
 	}
+	return buffers
 }
 
-func (s *spec) bufferNamed(name string) int {
-	return slices.IndexFunc(s.buffers, func(b buffer) bool { return b.name == name })
+func indexOf(buffers []buffer, name string) int {
+	return slices.IndexFunc(buffers, func(b buffer) bool { return b.name == name })
 }
+
+var answerKeys = []string{"expect", "prefix", "tolerance"}
 
 func (r *reader) buffer(v *value) buffer {
-	r.table(v, "name", "role", "bytes", "type", "fill", "expect", "prefix", "tolerance")
-	b := buffer{
-		name:    r.name(r.need(v, "name", `"source"`)),
-		line:    v.line,
-		role:    roles[r.choice(r.need(v, "role", `"in"`), "in", "out", "inplace", "scratch")],
-		element: elementNamed(r.choice(v.get("type"), elementNames...)),
-		expect:  dataFile{word: r.word(v.get("expect"))},
-		prefix:  r.boolean(v.get("prefix")),
+	var b buffer
+	if v.key == "image" {
+		r.table(v, slices.Concat([]string{"name", "role", "size", "format", "sampler", "fill"}, answerKeys)...)
+		b.image = r.image(v)
+	} else {
+		r.table(v, slices.Concat([]string{"name", "role", "bytes", "count", "type", "fill"}, answerKeys)...)
 	}
-	r.fill(&b, v.get("fill"))
-	if b.fillFile.text == "" {
-		r.need(v, "bytes", `"64 * n"`)
+	b.name, b.line = r.name(r.need(v, "name", `"source"`)), v.line
+	b.role = roles[r.choice(r.need(v, "role", `"in"`), "in", "out", "inplace", "scratch")]
+	b.element, _ = elementNamed(r.choice(v.get("type"), elementNames...))
+	b.bytes, b.count = r.expression(v.get("bytes")), r.expression(v.get("count"))
+	if v.get("bytes") != nil && v.get("count") != nil {
+		r.fail(v.get("count"), "bytes and count both give the length: remove one")
 	}
-	b.bytes = r.expression(v.get("bytes"))
-	for _, key := range []string{"expect", "tolerance"} {
-		if v.get(key) != nil && !b.checked() {
-			r.fail(v.get(key), `%s is for a buffer that is checked: remove it, or use role = "out" or "inplace"`, key)
-		}
-	}
+	b.fill = r.fill(v.get("fill"), b.role)
+	b.expect, b.prefix, b.tolerance = r.dataFile(v.get("expect")), r.boolean(v.get("prefix")), r.tolerance(v.get("tolerance"))
 	if b.prefix && b.expect.text == "" {
 		r.fail(v.get("prefix"), `prefix describes an expected-output file: add expect = "file", or remove it`)
 	}
-	r.tolerance(&b, v.get("tolerance"))
+	if b.prefix && b.expect.isPicture() {
+		r.fail(v.get("prefix"), "a picture is the answer for its own size only: remove prefix")
+	}
+	for _, key := range answerKeys {
+		if v.get(key) != nil && key != "prefix" && !b.checked() {
+			r.fail(v.get(key), `%s is for a buffer that is checked: remove it, or use role = "out" or "inplace"`, key)
+		}
+	}
 	return b
 }
 
-func (r *reader) fill(b *buffer, v *value) {
-	switch fill := r.word(v); {
-	case v == nil:
-		b.random = b.role == kernels.In || b.role == kernels.InPlace
-	case b.role == kernels.Out:
-		r.fail(v, `an out buffer starts full of a marker: remove fill, or use role = "inplace"`)
-	case fill.text == "zeros":
-	case fill.text == "random":
-		b.random = true
-	case strings.HasSuffix(fill.text, "()"):
-		b.random, b.fillFunction = true, r.identifier(v)
-	default:
-		b.fillFile.word = fill
+func (r *reader) image(v *value) *image {
+	var formats []string
+	for _, format := range gpu.Formats() {
+		formats = append(formats, string(format))
 	}
+	size := cmp.Or(v.get("size"), listOf("size", v.line, widthVariable, heightVariable))
+	if frame, err := kernels.ParseFrame(size.text); err == nil {
+		size = listOf("size", size.line, itoa(frame.Width), itoa(frame.Height))
+	}
+	if len(size.list()) == 0 {
+		r.fail(size, `size is empty: write one such as ["w", "h"]`)
+	}
+	return &image{size: r.expressions(size, 3), format: gpu.Format(r.choice(v.get("format"), formats...)), sampler: r.sampler(v.get("sampler"))}
 }
 
-func (r *reader) tolerance(b *buffer, v *value) {
-	if !r.is(v, "a table, such as { relative = 1e-5, absolute = 1e-9 }", unstable.Table) {
-		return
-	}
-	r.table(v, "relative", "absolute")
-	b.tolerance = &tolerance{relative: r.number(v.get("relative")), absolute: r.number(v.get("absolute"))}
-	if !b.element.float {
-		r.fail(v, `tolerance is for floats: add type = "f32" or "f64"`)
-	}
-	if b.tolerance.relative >= 1 {
-		r.fail(v, "a relative tolerance of %g would pass an output of zeros: give a fraction, such as 1e-5", b.tolerance.relative)
-	}
-}
+var edges = []string{"clamp", "border", "repeat", "mirror"} // in the order of gpu.Edge
 
-// checkAnswers refuses a file whose check would mean less than it seems to.
-func (s *spec) checkAnswers() error {
-	first := func(match func(buffer) bool) *buffer {
-		if i := slices.IndexFunc(s.buffers, match); i >= 0 {
-			return &s.buffers[i]
-		}
-		return nil
+// sampler reads a table. What it leaves out is nearest, clamp and normalized.
+func (r *reader) sampler(v *value) gpu.Sampler {
+	r.table(v, "filter", "edge", "normalized")
+	sampler := gpu.Sampler{
+		Linear:       r.choice(v.get("filter"), "nearest", "linear") == "linear",
+		Edge:         gpu.Edge(max(0, slices.Index(edges, r.choice(v.get("edge"), edges...)))),
+		Unnormalized: v.get("normalized") != nil && !r.boolean(v.get("normalized")),
 	}
-	if s.cpu.reference.text != "" && first(func(b buffer) bool { return b.checked() }) == nil {
-		return mistakeAt(s.cpu.reference.line, `the reference has nothing to check: give a buffer role = "out" or "inplace"`)
+	if sampler.Unnormalized && sampler.Edge > gpu.ClampToBorder {
+		r.fail(v, `a sampler that repeats needs coordinates from 0 to 1: use edge = "clamp" or "border", or remove normalized`)
 	}
-	expected := first(func(b buffer) bool { return b.expect.text != "" })
-	if expected == nil {
-		return nil
-	}
-	if len(s.sizes) == 0 {
-		return mistakeAt(expected.expect.line, "expect holds the answer for the largest of sizes: add sizes = [N] to the top of the file")
-	}
-	if b := first(func(b buffer) bool { return b.role != kernels.Scratch && b.random && b.fillFunction.text == "" }); b != nil {
-		return mistakeAt(b.line, "%s is random, so %s cannot be the answer for every seed: fill it from a file, with zeros or by a function", b.name, expected.expect.text)
-	}
-	if b := first(func(b buffer) bool { return b.checked() && b.expect.text == "" }); b != nil && s.cpu.reference.text == "" {
-		return mistakeAt(b.line, `%s has no right answer, though %s has: add expect = "file", or use role = "scratch"`, b.name, expected.name)
-	}
-	return nil
+	return sampler
 }

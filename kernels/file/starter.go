@@ -26,5 +26,5 @@ func WriteStarter(dir string) (string, error) {
 			return "", fmt.Errorf("%s is already there, and nothing was written: name another folder", path)
 		}
 	}
-	return filepath.Join(dir, usualName), os.CopyFS(dir, files)
+	return filepath.Join(dir, UsualName), os.CopyFS(dir, files)
 }

@@ -1,0 +1,254 @@
+package file
+
+import (
+	"cmp"
+	"encoding/binary"
+
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"vkperf/gpu"
+	"vkperf/gpu/abi"
+	"vkperf/kernels"
+)
+
+// A binding is one pass made ready for one API and one case.
+type binding struct {
+	source   gpu.Source
+	dispatch gpu.Dispatch // with no Kernel yet
+
+	takes *abi.Interface       // nil where the source's signature could not be read
+	uses  []use                // of the file's buffers
+	types map[*given]*abi.Type // of the values that it took; nil for those that are no data
+}
+
+// A use is an argument that takes one of the file's buffers.
+type use struct {
+	buffer   int
+	argument abi.Argument
+}
+
+// A binder gives each argument of a kernel what the file has for it.
+type binder struct {
+	packer
+	binding
+	*spec
+	pass    pass
+	file    word // the source
+	api     gpu.API
+	launch  launch
+	memory  []gpu.Buffer // parallel to the file's buffers; nil when the file is only being checked
+	next    int          // of the pass's buffers
+	payload []byte       // becomes the dispatch's Push
+}
+
+// bind prepares pass number index. memory may be nil.
+func (k *kernel) bind(api gpu.API, index int, values variables, memory []gpu.Buffer) (binding, error) {
+	p := k.passes[index]
+	b := &binder{spec: k.spec, pass: p, file: p.sources[api], api: api, memory: memory}
+	b.variables, b.address, b.types = values, b.addressOf, map[*given]*abi.Type{}
+	b.launch = b.evaluator.launch(p)
+	program, entry, err := k.program(api, index, values)
+	if err := cmp.Or(b.err, err); err != nil {
+		return binding{}, err
+	}
+	b.source = gpu.Source{Name: filepath.Base(b.file.text), Code: program.Code, Entry: entry, Slots: []gpu.Slot{}}
+	if api != gpu.Vulkan {
+		b.source.Options = p.settings[api].Options
+	}
+	b.takes, err = program.Interface(entry, nil)
+	if err == nil && api == gpu.Vulkan {
+		b.takes, err = program.Interface(entry, b.specialise())
+	}
+	if err != nil {
+		b.fail(mistakeAt(cmp.Or(p.entry.line, b.file.line), `%s %v: name one with entry = "function"`, b.file.text, err))
+	} else {
+		b.arguments()
+	}
+	if b.err != nil && b.mayBindBlindly() {
+		return b.blindly(), blindMistake{b.err}
+	}
+	return b.binding, b.err
+}
+
+// A blindMistake comes with a binding that is made by position alone. vkperf's
+// reading of C may differ from the compiler's, so the driver has the last word on
+// a file that binds by position, and the mistake is told only if the driver refuses too.
+type blindMistake struct{ error }
+
+func (e blindMistake) Unwrap() error { return e.error }
+
+func (b *binder) mayBindBlindly() bool {
+	needsName := func(a abi.Argument) bool { return a.Kind != abi.Storage && a.Kind != abi.Value && a.Kind != abi.Symbol }
+	return b.api != gpu.Vulkan && !b.byName && b.pass.workgroup != nil &&
+		(b.takes == nil || b.api != gpu.OpenCL || !slices.ContainsFunc(b.takes.Arguments, needsName))
+}
+
+func (b *binder) blindly() binding {
+	blind := binding{source: b.source, dispatch: gpu.Dispatch{Push: b.launch.push, Groups: b.groups(b.launch.workgroup)}}
+	blind.source.Slots, blind.source.Buffers, blind.source.PushWords, blind.source.Group = nil, len(b.pass.buffers), len(b.launch.push), b.launch.workgroup
+	for _, index := range b.pass.buffers {
+		blind.dispatch.Buffers, blind.uses = append(blind.dispatch.Buffers, b.buffer(index)), append(blind.uses, use{buffer: index})
+	}
+	return blind
+}
+
+func (b *binder) arguments() {
+	b.source.Group = b.workgroup()
+	b.dispatch.Groups = b.groups(b.source.Group)
+	for _, a := range b.takes.Arguments {
+		switch {
+		case a.Kind == abi.Constant:
+		case a.Kind == abi.Unknown:
+			b.refuse(a, "vkperf cannot bind that")
+		case a.Kind == abi.Value && b.api == gpu.Vulkan:
+			b.pushConstants(a)
+		case a.Kind == abi.Value:
+			b.value(a)
+		case a.Kind == abi.Shared:
+			b.shared(a)
+		case a.Kind == abi.Sampler:
+			b.samplers(a)
+		default:
+			b.resource(a)
+		}
+	}
+	if b.api != gpu.Vulkan && (b.next < len(b.pass.buffers) || len(b.launch.push) > 0) {
+		b.fail(mistakeAt(b.file.line, "%s: kernel %s has no argument for %d of the buffers and %d of the values in push: remove them, or list a pass's own with buffers = [...]",
+			b.file.text, b.source.Entry, max(0, len(b.pass.buffers)-b.next), len(b.launch.push)))
+	}
+	b.dispatch.Push = make([]uint32, kernels.CeilDiv(uint64(len(b.payload)), 4))
+	_, _ = binary.Decode(append(b.payload, 0, 0, 0), binary.LittleEndian, b.dispatch.Push) // there are enough bytes
+	b.source.Buffers, b.source.PushWords = len(b.dispatch.Buffers), len(b.dispatch.Push)
+}
+
+// refuse names an argument and its type, and then gives the remedy.
+func (b *binder) refuse(a abi.Argument, remedy string, args ...any) {
+	b.refuseAt(b.file.line, a, remedy, args...)
+}
+
+func (b *binder) refuseAt(line int, a abi.Argument, remedy string, args ...any) {
+	b.fail(mistakeAt(line, "%s takes %s (%s): %s", b.file.text, a.Name(), a.Declared, fmt.Sprintf(remedy, args...)))
+}
+
+// take finds an argument's entry in [values], and notes that it is used.
+func (b *binder) take(names ...string) *given {
+	g := b.pass.value(names...)
+	if g != nil {
+		b.types[g] = nil
+	}
+	return g
+}
+
+// specialise sets the constants that the file gives, and those behind its workgroup.
+func (b *binder) specialise() map[uint32]uint64 {
+	set := map[uint32]uint64{}
+	for axis, id := range b.takes.GroupIDs {
+		if id >= 0 && b.pass.workgroup != nil {
+			set[uint32(id)] = uint64(b.launch.workgroup[axis])
+		}
+	}
+	for _, a := range b.takes.Arguments {
+		if a.Kind != abi.Constant {
+			continue
+		}
+		for _, p := range b.params {
+			if p.specialised && p.constantID == a.Binding {
+				set[a.Binding] = b.paramBits(p, a.Type)
+			}
+		}
+		if g := b.take(a.Names...); g != nil {
+			set[a.Binding] = elementOf(a.Type).load(b.packed(a, g))
+		}
+		if bits, ok := set[a.Binding]; ok {
+			b.source.Constants = append(b.source.Constants, gpu.Constant{ID: a.Binding, Name: a.Name(), Value: bits})
+		}
+	}
+	return set
+}
+
+func (b *binder) paramBits(p param, t *abi.Type) uint64 {
+	e, _ := parseExpression(p.text, []string{p.text}) // one known name
+	e.key, e.line = "param", p.line
+	if !b.byName && t.Bytes == 4 && !strings.ContainsAny(b.variables[p.text], ".eE") { // as in push, a whole number is the constant's bits
+		return uint64(b.word(e))
+	}
+	return b.bits(e, elementOf(t))
+}
+
+func (b *binder) workgroup() [3]uint32 {
+	declared, written := b.takes.Group, b.launch.workgroup
+	open := declared == [3]uint32{} || slices.ContainsFunc(b.takes.GroupIDs[:], func(id int64) bool {
+		return id >= 0 && !slices.ContainsFunc(b.source.Constants, func(c gpu.Constant) bool { return int64(c.ID) == id })
+	})
+	switch {
+	case b.pass.workgroup == nil && open:
+		b.fail(mistakeAt(b.pass.line, "workgroup is missing, and %s leaves it to the host: add a line such as workgroup = 256", b.file.text))
+		return [3]uint32{1, 1, 1}
+	case b.pass.workgroup == nil:
+		return declared
+	case declared != [3]uint32{} && declared != written:
+		b.fail(mistakeAt(b.pass.workgroup[0].line, "workgroup is %v, but %s declares %v: make them agree; to sweep it, use local_size_x_id or a macro in the source",
+			written, b.file.text, declared))
+	}
+	return written
+}
+
+func (b *binder) groups(workgroup [3]uint32) [3]uint32 {
+	groups := b.launch.grid
+	for axis := 0; b.pass.invocations != nil && axis < 3; axis++ {
+		groups[axis] = uint32(kernels.CeilDiv(uint64(groups[axis]), uint64(max(1, workgroup[axis]))))
+	}
+	return groups
+}
+
+func (b *binder) buffer(index int) gpu.Buffer {
+	if b.memory == nil {
+		return nil
+	}
+	return b.memory[index]
+}
+
+func (b *binder) addressOf(index int, pointee *abi.Type) uint64 {
+	a := abi.Argument{Names: []string{b.buffers[index].name}, Kind: abi.Storage, Type: pointee}
+	if pointee != nil {
+		if tail, _ := pointee.Tail(); tail == nil {
+			a.Type = abi.ArrayOf(pointee, 0)
+		}
+	}
+	b.uses = append(b.uses, use{index, a})
+	if b.memory == nil {
+		return 0
+	}
+	address, err := gpu.Address(b.memory[index])
+	b.fail(err)
+	return address
+}
+
+func (b *binder) shared(a abi.Argument) {
+	g := b.take(a.Names...)
+	if g == nil || !g.isTable() || len(g.parts) != 1 || find(g.parts, "count", "bytes") == nil {
+		b.refuse(a, "give its length under [values], as %s = { count = 256 } or { bytes = 1024 }", a.Name())
+		return
+	}
+	length, each := g.parts[0], uint64(1)
+	if length.key == "count" {
+		each = a.Type.Stride
+	}
+	switch {
+	case length.notNumber != nil:
+		b.fail(length.notNumber)
+	case each == 0:
+		b.refuseAt(g.line, a, "the size of that type is not known, so give { bytes = ... }")
+	default:
+		b.dispatch.SharedBytes = append(b.dispatch.SharedBytes, uint32(each*uint64(b.whole(length.expression, 1, math.MaxUint32/int64(each)))))
+		b.source.Slots = append(b.source.Slots, slotOf(a, 1))
+	}
+}
+
+func slotOf(a abi.Argument, count int) gpu.Slot {
+	return gpu.Slot{Name: a.Name(), Kind: a.Kind, Set: a.Set, Binding: a.Binding, Count: count}
+}

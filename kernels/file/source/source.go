@@ -1,0 +1,133 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"vkperf/gpu"
+	"vkperf/gpu/abi"
+	"vkperf/gpu/spirv"
+	"vkperf/kernels/file/cdecl"
+)
+
+// Settings say how a source is compiled.
+type Settings struct {
+	Macros        []Macro
+	Include       []string // folders
+	Options       []string // for the compiler
+	GLSLVersion   string   // in place of the source's #version
+	VulkanVersion string   // 1.1 when empty
+}
+
+// A Macro is a #define.
+type Macro struct{ Name, Text string }
+
+// A Source is one file of GPU code, for one API.
+type Source struct {
+	Name string // as the kernel file has it
+	API  gpu.API
+	Text string // with its includes; for prebuilt SPIR-V, the binary
+	Settings
+
+	folder   Folder
+	language language // on Vulkan
+}
+
+// Open reads a source and its includes.
+func (f Folder) Open(api gpu.API, name string, settings Settings) (*Source, error) {
+	s := &Source{Name: name, API: api, Settings: settings, folder: f}
+	prebuilt := api == gpu.Vulkan && slices.Contains([]string{".spv", ".spirv"}, strings.ToLower(filepath.Ext(name)))
+	content, err := f.Keep(fmt.Sprintf("source %q %q", name, settings.Include), func() ([]byte, error) {
+		if _, err := f.Length(name); err != nil {
+			return nil, err
+		}
+		if prebuilt {
+			return readAtMost(f.Path(name), MaxBytes)
+		}
+		text, err := f.join(name, settings.Include)
+		return []byte(text), err
+	})
+	s.Text = string(content)
+	switch {
+	case err != nil:
+		return nil, err
+	case prebuilt:
+		s.language = spirV
+	case strings.ContainsRune(s.Text, 0):
+		return nil, fmt.Errorf("%s is not source text: SPIR-V goes under vulkan, in a file whose name ends in .spv", name)
+	case api == gpu.Vulkan:
+		s.language = languageOf(name, s.Text)
+	}
+	return s, nil
+}
+
+// Mentions reports whether a macro of that name could change the source.
+func (s *Source) Mentions(name string) bool {
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
+	return s.language != spirV && (word.MatchString(s.Text) || slices.ContainsFunc(s.Macros, func(m Macro) bool { return word.MatchString(m.Text) }))
+}
+
+// A Program is a source with its macros set: what a back end takes, and what it declares.
+type Program struct {
+	Code   string
+	module *spirv.Module
+	file   *cdecl.File
+}
+
+// Build sets more macros. On Vulkan it runs the compiler, once for each set of
+// them in all the processes of a run. entry is for the languages that compile one at a time.
+func (s *Source) Build(entry string, macros []Macro) (*Program, error) {
+	var defines strings.Builder
+	for _, m := range slices.Concat(s.Macros, macros) {
+		defines.WriteString("#define " + m.Name + " " + strings.ReplaceAll(m.Text, "\n", " \\\n") + "\n")
+	}
+	if s.API != gpu.Vulkan {
+		code := defines.String() + s.Text
+		return &Program{Code: code, file: cdecl.Parse(s.API, code, s.Options)}, nil
+	}
+	code, err := s.compile(entry, defines.String())
+	if err != nil {
+		return nil, err
+	}
+	module, err := spirv.Parse(code)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name, err)
+	}
+	return &Program{Code: string(code), module: module}, nil
+}
+
+// Entries lists the program's kernels.
+func (p *Program) Entries() []string {
+	if p.module != nil {
+		return p.module.Entries
+	}
+	return p.file.Kernels()
+}
+
+// Entry chooses among the program's kernels: the one that is wanted, the one
+// that is preferred, or the only one. It returns "" if that leaves a choice.
+func (p *Program) Entry(wanted, preferred string) string {
+	entries := p.Entries()
+	switch {
+	case p.module != nil && len(entries) == 1: // GLSL's is main, whatever the other APIs call theirs
+		return entries[0]
+	case slices.Contains(entries, preferred):
+		return cmp.Or(wanted, preferred)
+	case len(entries) == 1:
+		name, _, _ := strings.Cut(entries[0], "<")
+		return cmp.Or(wanted, name)
+	}
+	return wanted
+}
+
+// Interface returns what a kernel takes. constants are Vulkan's specialisation constants, by id.
+func (p *Program) Interface(entry string, constants map[uint32]uint64) (*abi.Interface, error) {
+	if p.module != nil {
+		return p.module.Reflect(entry, constants)
+	}
+	return p.file.Interface(entry)
+}

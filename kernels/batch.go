@@ -75,10 +75,23 @@ type Buffer struct {
 	// should write nothing.
 	Expect Range
 	// ElementBytes is the size of the values that are compared and shown: 1, 2,
-	// 4 or 8, and 1 when 0. Near, when set, judges two that are not identical,
-	// and they are then shown as floats.
+	// 4 or 8, and 1 when 0. Near, when set, judges two that are not identical.
 	ElementBytes int
 	Near         func(want, got []byte) bool
+	// MostDiffering, when above 0, is the largest share of the values that may be near and not identical.
+	MostDiffering float64
+	// Sort, when set, puts all of an output that may come in any order into one
+	// order. It is applied to copies of the right answer and of the output, without their padding.
+	Sort func(data []byte)
+	// Compare, when set, judges all of an output that is not identical, without its
+	// padding and after Sort. Its error says why it is wrong.
+	Compare func(want, got []byte) error
+	// Show writes a value, and Locate the place of value number index, as in
+	// "x 3, y 7, channel g". Without them values are hexadecimal, and placed by their unit.
+	Show   func(value []byte) string
+	Locate func(index uint64) string
+	// Pixels is the layout of an output that is a picture, on the CPU too.
+	Pixels *gpu.Image
 	// UnitBytes is one unit's part of the buffer, or 0 when units have none.
 	// Describe, when set, says more of a unit that is wrong: "phase 5".
 	UnitBytes uint64

@@ -25,6 +25,8 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			return slices.Concat(flags, operands, rest[1:]), nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
+		case len(arg) > 2 && arg[2] != '=' && (arg[1] == 'D' || arg[1] == 'I') && takesValue(command, arg[1:2]): // as compilers take them: -DNAME
+			flags = append(flags, arg[:2], arg[2:])
 		case !takesValue(command, strings.TrimLeft(arg, "-")):
 			flags = append(flags, arg)
 		case len(rest) == 1:

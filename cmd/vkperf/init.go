@@ -5,30 +5,64 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/kernels/file"
+	"vkperf/kernels/file/starter"
 )
 
+// textList is a flag that may be repeated, and whose values may hold commas.
+type textList []string
+
+func (l *textList) Set(text string) error {
+	*l = append(*l, text)
+	return nil
+}
+
+func (l *textList) String() string { return "" }
+
 func initCommand() *cli.Command {
+	var defines, folders textList
 	return &cli.Command{
 		Name:      "init",
-		Usage:     "write a working kernel file and its sources, to edit into your own",
+		Usage:     "write a kernel file for your shader, or a working example",
 		ArgsUsage: "DIR",
-		Description: `Makes DIR if need be, and never overwrites a file. The example needs a C
+		Description: `Makes DIR if need be, and never overwrites a file. With --from, the kernel file
+binds that shader as it is, and marks what it had to guess. The example needs a C
 compiler, and for Vulkan glslangValidator or glslc.
 
-Example:
+Examples:
    vkperf init mine
-   vkperf run mine/kernel.toml --quick`,
+   vkperf init blur --from shaders/blur.comp -D RADIUS=3 -I shaders/common`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "from", Usage: "read the interface of `SHADER`: GLSL, HLSL, Slang, WGSL, SPIR-V, OpenCL, CUDA or HIP", TakesFile: true},
+			&cli.StringFlag{Name: "entry", Usage: "take the kernel `NAME`, where the source has several"},
+			&cli.GenericFlag{Name: "D", Value: &defines, Usage: "define a macro, as `NAME=TEXT` (repeat it)"},
+			&cli.GenericFlag{Name: "I", Value: &folders, Usage: "look for includes in `DIR` (repeat it)"},
+		},
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 || c.Args().First() == "" {
 				return errors.New("init takes one folder, as in 'vkperf init mine'")
 			}
-			path, err := file.WriteStarter(c.Args().First())
+			if !c.IsSet("from") {
+				return initExample(c)
+			}
+			path, err := starter.WriteFor(c.Args().First(), starter.Shader{Path: c.String("from"), Entry: c.String("entry"), Defines: defines, Include: folders})
 			if err != nil {
 				return err
 			}
-			say(c.App.Writer, "Wrote %s and its sources. Measure it with:\n  vkperf run %[1]s --quick", path)
+			say(c.App.Writer, "Wrote %s, and reference.c beside it. Correct the lines that say \"guess\", and then:\n"+
+				"  vkperf collect %[1]s --dry-run\n  vkperf run %[1]s --quick", path)
 			return nil
 		},
 	}
+}
+
+func initExample(c *cli.Context) error {
+	if c.NumFlags() > 0 {
+		return errors.New("--entry, -D and -I describe a shader: name it with --from")
+	}
+	path, err := starter.WriteExample(c.Args().First())
+	if err != nil {
+		return err
+	}
+	say(c.App.Writer, "Wrote %s and its sources. Measure it with:\n  vkperf run %[1]s --quick", path)
+	return nil
 }

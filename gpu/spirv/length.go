@@ -6,7 +6,6 @@ import "slices"
 type Place struct{ Set, Binding uint32 }
 
 const (
-	opAccessChain         = 65
 	opInBoundsAccessChain = 66
 	opCopyObject          = 83
 )

@@ -65,7 +65,7 @@ func (r *reflector) add(argument abi.Argument, used bool) {
 // namesOf returns the names that are there. Callers add one that holds in stripped SPIR-V too.
 func (r *reflector) namesOf(members ...member) (names []string) {
 	for _, m := range members {
-		if name := r.names[m]; name != "" {
+		if name := r.names[m]; name != "" && name[0] != '@' { // glslang calls an HLSL buffer's contents @data
 			names = append(names, name)
 		}
 	}
@@ -206,7 +206,7 @@ func merged(used, unused []abi.Argument) (list []abi.Argument) {
 		first.Reads, first.Writes = first.Reads || a.Reads, first.Writes || a.Writes
 		first.UnusedMembers = nil                            // the other declaration may use their bytes
 		if a.Kind == abi.Constant && len(first.Names) == 1 { // the first was only an axis of the workgroup
-			first.Names, first.Type, first.Declared = a.Names, a.Type, a.Declared
+			*first = a
 		} else {
 			first.Names = append(first.Names, a.Names...)
 		}

@@ -29,7 +29,7 @@ func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 	}
 	batch := &kernels.Batch{Plan: j.plan, Prepare: j.prepare, Fault: func() error { return j.fault }, HostBytes: j.hostBytes()}
 	if k.baseline() != "" {
-		batch.CPU = j.share
+		batch.CPU, batch.LimitThreads = j.share, k.library.limitThreads
 	}
 	for i, growth := range k.perUnit(j.extent, j.paramValues()) {
 		batch.Buffers = append(batch.Buffers, j.declare(i, uint64(growth)))
@@ -57,14 +57,15 @@ func (j *job) declare(index int, unitBytes uint64) kernels.Buffer {
 	if declared.Image != nil {
 		declared.Bytes = j.bytes[index]
 	}
+	declared.Padding = declared.Bytes - j.bytes[index]
 	if b.role != kernels.Out {
 		declared.Fill = j.fill(index)
 	}
 	if b.checked() && j.answered() {
 		declared.Expect = j.expect(index)
 	}
-	if b.element.isFloat() { // even with no tolerance, so that they are shown as floats
-		declared.Near = func(want, got []byte) bool { return b.tolerance != nil && b.tolerance.near(b.element, want, got) }
+	if b.checked() {
+		j.describeComparison(&declared, index)
 	}
 	if unitBytes*j.Size == j.bytes[index] {
 		declared.UnitBytes = unitBytes

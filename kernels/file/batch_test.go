@@ -2,6 +2,7 @@ package file
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"math"
 	"os"
@@ -192,7 +193,7 @@ func TestCasesThatAreSkipped(t *testing.T) {
 func TestParamsReachEachAPI(t *testing.T) {
 	text := "vulkan = 'k.comp'\nparams = { ADD = [1, 2], WG = { values = [4], constant_id = 5 }, STEP = [3] }\n" +
 		edit(t, plainFile, "workgroup = 4", "workgroup = 'WG'", `["n"]`, `["n", "STEP"]`)
-	path := write(t, text, files{"k.comp": edit(t, plainShader, "x = 4", "x_id = 5", "+ n", "+ ADD")})
+	path := write(t, text, files{"k.comp": edit(t, plainShader, "x = 4", "x_id = 5", "+ n", "+ ADD"), "k.cl": "kernel void f(global int *a, global int *b, int n, int step) { b[WG] = ADD; }"})
 	for _, compiler := range []string{"glslangValidator", "glslc"} {
 		t.Run(compiler, func(t *testing.T) {
 			tools := t.TempDir()
@@ -204,7 +205,7 @@ func TestParamsReachEachAPI(t *testing.T) {
 			t.Setenv("PATH", tools)
 			w := mustLoad(t, path)
 			equal(t, "params", w.Params, []kernels.Param{
-				{Name: "ADD", Values: []string{"1", "2"}, Swept: true},
+				{Name: "ADD", Values: []string{"1", "2"}, Swept: true, Open: true},
 				{Name: "WG", Values: []string{"4"}, Swept: true, Open: true},
 				{Name: "STEP", Values: []string{"3"}, Swept: true, Open: true, OnCPU: true},
 			})
@@ -213,9 +214,9 @@ func TestParamsReachEachAPI(t *testing.T) {
 			}
 			vulkan := source(gpu.Vulkan, map[string]string{"ADD": "2", "WG": "16"})
 			equal(t, "group", vulkan.Group, [3]uint32{16, 1, 1})
-			equal(t, "Vulkan's constants", vulkan.Constants, []gpu.Constant{{ID: 5, Name: "WG", Value: 16}})
+			equal(t, "Vulkan's constants", vulkan.Constants, []gpu.Constant{{ID: 5, Name: "constant5", Value: 16}})
 			equal(t, "a macro changes the SPIR-V", vulkan.Code != source(gpu.Vulkan, map[string]string{"ADD": "1"}).Code, true)
-			equal(t, "OpenCL's macros", source(gpu.OpenCL, map[string]string{"ADD": "2"}).Constants, []gpu.Constant{{Name: "ADD", Value: 2}, {ID: 5, Name: "WG", Value: 4}, {Name: "STEP", Value: 3}})
+			equal(t, "OpenCL's macros", strings.HasPrefix(source(gpu.OpenCL, map[string]string{"ADD": "2"}).Code, "#define ADD 2\n#define WG 4\n#line"), true)
 		})
 	}
 }
@@ -247,6 +248,11 @@ func TestLibraries(t *testing.T) {
 	})
 }
 
+func bytesOf(value any) []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, value)
+	return data
+}
+
 func TestTolerance(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	for _, c := range []struct {
@@ -256,15 +262,16 @@ func TestTolerance(t *testing.T) {
 		{100, 101, true}, {100, 102, false}, {-100, -101, true}, {0, 0.5, true}, {0, -0.6, false},
 		{1, nan, false}, {nan, 1, false}, {nan, nan, false}, {inf, 1, false}, {1, inf, false}, {inf, -inf, false},
 	} {
-		if got := (tolerance{relative: 0.01, absolute: 0.5}).near(c.want, c.got); got != c.near {
+		if got := (&tolerance{relative: 0.01, absolute: 0.5}).near(f64, bytesOf(c.want), bytesOf(c.got)); got != c.near {
 			t.Errorf("near(%g, %g) = %t", c.want, c.got, got)
 		}
 	}
 }
 
 func TestRandomFloatsSpreadFromZeroToOne(t *testing.T) {
-	for _, name := range []string{"f32", "f64"} {
-		e, sum := elementNamed(name), 0.0
+	for _, name := range []string{"f16", "bf16", "f32", "f64"} {
+		e, _ := elementNamed(name)
+		sum := 0.0
 		const count = 10000
 		data := make([]byte, count*e.bytes)
 		e.random(1)(0, data)

@@ -15,7 +15,7 @@ func evaluate(text string, n uint64) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	v := evaluator{variables: variables{"n": n}}
+	v := evaluator{variables: variables{"n": itoa(n)}}
 	return v.whole(e, math.MinInt64, math.MaxInt64), v.err
 }
 

@@ -9,13 +9,17 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"vkperf/gpu"
 	"vkperf/gpu/abi"
 )
 
 // headerName is the file that gives the user's C code its types.
 const headerName = "vkperf.h"
 
-const signature = "(void *const *buffers, const void *push, uint64_t first, uint64_t count)"
+const (
+	signature         = "(void *const *buffers, const void *push, uint64_t first, uint64_t count)"
+	comparerSignature = "(const void *expected, const void *actual, uint64_t bytes, const void *push)"
+)
 
 // A cValue is a member of the struct that the C functions get.
 type cValue struct {
@@ -105,6 +109,9 @@ func (k *kernel) header() string {
 	for _, f := range k.cpu.functions(k.buffers) {
 		text.WriteString("VKPERF_C void " + f.text + signature + ";\n")
 	}
+	for _, f := range comparers(k.buffers) {
+		text.WriteString("VKPERF_C int " + f.text + comparerSignature + ";\n")
+	}
 	return text.String()
 }
 
@@ -147,3 +154,6 @@ func CName(name string) string {
 	}
 	return name
 }
+
+// ChannelType is the type of the values that the C functions find in an image.
+func ChannelType(format gpu.Format) *abi.Type { return channelOf(format.Texel()).scalar() }

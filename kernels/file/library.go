@@ -34,7 +34,7 @@ func isSharedLibrary(name word) bool {
 }
 
 func (k *kernel) buildLibrary() error {
-	if len(k.cpu.functions(k.buffers)) == 0 {
+	if k.cpu.line == 0 {
 		return nil
 	}
 	inputs := slices.Concat(k.cpu.sources, k.cpu.libraries)
@@ -119,12 +119,17 @@ func (k *kernel) wrappers() string {
 void %[2]s%[1]s%[3]s { %[1]s(buffers, push, first, count); }
 `, f.text, wrapperPrefix, signature)
 	}
+	for _, f := range comparers(k.buffers) {
+		text += fmt.Sprintf(`VKPERF_C __attribute__((visibility("default"))) int %[2]s%[1]s%[3]s;
+int %[2]s%[1]s%[3]s { return %[1]s(expected, actual, bytes, push); }
+`, f.text, wrapperPrefix, comparerSignature)
+	}
 	return text
 }
 
 // buildMistake finds the line that a compiler's complaint is about.
 func (k *kernel) buildMistake(said string, inputs []word) error {
-	for _, f := range k.cpu.functions(k.buffers) {
+	for _, f := range slices.Concat(k.cpu.functions(k.buffers), comparers(k.buffers)) {
 		if regexp.MustCompile(`(?i)undefined (reference to|symbol:|symbols for.*\n)\W+_?` + f.text + `\b`).MatchString(said) {
 			return mistakeAt(f.line, `the sources and libraries have no function %s: check its spelling, and that it is not static (in C++, make it extern "C")`, f.text)
 		}
@@ -180,7 +185,12 @@ func bindCall(f native.Func, buffers [][]byte, push []byte, first, count uint64)
 	for i, data := range buffers {
 		pointers[i] = &data[0]
 	}
-	aligned := gpu.NewHostBuffer(uint64(max(len(push), 4*gpu.MaxPushWords)))
-	copy(aligned, push)
-	return f.With(native.Ptr(&pointers[0]), native.Ptr(&aligned[0]), native.Word(first), native.Word(count))
+	return f.With(native.Ptr(&pointers[0]), alignedCopy(push), native.Word(first), native.Word(count))
+}
+
+// alignedCopy has zeros after a short push, as a shader's may have.
+func alignedCopy(data []byte) native.Arg {
+	aligned := gpu.NewHostBuffer(uint64(max(len(data), 4*gpu.MaxPushWords)))
+	copy(aligned, data)
+	return native.Ptr(&aligned[0])
 }

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	signature = "(void *const *b, const void *push, uint64_t first, uint64_t count)"
-
 	// plainFile adds 1 to every byte. Tests edit it, and count on its line numbers.
 	plainFile = `name = "plain"
 opencl = "k.cl"
@@ -51,7 +49,7 @@ type files map[string]string
 
 // cFunction defines a function that runs a statement for every unit i.
 func cFunction(name, statement string) string {
-	return fmt.Sprintf("#include <stdint.h>\nvoid %s%s { uint8_t *in = b[0], *out = b[1]; for (uint64_t i = first; i < first + count; i++) %s; }\n", name, signature, statement)
+	return fmt.Sprintf("#include <stdint.h>\nvoid %s%s { void *const *b = buffers; uint8_t *in = b[0], *out = b[1]; for (uint64_t i = first; i < first + count; i++) %s; }\n", name, signature, statement)
 }
 
 // edit applies pairs of old and new text, each to the first place that has it.
@@ -118,7 +116,7 @@ func TestMistakesHaveALineAndARemedy(t *testing.T) {
 		files files
 		want  string
 	}{
-		{[]string{`name = "plain"`, "format = 2\nnovelty = 1"}, nil, "1: this file has format 2, and this vkperf reads up to 1"},
+		{[]string{`name = "plain"`, "format = 3\nnovelty = 1"}, nil, "1: this file has format 3, and this vkperf reads up to 2"},
 		{[]string{`"plain"`, "plain"}, nil, "1: this is not TOML"},
 		{[]string{`"k.cl"`, `"src\k.cl"`}, nil, "2: this is not TOML|write paths with /"},
 		{[]string{"= 4", "=\u00a04"}, nil, "3: this is not TOML|no-break space"},
@@ -145,7 +143,7 @@ func TestMistakesHaveALineAndARemedy(t *testing.T) {
 		{append(onIn(`fill = "k.cl"`), `name = "plain"`, "sizes = [1000]"), nil, "10: at n = 1000|k.cl holds only"},
 		{onOut(`fill = "zeros"`), nil, `14: an out buffer|"inplace"`},
 		{onOut("tolerance = 1e-5"), nil, "14: tolerance must be a table"},
-		{onOut("tolerance.relative = 1e-5"), nil, "14: tolerance is for floats"},
+		{onOut("tolerance.share = 5"), nil, "14: share is the fraction"},
 		{onOut("type = 'f32'\ntolerance.relative = 5"), nil, "15: a relative tolerance of 5"},
 		{onOut("type = 'f32'\ntolerance.absolute = nan"), nil, "15: absolute is nan"},
 		{onOut(`expect = "k.cl"`), nil, "14: expect holds the answer for the largest of sizes"},
@@ -198,11 +196,7 @@ func TestAHugeFileIsRefused(t *testing.T) {
 
 func TestWorkloadOfTheStarter(t *testing.T) {
 	testenv.Tool(t, "cc")
-	path, err := WriteStarter(filepath.Join(t.TempDir(), "new", "folder"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	w := mustLoad(t, filepath.Dir(path))
+	w := mustLoad(t, "starter/example")
 	for _, api := range apis {
 		if w.Hash(api) == "" {
 			t.Errorf("no source for %s", api)

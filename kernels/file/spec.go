@@ -125,7 +125,7 @@ func (r *reader) cpu(s *spec, root *value) cpuSpec {
 			cpu.values = append(cpu.values, g)
 		}
 	}
-	functions := cpu.functions(s.buffers)
+	functions := slices.Concat(cpu.functions(s.buffers), comparers(s.buffers))
 	switch {
 	case len(functions) > 0 && len(cpu.sources)+len(cpu.libraries) == 0:
 		r.fail(&value{line: functions[0].line}, `nothing says where %s is: add sources = ["file.c"] or libraries = ["libfile.so"] under [cpu]`, functions[0].text)
@@ -140,11 +140,24 @@ func (r *reader) cpu(s *spec, root *value) cpuSpec {
 }
 
 // functions lists the C functions that the file names, each once.
-func (c cpuSpec) functions(buffers []buffer) (list []word) {
+func (c cpuSpec) functions(buffers []buffer) []word {
 	named := []word{c.reference, c.baseline}
 	for _, b := range buffers {
 		named = append(named, b.fill.function)
 	}
+	return distinct(named)
+}
+
+// comparers lists the functions that judge outputs, which have a signature of their own.
+func comparers(buffers []buffer) []word {
+	var named []word
+	for _, b := range buffers {
+		named = append(named, b.compare)
+	}
+	return distinct(named)
+}
+
+func distinct(named []word) (list []word) {
 	for _, f := range named {
 		if f.text != "" && !slices.ContainsFunc(list, func(g word) bool { return g.text == f.text }) {
 			list = append(list, f)

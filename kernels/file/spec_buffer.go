@@ -26,6 +26,8 @@ type buffer struct {
 	expect    dataFile
 	prefix    bool // the start of expect is the answer for smaller sizes
 	tolerance *tolerance
+	unordered *unordered
+	compare   word // the user's function
 }
 
 type image struct {
@@ -84,7 +86,7 @@ func indexOf(buffers []buffer, name string) int {
 	return slices.IndexFunc(buffers, func(b buffer) bool { return b.name == name })
 }
 
-var answerKeys = []string{"expect", "prefix", "tolerance"}
+var answerKeys = []string{"expect", "prefix", "tolerance", "any_order", "compare"}
 
 func (r *reader) buffer(v *value) buffer {
 	var b buffer
@@ -103,6 +105,10 @@ func (r *reader) buffer(v *value) buffer {
 	}
 	b.fill = r.fill(v.get("fill"), b.role)
 	b.expect, b.prefix, b.tolerance = r.dataFile(v.get("expect")), r.boolean(v.get("prefix")), r.tolerance(v.get("tolerance"))
+	b.unordered, b.compare = r.unordered(v.get("any_order")), r.identifier(v.get("compare"))
+	if b.tolerance != nil && b.compare.text != "" {
+		r.fail(v.get("compare"), "a compare function judges in place of a tolerance: remove one")
+	}
 	if b.prefix && b.expect.text == "" {
 		r.fail(v.get("prefix"), `prefix describes an expected-output file: add expect = "file", or remove it`)
 	}

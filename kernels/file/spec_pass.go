@@ -134,7 +134,7 @@ func (r *reader) settings(api gpu.API, v, root *value) source.Settings {
 			continue
 		}
 		for _, item := range table.items {
-			if !regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`).MatchString(item.key) {
+			if !source.IsMacroName(item.key) {
 				r.fail(item, "%q needs a name that a macro can have, such as TILE_ROWS", item.key)
 			}
 			if item.kind == unstable.Bool && item.text == "false" {

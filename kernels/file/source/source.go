@@ -26,6 +26,11 @@ type Settings struct {
 // A Macro is a #define.
 type Macro struct{ Name, Text string }
 
+// IsMacroName reports whether a macro can have a name, which may end in its parameters.
+func IsMacroName(name string) bool {
+	return regexp.MustCompile(`^[A-Za-z_]\w*(\([\w, .]*\))?$`).MatchString(name)
+}
+
 // A Source is one file of GPU code, for one API.
 type Source struct {
 	Name string // as the kernel file has it

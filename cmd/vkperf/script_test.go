@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -38,6 +39,9 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+// listing keeps parallel scripts apart: PoCL crashes when two threads start it at once.
+var listing sync.Mutex
+
 // missing is the condition [missing:NAME,...], of programs, of APIs that have no
 // device, and of "cores" where there is only one. In CI it fails the script, so that nothing goes unchecked there.
 func missing(condition string) (bool, error) {
@@ -45,6 +49,8 @@ func missing(condition string) (bool, error) {
 	if !ok {
 		return false, fmt.Errorf("unknown condition %q", condition)
 	}
+	listing.Lock()
+	defer listing.Unlock()
 	for name := range strings.SplitSeq(names, ",") {
 		_, err := exec.LookPath(name)
 		found := err == nil || name == "cores" && runtime.GOMAXPROCS(0) > 1

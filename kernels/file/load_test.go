@@ -281,7 +281,7 @@ func TestIncludesAreJoinedAndHashed(t *testing.T) {
 	}
 	w := mustLoad(t, write(t, text, sources))
 	code := compiled(t, w, kernels.Request{Size: 1, Device: &gpu.Info{API: gpu.OpenCL}})[0].Code
-	if strings.Count(code, "int once;") != 1 || !strings.Contains(code, "#line 3 \"k.cl\"\n#include \"absent.h\"") {
+	if strings.Count(code, "int once;") != 1 || !strings.Contains(code, "#line 2 \"k.cl\"\n\n#include \"absent.h\"") {
 		t.Errorf("got:\n%s", code)
 	}
 	sources["b.h"] += "int more;"

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"vkperf/collect/sample"
 )
 
@@ -56,4 +58,23 @@ func TestOnlyANarrowerCheckOverrulesAFailure(t *testing.T) {
 			t.Errorf("%+v: voided is %v", test, !test.want)
 		}
 	}
+}
+
+func TestALookupFindsWhatTryingEveryFactWould(t *testing.T) {
+	text := rapid.SampledFrom([]string{"", "a", "b"})
+	cases := rapid.Custom(func(t *rapid.T) sample.Case {
+		params := sample.Params(rapid.MapOf(rapid.SampledFrom([]string{"x", "x1", "y"}), rapid.SampledFrom([]string{"1", "2"})).Draw(t, "params"))
+		return sample.Case{Run: text.Draw(t, "run"), Workload: text.Draw(t, "workload"), Params: params.String(), Size: rapid.Uint64Range(0, 1).Draw(t, "size")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		var all []sample.Fact
+		for _, scope := range rapid.SliceOf(cases).Draw(t, "scopes") {
+			all = append(all, sample.Fact{Case: scope, Name: "f", Value: "v"})
+		}
+		c := cases.Draw(t, "case")
+		want := Filter(all, func(fact sample.Fact) bool { return InScope(fact.Case, c) })
+		if got := factsOf(NewFacts(all).matching(c, "f")); len(got) != len(want) || slices.ContainsFunc(got, func(fact sample.Fact) bool { return !slices.Contains(want, fact) }) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
 }

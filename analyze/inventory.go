@@ -3,6 +3,7 @@ package analyze
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func (f *Facts) inventory(cases []sample.Case) (runs []*Run, devices []*Device) 
 	for _, c := range cases {
 		targets = append(targets, TargetOf(c).Case())
 	}
-	for scope := range f.byScope {
+	for scope := range f.scopes {
 		if scope.Run != "" {
 			targets = append(targets, sample.Case{Run: scope.Run})
 		}
@@ -73,12 +74,21 @@ func (f *Facts) device(t Target) *Device {
 	c := t.Case()
 	d := &Device{Target: t, Type: f.Value(c, sample.FactType), Driver: f.Value(c, sample.FactDriver), Software: f.isSoftware(c)}
 	var rounds []int32
-	for named := range Consecutive(f.matching(c, ""), factName) {
-		if shapeOf(named[0].Case)&(hasBackend|hasDevice) != 0 && named[0].Round == 0 {
-			d.Facts = append(d.Facts, NamedValue{named[0].Name, named[0].Value})
+	var names []string
+	for _, s := range f.scopesOf(c, "") {
+		if s.Backend != "" || s.Device != "" {
+			names = slices.AppendSeq(names, maps.Keys(s.entries))
 		}
-		for _, fact := range named {
-			if fact.Round != 0 && slices.Contains(readingFacts, fact.Name) {
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if fact := f.matching(c, name)[0].facts[0]; fact.Round == 0 {
+			d.Facts = append(d.Facts, NamedValue{name, fact.Value})
+		}
+	}
+	for _, name := range readingFacts {
+		for _, fact := range factsOf(f.matching(c, name)) {
+			if fact.Round != 0 {
 				rounds = append(rounds, fact.Round)
 			}
 		}
@@ -100,30 +110,31 @@ func (f *Facts) isSoftware(c sample.Case) bool {
 	return c.Backend != sample.BackendCPU && strings.EqualFold(f.Value(TargetOf(c).Case(), sample.FactType), sample.TypeSoftware)
 }
 
-func (f *scopedFact) isFailure() bool {
-	return f.Name == sample.FactError || f.Name == sample.FactVerified && f.is(sample.VerifiedFailed)
-}
-
 // Cores returns how many cores an all-cores or mixed case had, or 0 where that is not known.
 // A fact about the variant comes before the device's own count.
 func (f *Facts) Cores(c sample.Case) int {
-	facts := f.matching(c, sample.FactCores)
-	if len(facts) == 0 {
+	entries := f.matching(c, sample.FactCores)
+	if len(entries) == 0 {
 		return 0
 	}
-	i := max(slices.IndexFunc(facts, func(fact *scopedFact) bool { return fact.Variant != "" }), 0)
-	return int(min(stats.OrElse(ParseNumber(facts[i].Value), 0), math.MaxInt32))
+	i := max(slices.IndexFunc(entries, func(e *entry) bool { return e.Variant != "" }), 0)
+	return parseCount(entries[i].value)
 }
+
+// parseCount gives 0 for what is not a number.
+func parseCount(text string) int { return int(min(stats.OrElse(ParseNumber(text), 0), math.MaxInt32)) }
+
+func isWrong(check sample.Fact) bool { return strings.EqualFold(check.Value, sample.VerifiedFailed) }
 
 // Voids reports whether the case gave an error or a wrong result in any round.
 func (f *Facts) Voids(c sample.Case) bool {
 	if len(f.matching(c, sample.FactError)) > 0 {
 		return true
 	}
-	checks := f.matching(c, sample.FactVerified)
-	return slices.ContainsFunc(checks, func(failed *scopedFact) bool {
-		return failed.isFailure() && !slices.ContainsFunc(checks, func(ok *scopedFact) bool {
-			return ok.is(sample.VerifiedOK) && ok.narrowerThan(failed) && ok.Round == failed.Round
+	checks := factsOf(f.matching(c, sample.FactVerified))
+	return slices.ContainsFunc(checks, func(failed sample.Fact) bool {
+		return isWrong(failed) && !slices.ContainsFunc(checks, func(ok sample.Fact) bool {
+			return strings.EqualFold(ok.Value, sample.VerifiedOK) && ok.Round == failed.Round && narrower(ok.Case, failed.Case)
 		})
 	})
 }
@@ -131,25 +142,25 @@ func (f *Facts) Voids(c sample.Case) bool {
 // failures has one entry for each case, however many rounds failed.
 func (f *Facts) failures() []Failure {
 	var failures []Failure
-	for facts := range Consecutive(f.where((*scopedFact).isFailure), factCase) {
-		failure := Failure{Case: facts[0].Case, Reason: cmp.Or(facts[0].Value, "an error, with no reason given")}
-		if slices.ContainsFunc(facts, func(fact *scopedFact) bool { return fact.Name == sample.FactVerified }) {
-			failure.Wrong, failure.Reason = true, cmp.Or(f.Value(failure.Case, sample.FactMismatch), "the output was wrong")
+	for _, e := range f.byName[sample.FactVerified] {
+		if slices.ContainsFunc(e.facts, isWrong) {
+			failures = append(failures, Failure{e.Case, true, cmp.Or(f.Value(e.Case, sample.FactMismatch), "the output was wrong")})
 		}
-		failures = append(failures, failure)
 	}
-	return failures
+	for _, e := range f.byName[sample.FactError] {
+		failures = append(failures, Failure{e.Case, false, cmp.Or(e.facts[0].Value, "an error, with no reason given")})
+	}
+	slices.SortStableFunc(failures, func(a, b Failure) int { return CompareCases(a.Case, b.Case) })
+	return slices.CompactFunc(failures, func(a, b Failure) bool { return a.Case == b.Case })
 }
 
 func (f *Facts) skips() []Skip {
 	var skips []Skip
-	for facts := range Consecutive(f.where(func(fact *scopedFact) bool { return fact.Name == sample.FactSkipped }), factCase) {
-		skips = append(skips, Skip{facts[0].Case, facts[0].Value})
+	for _, e := range f.byName[sample.FactSkipped] {
+		skips = append(skips, Skip{e.Case, e.facts[0].Value})
 	}
 	return skips
 }
-
-func factCase(f *scopedFact) sample.Case { return f.Case }
 
 func (r *Result) runWarnings() []Warning {
 	var warnings []Warning

@@ -1,7 +1,7 @@
 package analyze
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,32 +45,50 @@ func keep[T string | uint64](bit shape, value T) (kept T) {
 	return kept
 }
 
-// A pattern is the columns and the params' keys that some fact fills.
-type pattern struct {
-	shape
-	keys string // sorted, between spaces
+// A paramsTree holds the params and shapes of some scopes, with a level for each pair of the
+// sorted params. A lookup thus tries only the scopes whose params are a subset of its case's.
+type paramsTree struct {
+	params string // the pairs that lead here
+	shapes []shape
+	next   map[string]*paramsTree
 }
 
-// scopeOf returns the one scope of this pattern that can take in a case.
-func (p pattern) scopeOf(c sample.Case) sample.Case {
-	scope := p.project(c)
-	if p.keys != "" {
-		scope.Params = c.Params
-		if keysOf(c.Params) != p.keys {
-			params, keys := sample.ParseParams(c.Params), strings.Fields(p.keys)
-			maps.DeleteFunc(params, func(key, _ string) bool { return !slices.Contains(keys, key) })
-			scope.Params = params.String()
+func (t *paramsTree) add(scope sample.Case) {
+	for pair := range strings.FieldsSeq(scope.Params) {
+		if t.next == nil {
+			t.next = map[string]*paramsTree{}
+		}
+		t.next[pair] = cmp.Or(t.next[pair], &paramsTree{})
+		t = t.next[pair]
+	}
+	t.params = scope.Params
+	if !slices.Contains(t.shapes, shapeOf(scope)) {
+		t.shapes = append(t.shapes, shapeOf(scope))
+	}
+}
+
+// visit yields each scope that could take in c, given the pairs of its params that are left. A nil tree has none.
+func (t *paramsTree) visit(c sample.Case, pairs string, yield func(scope sample.Case)) {
+	if t == nil {
+		return
+	}
+	for _, s := range t.shapes {
+		if s&^shapeOf(c) == 0 {
+			scope := s.project(c)
+			scope.Params = t.params
+			yield(scope)
 		}
 	}
-	return scope
+	for pairs != "" && t.next != nil {
+		pair, rest, _ := strings.Cut(pairs, " ")
+		t.next[pair].visit(c, rest, yield)
+		pairs = rest
+	}
 }
 
-func keysOf(params string) string {
-	keys := strings.Fields(params)
-	for i, pair := range keys {
-		keys[i], _, _ = strings.Cut(pair, "=")
-	}
-	return strings.Join(keys, " ")
+// narrower reports whether one scope says all that another says about which cases it covers, and more.
+func narrower(scope, other sample.Case) bool {
+	return scope != other && shapeOf(other)&^shapeOf(scope) == 0 && IsSubset(other.Params, scope.Params)
 }
 
 // InScope reports whether a fact about scope holds for c.

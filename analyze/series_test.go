@@ -4,6 +4,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"vkperf/analyze/analyzetest"
@@ -189,5 +190,38 @@ func BenchmarkAnalyzeAMillionSamples(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		Measure(set)
+	}
+}
+
+func TestDroppedDeviceTimesAreCounted(t *testing.T) {
+	for name, c := range map[string]struct {
+		deviceNs []float64 // of the first round
+		facts    []string
+		want     string
+	}{
+		"gaps":                      {[]float64{90, nan, 90, nan, nan}, nil, "3 of its device times"},
+		"fewer separate executions": {[]float64{90, 90, 90, nan, nan}, []string{sample.FactDeviceTime, sample.DeviceTimeSeparate}, ""},
+		"a gap among those":         {[]float64{90, nan, 90, nan, nan}, []string{sample.FactDeviceTime, sample.DeviceTimeSeparate}, "1 of its device times"},
+		"counted by collect":        {[]float64{nan, nan, nan, nan, nan}, []string{sample.FactDropped, "5"}, "5 of its device times"},
+		"left in the file":          {[]float64{90, 1e17, 90, 1e17, 90}, nil, "2 of 5 device times are impossible"},
+	} {
+		lab := analyzetest.NewLab(1)
+		lab.Rounds = 1
+		lab.Fact(sample.Case{}, c.facts...)
+		points := lab.Time(lab.GPU("k", sample.Resident), 1, "", 100)
+		for i, ns := range c.deviceNs {
+			points[i].DeviceNs = ns
+		}
+		got := Filter(Measure(lab.Set).Series[0].Warnings, func(w Warning) bool { return w.Kind.OfDeviceClock() })
+		if len(got) != min(len(c.want), 1) || len(got) > 0 && !strings.HasPrefix(got[0].Problem, c.want) {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}
+
+func TestANamePaddedWithNULsIsTheSameName(t *testing.T) {
+	set, err := sample.Read("padded.csv", strings.NewReader("backend,device,workload,host_ns\nvulkan,V3D\x00\x00,k\x00,5\nvulkan,V3D,k,7\n"))
+	if r := Measure(set); err != nil || len(r.Series) != 1 || r.Series[0].Device != "V3D" || r.Series[0].Samples != 2 {
+		t.Errorf("got %v and %v", r.Series, err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -65,9 +64,9 @@ func (s *Series) warnImpossible(count int) {
 // no fact counts them, they are the gaps in a series whose samples should each have one.
 func (s *Series) countDropped(facts *Facts) {
 	dropped := 0
-	for _, fact := range facts.matching(s.Case, sample.FactDropped) {
+	for _, fact := range factsOf(facts.matching(s.Case, sample.FactDropped)) {
 		if fact.Params == s.Params {
-			dropped += int(min(stats.OrElse(ParseNumber(fact.Value), 0), math.MaxInt32))
+			dropped += parseCount(fact.Value)
 		}
 	}
 	if dropped == 0 && s.GPU.Known() {

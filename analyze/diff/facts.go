@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -31,13 +30,12 @@ var factTolerances = map[string]float64{
 
 // findFactChanges reports each fact once, at the widest scope at which it differs.
 func (d *Result) findFactChanges() {
-	seen := map[FactChange]bool{}
+	seen, oldVisited, newVisited := map[FactChange]bool{}, analyze.Visited{}, analyze.Visited{}
 	compare := func(before, after sample.Case, workload string) {
-		olds, news := factValues(d.Old.Facts, before), factValues(d.New.Facts, after)
-		names := slices.AppendSeq(slices.Collect(maps.Keys(olds)), maps.Keys(news))
+		names := slices.Concat(d.Old.Facts.Names(before, oldVisited), d.New.Facts.Names(after, newVisited))
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
-			ofRun := FactChange{Name: name, Old: olds[name], New: news[name]}
+			ofRun := FactChange{Name: name, Old: d.Old.Facts.Value(before, name), New: d.New.Facts.Value(after, name)}
 			ofDevice := ofRun
 			ofDevice.Backend, ofDevice.Device = after.Backend, after.Device
 			change := ofDevice
@@ -56,14 +54,6 @@ func (d *Result) findFactChanges() {
 	for _, c := range wholes {
 		compare(c.Old.Case, c.New.Case, c.New.Workload)
 	}
-}
-
-func factValues(facts *analyze.Facts, c sample.Case) map[string]string {
-	values := map[string]string{}
-	for _, fact := range facts.All(c) {
-		values[fact.Name] = fact.Value
-	}
-	return values
 }
 
 func (c FactChange) matters() bool {

@@ -27,10 +27,13 @@ func (d *Result) pairDevices() {
 		passes = append(passes, kindOf)
 	}
 	for _, key := range passes {
+		news := map[kind][]*analyze.Device{}
+		for _, dev := range d.New.Devices {
+			news[key(dev)] = append(news[key(dev)], dev)
+		}
 		for _, olds := range analyze.GroupBy(d.Old.Devices, key) {
-			news := slices.DeleteFunc(slices.Clone(d.New.Devices), func(dev *analyze.Device) bool { return key(dev) != key(olds[0]) })
-			if len(olds) == 1 && len(news) == 1 {
-				d.pair(olds[0], news[0])
+			if same := news[key(olds[0])]; len(olds) == 1 && len(same) == 1 {
+				d.pair(olds[0], same[0])
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func (r *Result) budgets(m *Machine, rows *rowIndex, groups map[string][]string)
 // budgetOf adds up the members on the device of one of them. It uses no time from another CPU than the named one.
 func (r *Result) budgetOf(on *Kernel, members []*Kernel, cpuName string) *Budget {
 	basis := AtFrameRate
-	if slices.ContainsFunc(members, func(k *Kernel) bool { return !r.fieldOf(k, AtFrameRate, k.frameSize()).whollyPaced() }) {
+	if slices.ContainsFunc(members, func(k *Kernel) bool { return !r.timesOf(k, AtFrameRate, k.frameSize()).whollyPaced() }) {
 		basis = BackToBack
 	}
 	total := func(late bool) *Budget {
@@ -100,10 +100,10 @@ func (r *Result) budgetOf(on *Kernel, members []*Kernel, cpuName string) *Budget
 }
 
 // whollyPaced reports whether the fastest CPU variant and every GPU variant have their paced time.
-func (f field) whollyPaced() bool {
-	all := append(slices.Clip(f.gpu), f.cpu[0])
-	return !slices.ContainsFunc(all, func(c contender) bool { return !c.measured }) &&
-		slices.ContainsFunc(all, func(c contender) bool { return c.paced != nil })
+func (times variantTimes) whollyPaced() bool {
+	all := append(slices.Clip(times.gpu), times.cpu[0])
+	return !slices.ContainsFunc(all, func(c variantTime) bool { return !c.measured }) &&
+		slices.ContainsFunc(all, func(c variantTime) bool { return c.paced != nil })
 }
 
 func (r *Result) budgetItem(k *Kernel, basis Basis, late, onThisCPU bool) BudgetItem {
@@ -111,9 +111,9 @@ func (r *Result) budgetItem(k *Kernel, basis Basis, late, onThisCPU bool) Budget
 	if basis == AtFrameRate {
 		size = k.frameSize()
 	}
-	f := r.fieldOf(k, basis, size)
+	times := r.timesOf(k, basis, size)
 	// Outside the measured sizes, a frame goes in batches of the nearest.
-	frameNs := func(c contender) float64 {
+	frameNs := func(c variantTime) float64 {
 		ns := c.ns.Value
 		if c.curve != nil && c.paced == nil {
 			ns = c.curve.TimeAt(size).Value
@@ -125,13 +125,13 @@ func (r *Result) budgetItem(k *Kernel, basis Basis, late, onThisCPU bool) Budget
 	}
 	item := BudgetItem{Case: k.Case, CPUNs: nan}
 	if onThisCPU {
-		item.CPUNs = frameNs(f.cpu[0])
+		item.CPUNs = frameNs(times.cpu[0])
 	}
 	if len(k.GPU) == 0 {
 		item.GPUNs, item.RoundtripNs, item.BestNs = item.CPUNs, item.CPUNs, item.CPUNs
 		return item
 	}
-	item.Kernel, item.GPUNs, item.RoundtripNs = k, frameNs(f.onGPU(sample.Resident)), frameNs(f.onGPU(sample.Roundtrip))
+	item.Kernel, item.GPUNs, item.RoundtripNs = k, frameNs(times.onGPU(sample.Resident)), frameNs(times.onGPU(sample.Roundtrip))
 	item.BestNs, item.OnGPU = item.CPUNs, item.RoundtripNs < stats.OrElse(item.CPUNs, math.Inf(1))
 	if item.OnGPU {
 		item.BestNs = item.RoundtripNs

@@ -25,42 +25,42 @@ func (k *Kernel) standingDoubts() []Doubt {
 }
 
 // contestDoubts are about the times that decide: the CPU's, and each GPU variant's up to the first that wins.
-func (r *Result) contestDoubts(k *Kernel, f field, skips []analyze.Skip) []Doubt {
-	leader, won := f.leader()
+func (r *Result) contestDoubts(k *Kernel, times variantTimes, skips []analyze.Skip) []Doubt {
+	leader, won := times.leader()
 	var doubts []Doubt
 	for _, variant := range []string{sample.Roundtrip, sample.Resident} {
-		gpu := f.onGPU(variant)
+		gpu := times.onGPU(variant)
 		doubts = append(doubts, r.sizeDoubts(k, variant, gpu, skips)...)
 		if gpu.ns.Known() {
-			doubts = append(doubts, f.closeCallDoubts(gpu)...)
+			doubts = append(doubts, times.closeCallDoubts(gpu)...)
 		}
 		if won && variant == leader.variant {
 			break
 		}
 	}
-	for i, cpu := range f.cpu {
+	for i, cpu := range times.cpu {
 		if i == 0 || won && cpu.variant != sample.OneCore { // one core that is not the fastest changes nothing
 			doubts = append(doubts, r.sizeDoubts(k, cpu.variant, cpu, skips)...)
 		}
 	}
 	if won && k.Curve(sample.AllCores) == nil {
-		doubts = append(doubts, r.sizeDoubts(k, sample.AllCores, contender{}, skips)...)
+		doubts = append(doubts, r.sizeDoubts(k, sample.AllCores, variantTime{}, skips)...)
 	}
-	cpu := f.cpu[0]
+	cpu := times.cpu[0]
 	if cpu.curve != nil && conflict(analyze.Without(cpu.curve.Closest(k.Size).OwnParams, coreParams...), k.Params) {
 		doubts = append(doubts, Doubt{DoubtOtherParams, cpu.variant})
 	}
 	if !won {
-		return append(doubts, winnerDoubts(cpu, leader, f.size)...)
+		return append(doubts, winnerDoubts(cpu, leader, times.size)...)
 	}
 	if k.Clock == analyze.DeviceClock {
 		doubts = append(doubts, Doubt{Kind: DoubtDeviceClock})
 	}
-	return append(doubts, winnerDoubts(leader, cpu, f.size)...)
+	return append(doubts, winnerDoubts(leader, cpu, times.size)...)
 }
 
-// sizeDoubts says why a variant's times do not speak for the deciding size. The contender has no curve where the variant has no times.
-func (r *Result) sizeDoubts(k *Kernel, variant string, c contender, skips []analyze.Skip) []Doubt {
+// sizeDoubts says why a variant's times do not speak for the deciding size. c has no curve where the variant has no times.
+func (r *Result) sizeDoubts(k *Kernel, variant string, c variantTime, skips []analyze.Skip) []Doubt {
 	skipped := slices.ContainsFunc(skips, func(s analyze.Skip) bool {
 		return s.Size != 0 && analyze.NearSize(s.Size, k.Size) && r.concerns(s.Case, k) &&
 			(s.Variant == "" && c.curve != nil && allows(s.Backend, c.curve.Backend) || variantOf(s.Case) == variant)
@@ -78,10 +78,10 @@ func (r *Result) sizeDoubts(k *Kernel, variant string, c contender, skips []anal
 	return nil
 }
 
-// closeCallDoubts holds a GPU contender against every CPU variant.
-func (f field) closeCallDoubts(gpu contender) []Doubt {
+// closeCallDoubts holds a GPU variant against every CPU variant.
+func (times variantTimes) closeCallDoubts(gpu variantTime) []Doubt {
 	var ratios []stats.Estimate
-	for _, cpu := range f.cpu {
+	for _, cpu := range times.cpu {
 		ratios = append(ratios, cpu.ns.Over(gpu.ns))
 	}
 	return intervalDoubts(gpu.variant, ratios)
@@ -105,7 +105,7 @@ func intervalDoubts(variant string, ratios []stats.Estimate) []Doubt {
 const mostMissed = 0.02
 
 // winnerDoubts says where the winner's median hides that it does worse than the loser.
-func winnerDoubts(winner, loser contender, size uint64) []Doubt {
+func winnerDoubts(winner, loser variantTime, size uint64) []Doubt {
 	if p := winner.paced; p != nil {
 		if float64(p.Missed) > max(1, mostMissed*float64(p.Samples)) && loser.paced != nil && loser.paced.Missed == 0 {
 			return []Doubt{{DoubtMissedFrames, winner.variant}}

@@ -19,15 +19,15 @@ type Headroom struct {
 }
 
 // headroom errs in the kernel's favour, so that it never wrongly says that no tuning can win.
-func (r *Result) headroom(k *Kernel, f field) []Headroom {
-	cpu, resident := f.cpu[0], f.onGPU(sample.Resident)
-	if !cpu.measured || !cpu.ns.Known() || resident.curve == nil || !resident.curve.Covers(f.size) {
+func (r *Result) headroom(k *Kernel, times variantTimes) []Headroom {
+	cpu, resident := times.cpu[0], times.onGPU(sample.Resident)
+	if !cpu.measured || !cpu.ns.Known() || resident.curve == nil || !resident.curve.Covers(times.size) {
 		return nil
 	}
-	kernelNs := r.kernelNs(k, resident, f.size)
+	kernelNs := r.kernelNs(k, resident, times.size)
 	var all []Headroom
-	for _, gpu := range f.gpu {
-		if f.ratio(gpu).Value >= 1 {
+	for _, gpu := range times.gpu {
+		if times.ratio(gpu).Value >= 1 {
 			break
 		}
 		if !gpu.measured {
@@ -47,7 +47,7 @@ func (r *Result) headroom(k *Kernel, f field) []Headroom {
 
 // kernelNs is the greater of the resident kernel's device time and its host time less the floor. With
 // neither, the curve's own fixed cost stands for the floor.
-func (r *Result) kernelNs(k *Kernel, resident contender, size uint64) float64 {
+func (r *Result) kernelNs(k *Kernel, resident variantTime, size uint64) float64 {
 	s, hostNs := resident.curve.Closest(size), resident.curve.TimeAt(size).Value
 	floorNs := nan
 	if floor := r.FloorOf(analyze.TargetOf(k.Case), s.Way.Wait); floor != nil {

@@ -86,8 +86,8 @@ func (m *Machine) mayBe(other *Machine) bool {
 // sameCPU takes a CPU with no name for any other.
 func sameCPU(a, b string) bool { return a == "" || b == "" || a == b }
 
-// retire lets the later run decide, wherever a device of the machine ran a kernel twice.
-func (r *Result) retire(m *Machine, rows *rowIndex) {
+// markReplaced lets the later run decide, wherever a device of the machine ran a kernel twice.
+func (r *Result) markReplaced(m *Machine, rows *rowIndex) {
 	if len(m.Runs) < 2 {
 		return
 	}
@@ -101,9 +101,9 @@ func (r *Result) retire(m *Machine, rows *rowIndex) {
 					break
 				}
 				inRun := analyze.Filter(same, func(later *Kernel) bool { return later.Run == run.ID })
-				heirs := analyze.Filter(inRun, func(later *Kernel) bool { return r.replaces(later, k) })
-				if len(heirs) > 0 || r.gaveNothing(run.ID, k, rows) {
-					k.replaceBy(run.ID, heirs)
+				replacements := analyze.Filter(inRun, func(later *Kernel) bool { return r.replaces(later, k) })
+				if len(replacements) > 0 || r.gaveNothing(run.ID, k, rows) {
+					k.replaceBy(run.ID, replacements)
 					break
 				}
 			}
@@ -132,11 +132,11 @@ func (r *Result) gaveNothing(run string, k *Kernel, rows *rowIndex) bool {
 		!ranAny && slices.ContainsFunc(rows.skipsIn(run), func(s analyze.Skip) bool { return tried(s.Case) })
 }
 
-func (k *Kernel) replaceBy(run string, heirs []*Kernel) {
+func (k *Kernel) replaceBy(run string, replacements []*Kernel) {
 	k.ReplacedBy, k.Recommendation.Advice = run, Unsure
 	k.Recommendation.Doubts = slices.Insert(k.Recommendation.Doubts, 0, Doubt{Kind: DoubtReplaced})
-	for _, heir := range heirs {
-		heir.Replaces = distinct(append(heir.Replaces, k.Run))
+	for _, later := range replacements {
+		later.Replaces = distinct(append(later.Replaces, k.Run))
 	}
 }
 

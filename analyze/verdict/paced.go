@@ -47,8 +47,8 @@ const (
 	AtFrameRate Basis = "paced"
 )
 
-// A contender is one variant's time for a batch of some size.
-type contender struct {
+// A variantTime is one variant's time for a batch of some size.
+type variantTime struct {
 	variant  string
 	curve    *analyze.Curve // nil for a given rate
 	way      analyze.Way
@@ -57,19 +57,19 @@ type contender struct {
 	measured bool   // ns is neither extrapolated, nor a back-to-back time that stands in for a paced one
 }
 
-// A field is all the variants of a kernel, timed on one basis.
-type field struct {
+// variantTimes holds all the variants of a kernel, timed on one basis.
+type variantTimes struct {
 	basis Basis
 	size  uint64
-	gpu   []contender // the round trip first
-	cpu   []contender // the fastest first; one of no name where there is no baseline
+	gpu   []variantTime // the round trip first
+	cpu   []variantTime // the fastest first; one of no name where there is no baseline
 }
 
-// fieldOf times each variant for a batch of size. One that was not paced keeps its back-to-back time,
+// timesOf times each variant for a batch of size. One that was not paced keeps its back-to-back time,
 // which is a lower bound. That is its true time only if it leaves no time to sleep.
-func (r *Result) fieldOf(k *Kernel, basis Basis, size uint64) field {
-	enter := func(b baseline) contender {
-		c := contender{variant: b.name, curve: b.curve, ns: b.timeAt(size), measured: b.covers(size)}
+func (r *Result) timesOf(k *Kernel, basis Basis, size uint64) variantTimes {
+	enter := func(b baseline) variantTime {
+		c := variantTime{variant: b.name, curve: b.curve, ns: b.timeAt(size), measured: b.covers(size)}
 		if b.curve != nil {
 			c.ns, c.way = b.curve.Extrapolate(size), b.curve.Closest(size).Way
 		}
@@ -83,48 +83,48 @@ func (r *Result) fieldOf(k *Kernel, basis Basis, size uint64) field {
 		}
 		return c
 	}
-	f := field{basis: basis, size: size}
+	times := variantTimes{basis: basis, size: size}
 	for _, c := range slices.Backward(k.GPU) {
-		f.gpu = append(f.gpu, enter(baseline{name: c.Variant, curve: c}))
+		times.gpu = append(times.gpu, enter(baseline{name: c.Variant, curve: c}))
 	}
 	for _, b := range k.baselines {
-		f.cpu = append(f.cpu, enter(b))
+		times.cpu = append(times.cpu, enter(b))
 	}
-	slices.SortStableFunc(f.cpu, func(a, b contender) int { return cmp.Compare(a.ns.Value, b.ns.Value) })
-	return f
+	slices.SortStableFunc(times.cpu, func(a, b variantTime) int { return cmp.Compare(a.ns.Value, b.ns.Value) })
+	return times
 }
 
-// onGPU returns the contender of a GPU variant. Its time is unknown where there is none.
-func (f field) onGPU(variant string) contender {
-	for _, c := range f.gpu {
+// onGPU returns the time of a GPU variant, which is unknown where there is none.
+func (times variantTimes) onGPU(variant string) variantTime {
+	for _, c := range times.gpu {
 		if c.variant == variant {
 			return c
 		}
 	}
-	return contender{ns: stats.Unknown}
+	return variantTime{ns: stats.Unknown}
 }
 
-// ratio is a GPU contender's speed over the fastest CPU variant's.
-func (f field) ratio(gpu contender) stats.Estimate { return f.cpu[0].ns.Over(gpu.ns) }
+// ratio is a GPU variant's speed over the fastest CPU variant's.
+func (times variantTimes) ratio(gpu variantTime) stats.Estimate { return times.cpu[0].ns.Over(gpu.ns) }
 
 // leader returns the first GPU variant that beats the CPU, and true. Otherwise it
 // returns the last that was measured, which is the GPU at its best.
-func (f field) leader() (contender, bool) {
-	for _, c := range f.gpu {
-		if f.ratio(c).Value >= 1 {
+func (times variantTimes) leader() (variantTime, bool) {
+	for _, c := range times.gpu {
+		if times.ratio(c).Value >= 1 {
 			return c, true
 		}
 	}
-	for _, c := range slices.Backward(f.gpu) {
+	for _, c := range slices.Backward(times.gpu) {
 		if c.measured {
 			return c, false
 		}
 	}
-	return f.gpu[len(f.gpu)-1], false
+	return times.gpu[len(times.gpu)-1], false
 }
 
 // restsOnPacing reports whether paced times decide between the GPU and the CPU.
-func (f field) restsOnPacing() bool {
-	gpu, _ := f.leader()
-	return gpu.measured && f.cpu[0].measured && f.cpu[0].curve != nil && (gpu.paced != nil || f.cpu[0].paced != nil)
+func (times variantTimes) restsOnPacing() bool {
+	gpu, _ := times.leader()
+	return gpu.measured && times.cpu[0].measured && times.cpu[0].curve != nil && (gpu.paced != nil || times.cpu[0].paced != nil)
 }

@@ -17,43 +17,43 @@ const (
 
 // recommend answers from the paced times where they decide, and otherwise from those back to back.
 func (r *Result) recommend(k *Kernel, skips []analyze.Skip) Recommendation {
-	f := r.fieldOf(k, BackToBack, k.Size)
-	rec := r.recommendFrom(k, f, skips)
-	if paced := r.fieldOf(k, AtFrameRate, k.Size); paced.restsOnPacing() {
+	times := r.timesOf(k, BackToBack, k.Size)
+	rec := r.recommendFrom(k, times, skips)
+	if paced := r.timesOf(k, AtFrameRate, k.Size); paced.restsOnPacing() {
 		backToBack := rec.Leans
-		f, rec = paced, r.recommendFrom(k, paced, skips)
+		times, rec = paced, r.recommendFrom(k, paced, skips)
 		if backToBack != rec.Leans {
 			rec.BackToBack = backToBack
 		}
-		rec.HardlyMatters = f.gpu[0].measured && max(f.gpu[0].ns.Value, f.cpu[0].ns.Value) < tinyPart*r.Options.DeadlineNs()
+		rec.HardlyMatters = times.gpu[0].measured && max(times.gpu[0].ns.Value, times.cpu[0].ns.Value) < tinyPart*r.Options.DeadlineNs()
 	}
 	rec.FromSize, rec.RepayBatches = nan, nan
-	if gpu, won := f.leader(); won {
+	if gpu, won := times.leader(); won {
 		rec.FromSize = k.fromSize(rec)
 		if !rec.Extrapolated {
-			rec.RepayBatches = math.Ceil(r.startupNs(k) / (f.cpu[0].ns.Value - gpu.ns.Value))
+			rec.RepayBatches = math.Ceil(r.startupNs(k) / (times.cpu[0].ns.Value - gpu.ns.Value))
 			rec.SlowToRepay = rec.RepayBatches > fewBatches
 		}
 	}
-	rec.Headroom, rec.Deadline = r.headroom(k, f), r.deadline(k, f)
+	rec.Headroom, rec.Deadline = r.headroom(k, times), r.deadline(k, times)
 	return rec
 }
 
 var adviceOf = map[string]Advice{sample.Roundtrip: UseGPU, sample.Resident: GPUIfResident}
 
 // recommendFrom takes the first that beats the fastest CPU variant: the round trip, the resident kernel, the mixed run.
-func (r *Result) recommendFrom(k *Kernel, f field, skips []analyze.Skip) Recommendation {
-	gpu, won := f.leader()
-	rec := k.evidence(f, gpu)
+func (r *Result) recommendFrom(k *Kernel, times variantTimes, skips []analyze.Skip) Recommendation {
+	gpu, won := times.leader()
+	rec := k.evidence(times, gpu)
 	rec.Advice, rec.Doubts = Unsure, k.standingDoubts()
 	if rec.Against == "" {
 		rec.Doubts = slices.Insert(rec.Doubts, 0, Doubt{Kind: DoubtNoBaseline})
 		return rec
 	}
 	rec.Leans = UseCPU
-	rec.Doubts = append(rec.Doubts, r.contestDoubts(k, f, skips)...)
+	rec.Doubts = append(rec.Doubts, r.contestDoubts(k, times, skips)...)
 	// A paced frame that the CPU meets leaves it idle, so it has no use for a helper.
-	wantsHelp := f.basis == BackToBack || f.cpu[0].ns.Value > r.Options.DeadlineNs()
+	wantsHelp := times.basis == BackToBack || times.cpu[0].ns.Value > r.Options.DeadlineNs()
 	switch {
 	case won:
 		rec.Leans = adviceOf[gpu.variant]
@@ -72,17 +72,17 @@ func (r *Result) recommendFrom(k *Kernel, f field, skips []analyze.Skip) Recomme
 }
 
 // evidence fills in the figures that may be quoted: none is from outside the measured sizes.
-func (k *Kernel) evidence(f field, gpu contender) Recommendation {
-	cpu := f.cpu[0]
-	rec := Recommendation{Basis: f.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, PlainRatio: nan, MixedRatio: nan}
-	if f.basis == AtFrameRate {
+func (k *Kernel) evidence(times variantTimes, gpu variantTime) Recommendation {
+	cpu := times.cpu[0]
+	rec := Recommendation{Basis: times.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, PlainRatio: nan, MixedRatio: nan}
+	if times.basis == AtFrameRate {
 		ratio := func(variant string) float64 {
-			if c := f.onGPU(variant); c.measured {
-				return f.ratio(c).Value
+			if c := times.onGPU(variant); c.measured {
+				return times.ratio(c).Value
 			}
 			return nan
 		}
-		rec.Size, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = f.size, f.ratio(gpu), gpu.ns, cpu.ns
+		rec.Size, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = times.size, times.ratio(gpu), gpu.ns, cpu.ns
 		rec.ResidentRatio, rec.RoundtripRatio = ratio(sample.Resident), ratio(sample.Roundtrip)
 		for _, c := range k.Choices {
 			if c.Variant == gpu.variant && c.Way.Plain() && c.Paced != nil && !gpu.way.Plain() {

@@ -59,7 +59,7 @@ func Judge(measured *analyze.Result, options Options) *Result {
 	r.Machines = r.machines(rows)
 	groups := r.groups(rows)
 	for _, m := range r.Machines {
-		r.retire(m, rows)
+		r.markReplaced(m, rows)
 		sweeps, headlines := rank(m.current())
 		m.Headlines = headlines
 		m.Budgets = r.budgets(m, rows, groups)

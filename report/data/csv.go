@@ -64,12 +64,16 @@ func addColumns(table *sheet, rows []map[string]string, prefix string) []string 
 	for _, row := range rows {
 		maps.Copy(used, row)
 	}
-	names := slices.Sorted(maps.Keys(used))
+	names, taken := slices.Sorted(maps.Keys(used)), map[string]bool{}
+	for _, c := range table.columns {
+		taken[c.title] = true
+	}
 	for _, title := range names {
-		for slices.ContainsFunc(table.columns, func(c column) bool { return c.title == title }) {
+		for taken[title] {
 			title = prefix + title
 		}
 		table.columns = append(table.columns, textColumn(title))
+		taken[title] = true
 	}
 	return names
 }

@@ -169,13 +169,6 @@ type Tree struct {
 	Whole    *Series    // nil where only sections were recorded
 	Sections []*Section // the top level, in the order in which they ran where that is known
 	HostWork []*Series  // host:compile and the like; not the recording of sections
-
-	// One clock by which the parts can be held against the whole: the host's, unless only the device's timed them.
-	Clock   Clock
-	WholeNs float64 // by that clock; the sum of the parts where there is no whole
-	RestNs  float64 // the part of the whole that no section covers; never negative
-	// OffDeviceNs is the host's time less the device's: submitting, waiting and copies on the host. It is NaN unless Clock is the device's.
-	OffDeviceNs float64
 }
 
 // A Section is a named part of a plan.
@@ -185,6 +178,5 @@ type Section struct {
 	HostNs, DeviceNs float64 // a level that only groups others has their sums
 	RecordNs         float64 // host time to record it
 	Share            float64 // of its parent's time, by the device's clock where both have it
-	Ns, OfWhole      float64 // its time by the tree's clock, and that over the tree's WholeNs
 	Children         []*Section
 }

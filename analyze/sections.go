@@ -43,30 +43,7 @@ func treeOf(series []*Series) *Tree {
 	root.Series = tree.Whole
 	root.settle()
 	tree.Sections = root.Children
-	tree.partition(root)
 	return tree
-}
-
-// partition picks the tree's clock, and divides the whole among the sections by it.
-func (t *Tree) partition(root *Section) {
-	t.Clock, t.OffDeviceNs = HostClock, nan
-	ns := func(s *Section) float64 { return stats.OrElse(s.HostNs, s.DeviceNs) }
-	if root.DeviceNs > 0 && slices.ContainsFunc(root.Children, func(s *Section) bool { return math.IsNaN(s.HostNs) && s.DeviceNs >= 0 }) {
-		t.Clock, t.OffDeviceNs = DeviceClock, max(root.HostNs-root.DeviceNs, 0)
-		ns = func(s *Section) float64 { return s.DeviceNs }
-	}
-	t.WholeNs, t.RestNs = ns(root), ns(root)
-	for _, child := range root.Children {
-		t.RestNs = max(t.RestNs-stats.OrElse(ns(child), 0), 0)
-	}
-	var fill func(sections []*Section)
-	fill = func(sections []*Section) {
-		for _, s := range sections {
-			s.Ns, s.OfWhole = ns(s), ns(s)/t.WholeNs
-			fill(s.Children)
-		}
-	}
-	fill(root.Children)
 }
 
 // inRunningOrder puts timed sections before the rows of their recording, so

@@ -40,9 +40,6 @@ func TestSectionsFormATreeInRunningOrder(t *testing.T) {
 	if tree.Sections[1].RecordNs != 7 || len(tree.HostWork) != 1 || len(r.Curves) != 1 || tree.HostWork[0].Rate.Known() {
 		t.Errorf("got %+v", tree)
 	}
-	if tree.Clock != DeviceClock || tree.RestNs != 100 || tree.OffDeviceNs != 200 || tree.Sections[1].Children[0].OfWhole != 0.3 {
-		t.Errorf("by one clock: %+v", tree)
-	}
 	if compareNames("pass2/b", "pass10/a") >= 0 || compareNames("pass12", "pass11") <= 0 {
 		t.Error("numbers in names are out of order")
 	}

@@ -11,19 +11,18 @@ const (
 	Red    Band = "RED"
 )
 
-// A BandRange says where a band begins and what it means.
+// A BandRange says where a band begins.
 type BandRange struct {
-	Band    Band
-	From    float64
-	Meaning string
+	Band Band
+	From float64
 }
 
 // Bands lists the bands from the best down.
 var Bands = [...]BandRange{
-	{Green, 1, "the GPU wins alone"},
-	{Yellow, 0.5, "the mixed run decides"},
-	{Orange, 0.1, "the mixed run may rescue it"},
-	{Red, 0, "a structural mismatch"},
+	{Green, 1},
+	{Yellow, 0.5},
+	{Orange, 0.1},
+	{Red, 0},
 }
 
 // BandOf returns the band of a ratio, or "" where that is unknown.

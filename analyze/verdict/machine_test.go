@@ -217,3 +217,40 @@ func TestAPIsOfAMachineAreCompared(t *testing.T) {
 		t.Errorf("a device that is not there: %v", err)
 	}
 }
+
+// Rows of any kinds, in any runs, are judged without a panic, and in the same way each time.
+func TestAnyRowsCanBeJudged(t *testing.T) {
+	oneOf := func(t *rapid.T, values ...string) string { return rapid.SampledFrom(values).Draw(t, "column") }
+	rapid.Check(t, func(rt *rapid.T) {
+		lab := analyzetest.NewLab(1)
+		lab.Rounds, lab.Samples = rapid.SampledFrom([]int{1, 7}).Draw(rt, "rounds"), 1
+		for range rapid.IntRange(1, 40).Draw(rt, "rows") {
+			c := sample.Case{
+				Run: oneOf(rt, "r1", "r1", "r2"), Backend: oneOf(rt, "vulkan", "cpu", "cuda"), Device: oneOf(rt, "", "", "D"), Workload: oneOf(rt, "a", "a", "b"),
+				Params:  oneOf(rt, "", "", "fps=30", "wait=poll", "memory=pinned", "n=1", "with=b"),
+				Variant: oneOf(rt, sample.Resident, sample.Roundtrip, sample.OneCore, sample.AllCores, sample.Mixed, "other"),
+			}
+			size := rapid.SampledFrom([]uint64{1000, 10, 4000}).Draw(rt, "size")
+			if name := oneOf(rt, "", "", "", "", sample.FactError, sample.FactSkipped, sample.FactGroup); name != "" {
+				lab.Fact(withSize(c, size), name, "why")
+				continue
+			}
+			lab.Line(c, rapid.SampledFrom([]float64{1e3, 0, 1e8}).Draw(rt, "fixed"), rapid.SampledFrom([]float64{1, 0, 9}).Draw(rt, "unit"), size)
+		}
+		lab.Fact(sample.Case{}, sample.FactUnitsPerFrame, oneOf(rt, "1000", "0"))
+		options := Options{Baselines: map[string]float64{oneOf(rt, "c", "a"): 1e6}, Batch: rapid.SampledFrom([]uint64{0, 10}).Draw(rt, "batch")}
+		outline := func() (text string) {
+			r := Analyze(lab.Set, options)
+			for _, k := range r.Kernels {
+				text += fmt.Sprintln(k.Case, k.Recommendation, len(k.Routes()), len(k.Comparisons()), k.Deciding.Case)
+			}
+			for _, b := range r.Budgets {
+				text += fmt.Sprintln(b.Best, b.LeftOut)
+			}
+			return text + fmt.Sprint(r.Warnings)
+		}
+		if first, second := outline(), outline(); first != second {
+			rt.Fatalf("%s\nand then\n%s", first, second)
+		}
+	})
+}

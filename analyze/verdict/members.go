@@ -34,7 +34,9 @@ func (r *Result) groups(rows *rowIndex) map[string][]string {
 		scopes = append(scopes, fact.Case)
 	}
 	for _, job := range rows.jobs {
-		scopes = append(scopes, slices.Concat(job.gpu, job.cpu, job.other)[0].Largest().Case)
+		if curves := slices.Concat(job.gpu, job.cpu, job.other); len(curves) > 0 {
+			scopes = append(scopes, curves[0].Largest().Case)
+		}
 	}
 	groups := map[string][]string{}
 	for _, c := range scopes {

@@ -50,7 +50,10 @@ func (d *Result) judgeChanges() {
 		c.Gates = c.Gates || len(onGPU) == 0
 		before, after := all[i][0], all[i][1]
 		tickNs := max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock))
-		c.Judgement = test.Judge(before, after, tickNs, d.allowed(*c))
+		c.Judgement = test.Judge(before, after, tickNs, stats.Allowance{})
+		if allowed := d.allowed(*c); c.Verdict != stats.Same && allowed != (stats.Allowance{}) { // an allowance only ever excuses a change
+			c.Judgement = test.Judge(before, after, tickNs, allowed)
+		}
 		if c.Gates {
 			fewest = min(fewest, len(before), len(after))
 		}

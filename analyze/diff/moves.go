@@ -94,7 +94,7 @@ func (d *Result) moveBreakEven(before, after *verdict.Decision) {
 		return e.Value
 	}
 	factor := max(size(a)/size(b), size(b)/size(a)) // NaN where one is unknown, or both are never
-	certain, least := a.Estimate.Apart(b.Estimate), 1+d.Options.Threshold
+	certain, least := a.Apart(b.Estimate), 1+d.Options.Threshold
 	switch {
 	case a.Kind == verdict.BreakEvenAlways && b.Kind == verdict.BreakEvenAlways:
 		return // only the smallest size measured differs

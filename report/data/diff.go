@@ -70,7 +70,6 @@ func diffPairOf(before, after sample.Case) diffPairJSON {
 
 type diffChangeJSON struct {
 	diffPairJSON
-	OldParams    sample.Params   `json:"old_params"`
 	Name         string          `json:"name"`
 	Clock        analyze.Clock   `json:"clock"`
 	OldNs        Number          `json:"old_ns"`
@@ -84,6 +83,7 @@ type diffChangeJSON struct {
 	NewRounds    int             `json:"new_rounds"`
 	OddRounds    int             `json:"odd_rounds"`
 	RoundsNeeded *int            `json:"rounds_needed"`
+	OldParams    sample.Params   `json:"old_params"`
 }
 
 func diffChangeOf(c diff.Change) diffChangeJSON {

@@ -44,8 +44,12 @@ type Info struct {
 	PCIAddress string // such as 0000:01:00.0; empty when unknown
 
 	TimerResolutionNs float64 // 0 when the device has no timer
-	Overlaps          bool    // steps with no Barrier between them can run at once, given Plan.OutOfOrder
-	Graphs            bool    // it takes Plan.Graph
+	TimerNote         string  // why some or all of the driver's times are left out; usually empty
+	TimesOnlyWholes   bool    // sections have no device times
+	TimersStall       bool    // the driver waits after every timed command, so a timed plan says nothing of the host's time
+
+	Overlaps bool // steps with no Barrier between them can run at once, given Plan.OutOfOrder
+	Graphs   bool // it takes Plan.Graph
 	Limits
 }
 

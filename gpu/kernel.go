@@ -105,11 +105,7 @@ func (s Source) SPIRV() (Shader, error) {
 }
 
 func (s Source) shader(module *spirv.Module) (Shader, error) {
-	values := map[uint32]uint64{}
-	for _, c := range s.Constants {
-		values[c.ID] = c.Value
-	}
-	takes, err := module.Reflect(s.Entry, values)
+	takes, err := module.Reflect(s.Entry, s.ConstantsByID())
 	if err != nil {
 		return Shader{}, err
 	}
@@ -142,6 +138,15 @@ func (s Source) gives(a abi.Argument) error {
 		return fmt.Errorf("the shader's binding %d, %s, is an array of %d, and %d are bound", a.Binding, a.Name(), a.Count, slots[index].Count)
 	}
 	return nil
+}
+
+// ConstantsByID gives the constants as specialisation takes them.
+func (s Source) ConstantsByID() map[uint32]uint64 {
+	values := map[uint32]uint64{}
+	for _, c := range s.Constants {
+		values[c.ID] = c.Value
+	}
+	return values
 }
 
 // Defines gives the constants as options of a C compiler.

@@ -3,6 +3,7 @@ package cuda
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -42,7 +43,7 @@ func (b backend) driver() gpu.Driver { return gpu.Driver{API: b.api, List: b.lis
 func (b backend) start() (*cu.Runtime, int, error) {
 	api, err := b.LoadRuntime()
 	if err != nil {
-		return nil, 0, fmt.Errorf("%w: %s", err, b.installRuntime)
+		return nil, 0, gpu.NoDevice(err, !errors.Is(err, native.ErrNotInstalled), b.installRuntime)
 	}
 	var count int32
 	err = api.Init(0)
@@ -53,7 +54,7 @@ func (b backend) start() (*cu.Runtime, int, error) {
 	case status == cu.ERROR_NO_DEVICE, status == cu.ERROR_INVALID_DEVICE, err == nil && count == 0:
 		return nil, 0, fmt.Errorf("the runtime is installed, but finds no %s GPU: %s", b.vendor, b.whyNone)
 	case err != nil:
-		return nil, 0, fmt.Errorf("%w: if there is an %s GPU, %s", err, b.vendor, b.whyNone)
+		return nil, 0, gpu.NoDevice(err, native.StatusOf(err) == cu.ERROR_OUT_OF_MEMORY, fmt.Sprintf("if there is an %s GPU, %s", b.vendor, b.whyNone))
 	}
 	return api, int(count), nil
 }
@@ -80,7 +81,7 @@ func (b backend) list() ([]gpu.Info, error) {
 func (b backend) compiler() (*cu.Compiler, error) {
 	compiler, err := b.LoadCompiler()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, b.installCompiler)
+		return nil, gpu.NoDevice(err, !errors.Is(err, native.ErrNotInstalled), b.installCompiler)
 	}
 	return compiler, nil
 }

@@ -6,12 +6,14 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"vkperf/gpu"
 	"vkperf/gpu/testenv"
@@ -22,6 +24,7 @@ import (
 // TestConformance puts every device of every back end through the same suite.
 func TestConformance(t *testing.T) {
 	testenv.ValidateVulkan(t)
+	t.Setenv("RUSTICL_ENABLE", cmp.Or(os.Getenv("RUSTICL_ENABLE"), "llvmpipe"))
 	for _, driver := range All {
 		t.Run(string(driver.API), func(t *testing.T) {
 			infos, err := driver.List()
@@ -32,6 +35,9 @@ func TestConformance(t *testing.T) {
 				testenv.Missing(t, err.Error())
 			}
 			for _, info := range infos {
+				if os.Getenv("POSE") != "" && driver.API == gpu.Vulkan && !strings.Contains(info.Name, "llvmpipe") {
+					continue
+				}
 				t.Run(info.Name, func(t *testing.T) { conform(t, driver, info) })
 			}
 		})
@@ -55,6 +61,10 @@ func conform(t *testing.T, driver gpu.Driver, info gpu.Info) {
 		passesValuesOfAnyWidth, takesSharedMemoryPerLaunch, bindsCUDAVariables, namesAWrongArgument,
 	} {
 		test(b)
+	}
+	if name := fmt.Sprint(info.API, " ", os.Getenv("POSE")); poses[name] != nil {
+		t.Log(posedAs + name)
+		poses[name](b)
 	}
 }
 
@@ -136,6 +146,14 @@ func words(value uint32) kernels.Range {
 		binary.LittleEndian.PutUint32(data, value)
 		kernels.Repeat(data, 4)
 	}
+}
+
+// timed reports whether a span has a time where the device gives one, and none where it does not.
+func (b *bench) timed(span gpu.Span) bool {
+	if b.info.TimerResolutionNs == 0 || b.info.TimesOnlyWholes && span.Path != "" {
+		return math.IsNaN(span.DeviceNs)
+	}
+	return span.DeviceNs > 0 && span.DeviceNs < float64(time.Minute)
 }
 
 // refused checks that an error names its cause, and is an UnsupportedError or is none.

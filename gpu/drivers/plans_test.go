@@ -3,7 +3,6 @@ package drivers
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 	"time"
@@ -62,7 +61,7 @@ func ordersStepsAtBarriers(b *bench) {
 		b.must(recording.Run())
 		b.holds("the end of the chain", z, words(uint32(value)+0x1020304))
 		b.holds("the overwritten source", x, words(9))
-		if whole, part := recording.Spans[0].DeviceNs, recording.Spans[1].DeviceNs; !(part > 0 && part <= whole) {
+		if whole, part := recording.Spans[0].DeviceNs, recording.Spans[1].DeviceNs; !b.timed(recording.Spans[0]) || !b.timed(recording.Spans[1]) || part > whole {
 			b.Errorf("out of order %v: a section of %v ns in a whole of %v", outOfOrder, part, whole)
 		}
 	}
@@ -108,8 +107,8 @@ func timesSections(b *bench) {
 		b.Fatalf("sections %q, want %q", paths, want)
 	}
 	slack := 4 * b.info.TimerResolutionNs
-	if !(took["outer/summed"] > 0 && took["outer/summed"] <= took["outer"]+slack &&
-		took["outer"]+took["apart#1"]+took["apart#2"] <= took[""]+slack && took[""] <= host+slack) {
+	if !b.timed(recording.Spans[0]) || !b.timed(recording.Spans[2]) || took["outer/summed"] > took["outer"]+slack ||
+		took["outer"]+took["apart#1"]+took["apart#2"] > took[""]+slack || took[""] > host+slack {
 		b.Errorf("sections do not nest within the host's %v ns: %v", host, took)
 	}
 }
@@ -118,7 +117,7 @@ func holdsManySections(b *bench) {
 	step := gpu.Section{Name: "step", Apart: true, Steps: []gpu.Step{b.over(b.fillKernel, 1, b.buffer(16, gpu.OnDevice)), gpu.Barrier{}}}
 	recording := b.record(gpu.Plan{Steps: slices.Repeat([]gpu.Step{step}, 600)}, gpu.SectionTimers)
 	b.must(errors.Join(recording.Run(), recording.Run()))
-	if len(recording.Spans) != 601 || slices.ContainsFunc(recording.Spans, func(s gpu.Span) bool { return math.IsNaN(s.DeviceNs) }) {
+	if len(recording.Spans) != 601 || slices.ContainsFunc(recording.Spans, func(s gpu.Span) bool { return s.DeviceNs != 0 && !b.timed(s) }) {
 		b.Errorf("of %d spans, some were lost", len(recording.Spans))
 	}
 }
@@ -131,7 +130,8 @@ func keepsSubmitsInFlight(b *bench) {
 		b.must(frames[value].Submit())
 	}
 	for _, frame := range frames {
-		if b.must(errors.Join(frame.Wait(), frame.Finish())); !(frame.Spans[0].DeviceNs > 0) {
+		b.must(errors.Join(frame.Wait(), frame.Finish()))
+		if !b.timed(frame.Spans[0]) {
 			b.Errorf("a frame took %v ns", frame.Spans[0].DeviceNs)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"vkperf/gpu"
@@ -134,7 +135,7 @@ func overlapsParts(b *bench) {
 			}
 			timed := b.record(plan, gpu.SectionTimers)
 			b.must(timed.Run())
-			if len(timed.Spans) != 1 || !(timed.Spans[0].DeviceNs > 0 && timed.Spans[0].DeviceNs < 60e9) {
+			if len(timed.Spans) != 1 || !b.timed(timed.Spans[0]) {
 				b.Errorf("%d parts were timed as %+v", count, timed.Spans)
 			}
 
@@ -190,6 +191,9 @@ func refusesTooMuchSharedMemory(b *bench) {
 		})
 	}
 	b.kernel(withWords(b.info.SharedBytes / 4))
+	if strings.HasPrefix(b.info.Name, "cpu-") { // PoCL from version 4 says that no kernel has any
+		return
+	}
 	_, err := b.device.NewKernel(withWords(b.info.SharedBytes / 2))
 	b.refused("twice the shared memory", err, true, fmt.Sprint(b.info.SharedBytes))
 }

@@ -15,22 +15,28 @@ type Library struct {
 	handle uintptr
 }
 
-// Open loads the first of names that will load.
+// ErrNotInstalled is in the error of an Open that found none of its libraries.
+var ErrNotInstalled = errors.New("not found")
+
+// Open loads the first of names that will load. Its error is about one that is there, if any is.
 func Open(names ...string) (*Library, error) {
-	var first error
+	var failure error
 	for _, name := range names {
 		handle, err := open(name)
 		if err == nil {
 			return &Library{Name: name, handle: handle}, nil
 		}
-		if first == nil {
-			first = err
+		if failure == nil && !notFound(name, err) {
+			failure = err
 		}
 	}
-	if first == nil {
-		first = errors.New("no library to load on this system")
+	switch {
+	case failure != nil:
+		return nil, failure
+	case len(names) == 0:
+		return nil, fmt.Errorf("a library for this system is %w", ErrNotInstalled)
 	}
-	return nil, first
+	return nil, fmt.Errorf("%s is %w", names[0], ErrNotInstalled)
 }
 
 // OpenApart loads a library whose own symbols, and those of the libraries that

@@ -4,12 +4,19 @@ package native
 
 import (
 	"runtime"
+	"strings"
 
 	"github.com/ebitengine/purego"
 )
 
 func open(name string) (uintptr, error) {
 	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
+}
+
+// notFound tells a library that is missing from one that is there and does not load, for which dlopen has only words.
+func notFound(name string, err error) bool {
+	text := err.Error()
+	return strings.Contains(text, name) && strings.Contains(strings.ToLower(text), "no such file")
 }
 
 func openApart(name string) (uintptr, error) {

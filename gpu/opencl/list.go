@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -42,15 +45,19 @@ func list() (infos []gpu.Info, err error) {
 func find() ([]found, error) {
 	api, err := cl.Load()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, installLoader)
+		return nil, gpu.NoDevice(err, !errors.Is(err, native.ErrNotInstalled), installLoader)
 	}
 	platforms, err := enumerate(api.GetPlatformIDs)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, installDriver)
+		vendors, _ := filepath.Glob("/etc/OpenCL/vendors/*.icd") // the pattern is well formed
+		return nil, gpu.NoDevice(err, len(vendors) > 0 || os.Getenv("OCL_ICD_FILENAMES") != "", installDriver)
 	}
 	var devices []found
-	whyNot := errors.New("no device: " + installDriver)
+	var whyNot error
+	var names []string
 	for _, platform := range platforms {
+		platformName := queryOf(api.GetPlatformInfo, platform).text(cl.PLATFORM_NAME)
+		names = append(names, platformName)
 		ids, err := enumerate(func(capacity uint32, ids *cl.Handle, count *uint32) error {
 			return api.GetDeviceIDs(platform, cl.DEVICE_TYPE_ALL, capacity, ids, count)
 		})
@@ -64,14 +71,30 @@ func find() ([]found, error) {
 				whyNot = err
 				continue
 			}
+			judgeTimer(&device.info, platformName)
 			device.info.Ordinal, device.sharing = len(devices), bestSharing(api, id)
 			devices = append(devices, device)
 		}
 	}
-	if len(devices) == 0 {
+	switch {
+	case len(devices) > 0:
+		return devices, nil
+	case whyNot != nil && native.StatusOf(whyNot) == 0: // a device that is too old
 		return nil, whyNot
 	}
-	return devices, nil
+	advice := installDriver
+	if slices.Contains(names, "rusticl") {
+		advice = "name the GPU's driver in RUSTICL_ENABLE, such as v3d, iris or radeonsi"
+	}
+	return nil, gpu.NoDevice(cmp.Or(whyNot, fmt.Errorf("no device on the platforms %q", names)), len(names) > 0, advice)
+}
+
+// judgeTimer notes what is known to be wrong with a platform's times.
+func judgeTimer(info *gpu.Info, platform string) {
+	info.TimersStall = platform == "rusticl"
+	if strings.HasPrefix(info.Name, "Apple ") && platform == "Apple" {
+		info.TimerResolutionNs, info.TimerNote = 0, "OpenCL on Apple silicon gives times that are not in nanoseconds, so it has no device times"
+	}
 }
 
 // enumerate makes OpenCL's two calls: one for the count, one for the items.
@@ -125,7 +148,7 @@ func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
 	memory := value[uint64](q, cl.DEVICE_GLOBAL_MEM_SIZE)
 	info := gpu.Info{
 		API: gpu.OpenCL, Name: q.text(cl.DEVICE_NAME), Vendor: q.text(cl.DEVICE_VENDOR), Driver: q.text(cl.DRIVER_VERSION),
-		TimerResolutionNs: float64(max(value[uintptr](q, cl.DEVICE_PROFILING_TIMER_RESOLUTION), 1)),
+		TimerResolutionNs: float64(value[uintptr](q, cl.DEVICE_PROFILING_TIMER_RESOLUTION)),
 		Overlaps:          value[uint64](q, cl.DEVICE_QUEUE_PROPERTIES)&cl.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0,
 		Limits: gpu.Limits{
 			MemoryBytes: memory, FreeBytes: memory, MaxBufferBytes: value[uint64](q, cl.DEVICE_MAX_MEM_ALLOC_SIZE),

@@ -36,7 +36,7 @@ func (d *device) Record(plan gpu.Plan) (_ gpu.Commands, err error) {
 	c.profile = d.cl.GetEventProfilingInfo.With(word(0), word(0), word(8), native.Ptr(&c.tick), word(0))
 	defer c.CloseIf(&err)
 	r := &recorder{commands: c, device: d, outOfOrder: plan.OutOfOrder, unclipped: plan.Unclipped}
-	if plan.Marks() > 0 {
+	if plan.Marks() > 0 && d.info.TimerResolutionNs > 0 { // rusticl refuses to profile without a timer
 		r.properties |= cl.QUEUE_PROFILING_ENABLE
 	}
 	if plan.OutOfOrder {
@@ -136,6 +136,7 @@ func (r *recorder) mark(m gpu.Mark) {
 	r.marks = append(r.marks, instant{edge: cl.PROFILING_COMMAND_START})
 	this := len(r.marks) - 1
 	switch {
+	case r.properties&cl.QUEUE_PROFILING_ENABLE == 0:
 	case r.outOfOrder:
 		marker, err := r.device.markerKernel()
 		if err != nil {

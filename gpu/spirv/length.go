@@ -1,6 +1,9 @@
 package spirv
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A Place is where a descriptor is bound.
 type Place struct{ Set, Binding uint32 }
@@ -10,19 +13,30 @@ const (
 	opCopyObject          = 83
 )
 
+// boundWord is the place in the header of the first id that is not in use.
+const boundWord = 3
+
+// instructions yields those of code that has been parsed, with their words.
+func instructions(code []uint32) iter.Seq2[[]uint32, instruction] {
+	return func(yield func([]uint32, instruction) bool) {
+		for rest := code[headerWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+			if words := rest[:rest[0]>>16]; !yield(words, instruction{words[0] & 0xffff, words[1:]}) {
+				return
+			}
+		}
+	}
+}
+
 // FixLengths returns the module with constants in place of its questions for the
 // lengths of buffers, as if those had the given bytes. The code is nil where the
 // module asks none. It fails where one is about a buffer that cannot be told, or has no size.
 func (m *Module) FixLengths(sizes map[Place]uint64) (code []uint32, ok bool) {
 	header := slices.Clone(m.Words[:headerWords])
-	nextID := &header[3]
+	nextID := &header[boundWord]
 	var declarations, constants, functions []uint32
 	pointers := map[uint32]instruction{} // what made each, by its id
 	types := map[uint32]instruction{}
-	for rest := m.Words[headerWords:]; len(rest) > 0; {
-		words := rest[:rest[0]>>16]
-		in := instruction{words[0] & 0xffff, words[1:]}
-		rest = rest[len(words):]
+	for words, in := range instructions(m.Words) {
 		switch in.opcode {
 		case opTypePointer, opTypeStruct:
 			types[in.at(0)] = in

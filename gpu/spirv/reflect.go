@@ -17,23 +17,9 @@ func (m *Module) Reflect(entry string, values map[uint32]uint64) (*abi.Interface
 	if index < 0 {
 		return nil, fmt.Errorf("has no entry point %q, only %s", entry, strings.Join(m.Entries, ", "))
 	}
-	r := &reflector{
-		Module: m, values: values, used: m.used(m.entryIDs[index]), result: &abi.Interface{Entry: entry},
-		declared: map[uint32]instruction{}, types: map[uint32]*abi.Type{}, constants: map[uint32]constant{},
-	}
-	for _, in := range m.globals {
-		switch op := in.opcode; {
-		case op >= opConstantTrue && op <= opSpecConstantOp:
-			r.constant(in)
-		case op >= opTypeBool && op <= opTypeForwardPointer:
-			r.declared[in.at(0)], r.types[in.at(0)] = in, r.dataType(in)
-		}
-	}
-	for _, in := range m.globals {
-		if in.opcode == opVariable {
-			r.variable(in.at(1), r.declared[in.at(0)].at(2), in.at(2))
-		}
-	}
+	r := m.newReflector(values, m.used(m.entryIDs[index]))
+	r.result.Entry = entry
+	r.readDeclarations()
 	r.workgroup(m.entryIDs[index])
 	r.result.SharedBytes += r.sharedBlocks
 	r.result.Arguments = merged(r.result.Arguments, r.result.Unused)
@@ -52,6 +38,29 @@ type reflector struct {
 	constants    map[uint32]constant
 	builtInGroup []uint32 // the constants of gl_WorkGroupSize
 	sharedBlocks uint64   // the largest of the shared blocks, which overlay each other
+}
+
+func (m *Module) newReflector(values map[uint32]uint64, used map[uint32][]uint32) *reflector {
+	return &reflector{
+		Module: m, values: values, used: used, result: &abi.Interface{},
+		declared: map[uint32]instruction{}, types: map[uint32]*abi.Type{}, constants: map[uint32]constant{},
+	}
+}
+
+func (r *reflector) readDeclarations() {
+	for _, in := range r.globals {
+		switch op := in.opcode; {
+		case op >= opConstantTrue && op <= opSpecConstantOp:
+			r.constant(in)
+		case op >= opTypeBool && op <= opTypeForwardPointer:
+			r.declared[in.at(0)], r.types[in.at(0)] = in, r.dataType(in)
+		}
+	}
+	for _, in := range r.globals {
+		if in.opcode == opVariable {
+			r.variable(in.at(1), r.declared[in.at(0)].at(2), in.at(2))
+		}
+	}
 }
 
 func (r *reflector) add(argument abi.Argument, used bool) {

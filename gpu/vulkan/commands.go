@@ -75,7 +75,7 @@ func (c *commands) Finish(deviceNs, hostNs []float64) error {
 	}
 	for i := range deviceNs {
 		deviceNs[i] = math.NaN()
-		if c.ticks != nil {
+		if whole := i == 0 || i == len(deviceNs)-1; c.ticks != nil && (whole || !c.device.info.TimesOnlyWholes) {
 			deviceNs[i] = c.device.timer.elapsedNs(c.ticks[0], c.ticks[i])
 		}
 	}

@@ -20,6 +20,7 @@ type device struct {
 	copyQueues []*queue // for an Overlap's uploads and downloads: none, one for both, or one each
 	families   []uint32 // of all those, which share every buffer
 
+	heldBytes  uint64 // by allocations, and by the driver for recorded plans
 	staging    gpu.Staging
 	spareSlots []*buffer
 	addressed  []*buffer // in host memory, and within reach of any shader that has pointers

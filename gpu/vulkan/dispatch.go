@@ -20,6 +20,7 @@ type boundState struct {
 func (r *recorder) dispatch(s gpu.Dispatch) {
 	calls, k := r.device.vk, s.Kernel.(*kernel)
 	r.ensureBatch()
+	r.fail(r.device.holdShared(&r.Cleanup, k, s.Groups))
 	fresh := s.Kernel != r.bound.Kernel
 	if fresh || !slices.Equal(s.Buffers, r.bound.Buffers) {
 		if err := r.bind(k, s.Bindings(k.slots)); err != nil {

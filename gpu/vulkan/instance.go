@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"unsafe"
 
 	"vkperf/gpu"
@@ -20,6 +21,16 @@ const (
 	installDriver = "install the GPU's Vulkan driver (Debian, Ubuntu and Raspberry Pi OS: mesa-vulkan-drivers, which has a software one too); " +
 		"if one is installed, VK_LOADER_DEBUG=error says why it does not load"
 )
+
+// noDriver looks for drivers' manifests where the loader does on Linux.
+func noDriver(err error) error {
+	installed := os.Getenv("VK_DRIVER_FILES")+os.Getenv("VK_ICD_FILENAMES") != ""
+	for _, root := range []string{"/etc", "/usr/share", "/usr/local/share"} {
+		manifests, _ := filepath.Glob(root + "/vulkan/icd.d/*.json") // the pattern is well formed
+		installed = installed || len(manifests) > 0
+	}
+	return gpu.NoDevice(err, installed, installDriver)
+}
 
 type instance struct {
 	*vk.Instance
@@ -46,7 +57,7 @@ func list() (infos []gpu.Info, err error) {
 func newInstance() (_ *instance, err error) {
 	loader, err := vk.Load()
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, installLoader)
+		return nil, gpu.NoDevice(err, !errors.Is(err, native.ErrNotInstalled), installLoader)
 	}
 	in := &instance{validating: os.Getenv(ValidateVariable) != ""}
 	defer in.CloseIf(&err)
@@ -83,7 +94,7 @@ func newInstance() (_ *instance, err error) {
 	case native.StatusOf(err) == vk.ERROR_LAYER_NOT_PRESENT:
 		return nil, fmt.Errorf("%w: install vulkan-validationlayers, or unset %s", err, ValidateVariable)
 	case err != nil:
-		return nil, fmt.Errorf("%w: %s", err, installDriver)
+		return nil, noDriver(err)
 	}
 	in.Instance, err = loader.Instance(in.handle)
 	if err != nil {
@@ -102,10 +113,10 @@ func (in *instance) physicalDevices() ([]*physical, error) {
 		return in.EnumeratePhysicalDevices(in.handle, count, out)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, installDriver)
+		return nil, noDriver(err)
 	}
 	var usable []*physical
-	whyNot := errors.New("no device: " + installDriver)
+	var whyNot error
 	for _, handle := range handles {
 		p, err := in.describe(handle)
 		if err != nil {
@@ -113,6 +124,9 @@ func (in *instance) physicalDevices() ([]*physical, error) {
 			continue
 		}
 		p.info.Ordinal, usable = len(usable), append(usable, p)
+	}
+	if len(handles) == 0 {
+		return nil, noDriver(errors.New("no device"))
 	}
 	if len(usable) == 0 {
 		return nil, whyNot

@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"vkperf/gpu"
@@ -74,6 +75,9 @@ func (d *device) allocate(owner *gpu.Cleanup, needs vk.MemoryRequirements, memor
 			link(&info.PNext, &vk.MemoryAllocateFlagsInfo{Flags: vk.MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT}, vk.STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO)
 		}
 		object, err := create(d, owner, d.vk.AllocateMemory, d.vk.FreeMemory, &info)
+		if err == nil {
+			d.hold(owner, needs.Size)
+		}
 		if !outOfMemory(err) {
 			return allocation{object, needs.Size, d.memoryTypes[index].PropertyFlags}, err
 		}
@@ -82,6 +86,25 @@ func (d *device) allocate(owner *gpu.Cleanup, needs vk.MemoryRequirements, memor
 		}
 	}
 	return allocation{}, gpu.OutOfMemory(needs.Size)
+}
+
+func (d *device) hold(owner *gpu.Cleanup, bytes uint64) {
+	d.heldBytes += bytes
+	owner.AddFunc(func() { d.heldBytes -= bytes })
+}
+
+// holdShared counts what the Raspberry Pi's driver allocates when a dispatch is recorded:
+// shared memory for all its workgroups, with a size that must fit 32 bits.
+func (d *device) holdShared(owner *gpu.Cleanup, k *kernel, groups [3]uint32) error {
+	if d.driverID != vk.DRIVER_ID_MESA_V3DV {
+		return nil
+	}
+	bytes := k.shader.SharedBytes * uint64(groups[0]) * uint64(groups[1]) * uint64(groups[2])
+	if bytes > 0 && (bytes > math.MaxUint32 || d.heldBytes+bytes > d.info.FreeBytes/10*8) {
+		return gpu.Unsupported("the driver keeps %s's shared memory for every workgroup at once, and has no room for those %d MiB", k.source.Name, bytes>>20)
+	}
+	d.hold(owner, bytes)
+	return nil
 }
 
 func outOfMemory(err error) bool {

@@ -12,11 +12,12 @@ import (
 
 // physical is what a device says of itself before it is opened.
 type physical struct {
-	handle     vk.Handle
-	info       gpu.Info
-	version    uint32 // that both it and the instance speak
-	extensions map[string]bool
-	features   features
+	handle             vk.Handle
+	info               gpu.Info
+	version            uint32 // that both it and the instance speak
+	vendorID, driverID uint32
+	extensions         map[string]bool
+	features           features
 
 	limits        vk.PhysicalDeviceLimits
 	subgroup      vk.PhysicalDeviceSubgroupProperties
@@ -46,7 +47,7 @@ func (in *instance) describe(handle vk.Handle) (*physical, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &physical{handle: handle, version: min(base.ApiVersion, in.version), limits: base.Limits, extensions: offered}
+	p := &physical{handle: handle, vendorID: base.VendorID, version: min(base.ApiVersion, in.version), limits: base.Limits, extensions: offered}
 	families, err := enumerate(func(count *uint32, out *vk.QueueFamilyProperties) error {
 		in.GetPhysicalDeviceQueueFamilyProperties(handle, count, out)
 		return nil
@@ -102,6 +103,10 @@ func (in *instance) describeExtended(p *physical, driverVersion uint32) {
 	p.info.SubgroupSize, p.info.BallotWidth = p.subgroup.SubgroupSize, p.ballotWidth()
 	p.info.MaxBufferBytes = min(uint64(p.limits.MaxStorageBufferRange), maintenance.MaxMemoryAllocationSize)
 	p.info.Driver = cmp.Or(native.GoString(driver.DriverInfo[:]), versionText(driverVersion))
+	p.driverID = driver.DriverID
+	if p.driverID == vk.DRIVER_ID_MOLTENVK {
+		p.info.TimesOnlyWholes, p.info.TimerNote = true, "MoltenVK may put off timestamps to the end of a run of dispatches, so sections have no device times"
+	}
 	if in.validating {
 		p.info.Driver += " with validation, which slows it"
 	}
@@ -116,6 +121,9 @@ func (p *physical) ballotWidth() uint32 {
 	const widest, widestInSoftware = 32, 16 // lavapipe can be made to report 32, and still runs 16
 	control := p.sizeControl
 	width := min(control.MaxSubgroupSize, widest)
+	if p.vendorID == intel { // a thread has 4 KiB of registers, which 32 lanes of a sort's keys would fill
+		width = min(width, max(control.MinSubgroupSize, 16))
+	}
 	fixed := control.MinSubgroupSize == control.MaxSubgroupSize
 	switch {
 	case p.subgroup.SupportedOperations&vk.SUBGROUP_FEATURE_BALLOT_BIT == 0,
@@ -155,12 +163,12 @@ func deviceType(vulkanType uint32) gpu.Type {
 	return gpu.Integrated
 }
 
-const nvidia = 0x10de
+const nvidia, intel = 0x10de, 0x8086
 
 func vendorName(id uint32) string {
 	names := map[uint32]string{
 		0x1002: "AMD", 0x1010: "Imagination", 0x106b: "Apple", nvidia: "NVIDIA", 0x13b5: "Arm",
-		0x14e4: "Broadcom", 0x5143: "Qualcomm", 0x8086: "Intel", 0x10005: "Mesa",
+		0x14e4: "Broadcom", 0x5143: "Qualcomm", intel: "Intel", 0x10005: "Mesa",
 	}
 	return cmp.Or(names[id], fmt.Sprintf("vendor %#x", id))
 }

@@ -127,6 +127,9 @@ func (d *device) layOut(k *kernel) (err error) {
 
 // newPipeline compiles code, which is the kernel's own or has the same interface.
 func (d *device) newPipeline(k *kernel, code []uint32) (pipeline vk.Handle, err error) {
+	if d.driverID == vk.DRIVER_ID_MOLTENVK { // before 1.4, it cannot size an array by a specialisation constant
+		code = k.shader.FixArraySizes(code, k.source.ConstantsByID())
+	}
 	module, err := create(d, &k.Cleanup, d.vk.CreateShaderModule, d.vk.DestroyShaderModule, &vk.ShaderModuleCreateInfo{
 		SType: vk.STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, CodeSize: 4 * uintptr(len(code)), PCode: &code[0],
 	})

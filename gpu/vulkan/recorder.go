@@ -69,7 +69,7 @@ func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err er
 	if err := c.prepareSubmissions(plan.Wait); err != nil {
 		return nil, err
 	}
-	if err := r.calls.Run(); outOfMemory(err) { // V3D takes each dispatch's shared memory here, for all its workgroups
+	if err := r.calls.Run(); outOfMemory(err) {
 		return nil, gpu.Unsupported("the driver has no memory to record the plan: %v", err)
 	} else if err != nil {
 		return nil, err

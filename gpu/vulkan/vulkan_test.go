@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -111,5 +112,58 @@ func TestValidationFindsAMissingBarrier(t *testing.T) {
 	}
 	if err := errors.Join(buffer.Close(), device.Close()); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestBallotsAreNarrowerOnIntel(t *testing.T) {
+	for vendor, want := range map[uint32]uint32{intel: 16, 0x1002: 32} {
+		p := &physical{
+			vendorID: vendor, features: features{has: map[string]bool{"computeFullSubgroups": true}},
+			subgroup: vk.PhysicalDeviceSubgroupProperties{SupportedOperations: vk.SUBGROUP_FEATURE_BALLOT_BIT},
+			sizeControl: vk.PhysicalDeviceSubgroupSizeControlProperties{
+				MinSubgroupSize: 8, MaxSubgroupSize: 32, RequiredSubgroupSizeStages: vk.SHADER_STAGE_COMPUTE_BIT,
+			},
+		}
+		if got := p.ballotWidth(); got != want {
+			t.Errorf("vendor %#x: a width of %d, want %d", vendor, got, want)
+		}
+	}
+}
+
+func TestCopyQueues(t *testing.T) {
+	const compute, transfer, video = vk.QUEUE_COMPUTE_BIT, vk.QUEUE_TRANSFER_BIT, 0x20
+	for name, c := range map[string]struct {
+		families []vk.QueueFamilyProperties
+		want     []queueID
+	}{
+		"one queue":      {[]vk.QueueFamilyProperties{{QueueFlags: compute, QueueCount: 1}}, nil},
+		"no copy engine": {[]vk.QueueFamilyProperties{{QueueFlags: compute, QueueCount: 4}}, []queueID{{0, 1}, {0, 2}}},
+		"one copy engine, and a video decoder": {
+			[]vk.QueueFamilyProperties{{QueueFlags: compute, QueueCount: 2}, {QueueFlags: transfer | video, QueueCount: 3}, {QueueFlags: transfer, QueueCount: 1}},
+			[]queueID{{2, 0}, {0, 1}},
+		},
+	} {
+		if got := chooseCopyQueues(c.families, 0); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestEveryFormatAndNeedHasItsName(t *testing.T) {
+	for _, format := range gpu.Formats() {
+		if formatOf(format) == 0 {
+			t.Errorf("%s has no VkFormat", format)
+		}
+	}
+	known := slices.Collect(maps.Keys(plainExtensions))
+	for _, s := range vk.FeatureStructures {
+		known = slices.AppendSeq(append(known, s.Extension), maps.Values(s.Members))
+	}
+	for _, names := range slices.AppendSeq(slices.Collect(maps.Values(capabilityNeeds)), maps.Values(extensionNeeds)) {
+		for name := range strings.FieldsSeq(names) {
+			if !slices.Contains(known, name) {
+				t.Errorf("%s is needed, and never enabled", name)
+			}
+		}
 	}
 }

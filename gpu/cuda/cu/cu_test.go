@@ -1,10 +1,14 @@
 package cu
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"vkperf/gpu/native"
 	"vkperf/gpu/native/abitest"
@@ -72,5 +76,21 @@ func TestHIPsLibraryHasEverySymbol(t *testing.T) {
 	}
 	if _, err := HIP.LoadCompiler(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestWindowsLibrariesAreFoundInTheToolkit(t *testing.T) {
+	for _, c := range []struct {
+		dialect        *Dialect
+		variable, file string
+	}{{CUDA, "CUDA_PATH", "bin/nvrtc64_120_0.dll"}, {CUDA, "CUDA_PATH", "bin/x64/nvrtc64_130_0.dll"}, {HIP, "HIP_PATH", "bin/hiprtc0602.dll"}} {
+		home := t.TempDir()
+		t.Setenv(c.variable, home)
+		if err := os.CopyFS(home, fstest.MapFS{c.file: {}}); err != nil {
+			t.Fatal(err)
+		}
+		if found := c.dialect.candidates(c.dialect.compilers["windows"]); !slices.Contains(found, filepath.Join(home, c.file)) {
+			t.Errorf("%s is not among %q", c.file, found)
+		}
 	}
 }

@@ -94,18 +94,10 @@ func (c *Curve) Extrapolate(size uint64) stats.Estimate {
 	return end.Host.Times(1 + perUnit*(float64(size)-float64(end.Size))/end.Host.Value)
 }
 
-// Closest returns the series whose size is the fewest times from size.
+// Closest returns the series whose size is nearest to size, on a log scale.
 func (c *Curve) Closest(size uint64) *Series {
 	distance := func(s *Series) float64 { return math.Abs(math.Log(float64(s.Size) / float64(size))) }
 	return slices.MinFunc(c.Around(size), func(a, b *Series) int { return cmp.Compare(distance(a), distance(b)) })
-}
-
-// RateAt is TimeAt as a rate. A nil curve has none.
-func (c *Curve) RateAt(size uint64) stats.Estimate {
-	if c == nil {
-		return stats.Unknown
-	}
-	return c.TimeAt(size).Per(float64(size) * 1e9)
 }
 
 // TailAt returns the p99 time over the median, from the worse of the series around size.

@@ -111,7 +111,8 @@ func (s *Series) Trace(clock Clock, limit int) []TracePoint {
 		parts := min(limit/len(stretches), len(stretch))
 		for i := range parts {
 			part := stretch[i*len(stretch)/parts : (i+1)*len(stretch)/parts]
-			if times = clock.appendTimes(times[:0], part); len(times) > 0 {
+			times = clock.appendTimes(times[:0], part)
+			if len(times) > 0 {
 				slices.Sort(times)
 				trace = append(trace, TracePoint{part[0].Round, index, len(times), stats.Quantile(times, 0.5), times[0], times[len(times)-1]})
 			}

@@ -8,7 +8,7 @@ import (
 	"vkperf/collect/sample"
 )
 
-// WaitIdle is the API's usual blocking wait, which every other workload uses.
+// WaitIdle is the API's usual blocking wait, which a case with no wait param uses.
 const WaitIdle = "idle"
 
 func floorsOf(all []*Curve) []*Floor {

@@ -51,7 +51,8 @@ func TestWarningsOnASeries(t *testing.T) {
 		"device above host":     {ns: 5e6, bend: device(1.5), want: WarnTimerUnits},
 		"device 42 times below": {ns: 5e6, bend: device(1.0 / 42), want: WarnTimerUnits, showDevice: true},
 		"an end before its start": {ns: 5e6, want: WarnNoTimer, bend: func(i int, p *sample.Point) {
-			if p.DeviceNs = p.HostNs; i == 9 {
+			p.DeviceNs = p.HostNs
+			if i == 9 {
 				p.DeviceNs = 52.08 * (1 << 36)
 			}
 		}},

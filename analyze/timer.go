@@ -9,9 +9,9 @@ import (
 
 const (
 	longestPlausibleNs = 1e15 // 11 days; a longer time is a counter that ran backwards
-	clockSlack         = 1.1  // how far two good clocks may disagree
-	separateSlack      = 3    // and more, where they timed different executions
-	timerSlackNs       = 2000 // and by how much on a short time, where the resolution is not known
+	clockSlack         = 1.1  // the factor by which two good clocks may disagree
+	separateSlack      = 3    // a further factor, where they timed different executions
+	timerSlackNs       = 2000 // how far they may differ on a short time, where the resolution is not known
 	longKernelNs       = 1e6  // beyond this, submitting cannot be most of a resident kernel's time
 	fewestTicks        = 10   // a time of fewer ticks is uncertain by over a tenth
 )

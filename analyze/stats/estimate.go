@@ -80,7 +80,8 @@ func Median(values []float64) Estimate {
 func boundRank(n int) int {
 	logTerm, tail := -float64(n)*math.Ln2, 0.0
 	for k := 0; ; k++ {
-		if tail += math.Exp(logTerm); 2*tail > missRate {
+		tail += math.Exp(logTerm)
+		if 2*tail > missRate {
 			return k
 		}
 		logTerm += math.Log(float64(n-k) / float64(k+1))

@@ -15,7 +15,7 @@ func Quantile(sorted []float64, q float64) float64 {
 	return sorted[below] + (at-float64(below))*(sorted[below+1]-sorted[below])
 }
 
-// SelectQuantile is quantile for values in any order, which it rearranges. It
+// SelectQuantile is Quantile for values in any order, which it rearranges. It
 // takes linear time, where sorting would be most of the cost of an analysis.
 func SelectQuantile(values []float64, q float64) float64 {
 	below := int(q * float64(len(values)-1))

@@ -37,7 +37,7 @@ type Kernel struct {
 	GPU   []*analyze.Curve // each GPU variant in its best way at each size, the resident one first; never empty
 	CPU   []*analyze.Curve // each CPU variant, one core first; none where a given baseline replaces them
 	Paced []*Paced         // the GPU's and the CPU's, at whatever size and rate
-	Floor *analyze.Floor   // the device's floor with the usual wait, or nil
+	Floor *analyze.Floor   // the device's floor with the way of waiting of Headline, or nil
 
 	Choices       []Choice    // the ways to run one batch of Size
 	Decisions     []*Decision // each GPU variant against each baseline
@@ -90,7 +90,7 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 	k := r.newKernel(ways[0].Largest())
 	own := rows.job(analyze.JobOf(k.Case))
 	k.Ways, k.GPU = ways, bestWays(k.Case, ways)
-	k.Floor, k.Software = r.FloorOf(analyze.TargetOf(k.Case), ""), ways[0].Largest().Software
+	k.Software = ways[0].Largest().Software
 	k.Paced = analyze.Filter(own.paced, func(p *Paced) bool { return kernelOf(p.Series) == k.Case })
 	r.audit(k)
 	r.pair(k, rows)
@@ -110,6 +110,7 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 		})...)
 	}
 	k.Headline = k.Decisions[0]
+	k.Floor = r.FloorOf(analyze.TargetOf(k.Case), k.Headline.Way.Wait)
 	k.WithTransfers = k.Decision(sample.Roundtrip, k.Headline.Baseline)
 	k.BytesPerSecond = k.Headline.Rate.Value * r.Facts.Positive(k.GPU[0].Around(k.Size)[0].Case, sample.FactBytesPerUnit)
 	k.BandwidthShare = nan

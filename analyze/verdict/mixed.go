@@ -81,7 +81,7 @@ func rateWithin(c *analyze.Curve, size uint64) stats.Estimate {
 	if c == nil || !c.Covers(size) {
 		return stats.Unknown
 	}
-	return c.RateAt(size)
+	return c.TimeAt(size).Per(float64(size) * 1e9)
 }
 
 // windowOf reads the series of one mixed case.

@@ -31,8 +31,8 @@ func frameLab() *analyzetest.Lab {
 	return lab
 }
 
-// pace adds paced cases at 30 fps. A time of 0 leaves its case out.
-func pace(lab *analyzetest.Lab, residentNs, roundtripNs, oneCoreNs, allCoresNs float64) {
+// addPaced adds paced cases at 30 fps. A time of 0 leaves its case out.
+func addPaced(lab *analyzetest.Lab, residentNs, roundtripNs, oneCoreNs, allCoresNs float64) {
 	for i, c := range []sample.Case{
 		withParams(lab.GPU("k", sample.Resident), "fps=30 wait=poll"), withParams(lab.GPU("k", sample.Roundtrip), "fps=30 memory=mapped wait=poll"),
 		withParams(lab.CPU("k", sample.OneCore), "fps=30"), withParams(lab.CPU("k", sample.AllCores), "fps=30"),
@@ -115,7 +115,7 @@ func TestPacedTimesDecide(t *testing.T) {
 		"a given rate":                 {77e3, 150e3, 600e3, 215e3, Options{Baselines: map[string]float64{"k": 1e9}}, GPUIfResident, "", BackToBack},
 	} {
 		lab := frameLab()
-		pace(lab, c.resident, c.roundtrip, c.oneCore, c.allCores)
+		addPaced(lab, c.resident, c.roundtrip, c.oneCore, c.allCores)
 		k := onlyKernel(t, lab, c.options)
 		checkAdvice(t, name, k, c.advice, c.advice)
 		if rec := k.Recommendation; rec.Basis != c.basis || rec.BackToBack != c.backToBack || rec.HardlyMatters != (c.basis == AtFrameRate) {
@@ -132,7 +132,7 @@ func TestPacedTimesDecide(t *testing.T) {
 
 func TestAWinnerThatMissesFramesIsUnsure(t *testing.T) {
 	lab := frameLab()
-	pace(lab, 77e3, 150e3, 600e3, 215e3)
+	addPaced(lab, 77e3, 150e3, 600e3, 215e3)
 	r := Analyze(lab.Set, Options{})
 	checkNear(t, "a paced budget", r.Budgets[0].AllCPU.Ns, 215e3, 0.02)
 	trip := len(lab.Series) - 3

@@ -63,7 +63,8 @@ func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error)
 	if !c.IsSet(name) {
 		return nil
 	}
-	if *value, err = parse(strings.TrimSpace(c.String(name))); err != nil {
+	*value, err = parse(strings.TrimSpace(c.String(name)))
+	if err != nil {
 		return fmt.Errorf("--%s %q: %w", name, c.String(name), err)
 	}
 	return nil

@@ -53,10 +53,12 @@ func runDiff(c *cli.Context) error {
 	options := diff.Options{
 		Old: c.StringSlice("old"), New: c.StringSlice("new"), Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing"),
 	}
-	if options.Threshold, err = parseThreshold(c.String("threshold")); err != nil {
+	options.Threshold, err = parseThreshold(c.String("threshold"))
+	if err != nil {
 		return err
 	}
-	if options.Options, err = analysisOptions(c); err != nil {
+	options.Options, err = analysisOptions(c)
+	if err != nil {
 		return err
 	}
 	out, err := diffPageOutput(c)
@@ -139,7 +141,8 @@ func readSides(c *cli.Context, picked bool) (before, after sample.Set, err error
 	if len(paths) != 2 && (len(paths) != 1 || !picked) {
 		return before, after, errors.New("diff takes two files, OLD and NEW, or one with both --old and --new; see 'vkperf diff --help'")
 	}
-	if before, err = readSamples(c, paths[0]); err != nil || paths[0] == paths[len(paths)-1] {
+	before, err = readSamples(c, paths[0])
+	if err != nil || paths[0] == paths[len(paths)-1] {
 		return before, before, err
 	}
 	after, err = readSamples(c, paths[1])

@@ -91,7 +91,7 @@ func diffChangeOf(c diff.Change) diffChangeJSON {
 		diffPairJSON: diffPairOf(c.Old.Case, c.New.Case), OldParams: sample.ParseParams(c.Old.Params), Name: c.New.Name, Clock: c.Clock, OldNs: Number(c.OldNs), NewNs: Number(c.NewNs),
 		Change: Number(c.Change.Value), Lo: Number(c.Change.Lo), Hi: Number(c.Change.Hi), Verdict: c.Verdict, Gates: c.Gates,
 		OldRounds: len(c.Old.Timing(c.Clock).Rounds), NewRounds: len(c.New.Timing(c.Clock).Rounds),
-		OddRounds: c.OddRounds, RoundsNeeded: NullIfZero(c.RoundsNeeded),
+		OddRounds: c.StrayRounds, RoundsNeeded: NullIfZero(c.RoundsNeeded),
 	}
 }
 

@@ -163,3 +163,22 @@ func TestTerminalMarkdownAndPageGiveTheSameFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestAHundredMachinesStayUnderFiveMegabytes(t *testing.T) {
+	t.Parallel()
+	var all sample.Set
+	for i := range 100 {
+		v := invent(fmt.Sprint("run", i), 2, 1).gpu("vulkan", fmt.Sprint("Example Graphics Accelerator ", i), sample.TypeDiscrete, 45e3, 1+float64(i)/10)
+		for _, s := range slices.Clone(v.Series) {
+			if s.Workload == "filter" || s.Workload == "sort" {
+				s.Workload += "-2"
+				v.Series = append(v.Series, s)
+			}
+		}
+		all.Series, all.Facts = append(all.Series, v.Series...), append(all.Facts, v.Facts...)
+	}
+	page := reportOf(t, all, verdict.Options{})
+	if verdicts := bytes.Count(page, []byte(`class="verdict"`)); len(page) > 5e6 || verdicts != 500 {
+		t.Errorf("%d bytes, and %d verdicts", len(page), verdicts)
+	}
+}

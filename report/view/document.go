@@ -107,18 +107,20 @@ func (b Block) from(detail Detail) Block {
 const (
 	plotsShown = 6  // charts of one kind that are open at first
 	mostPlots  = 30 // and that a page holds at all
+	mostCurves = 70 // in all of those together
 )
 
 // withPlots draws a chart of each item that has one. It shows the first few, and folds the rest away.
 func withPlots[T any](b Block, items []T, draw func(T) *Plot) Block {
 	var plots []*Plot
+	curves := 0
 	for i, item := range items {
-		if len(plots) == mostPlots {
+		if len(plots) == mostPlots || curves >= mostCurves {
 			b.After = leftOut(len(items)-i, "more chart")
 			break
 		}
 		if p := draw(item); p != nil && !p.isEmpty() {
-			plots = append(plots, p)
+			plots, curves = append(plots, p), curves+len(p.Curves)
 		}
 	}
 	b.Plots = plots[:min(plotsShown, len(plots))]
@@ -129,7 +131,7 @@ func withPlots[T any](b Block, items []T, draw func(T) *Plot) Block {
 }
 
 // mostBlocks bounds the blocks of one kind on a page.
-const mostBlocks = 30
+const mostBlocks = 18
 
 // blocksOf lays out a block for each item. It shows the first few, and folds the rest away.
 func blocksOf[T any](r report, items []T, shown int, noun string, layOut func(T) Block) []Block {

@@ -83,7 +83,7 @@ func (f finisher) plots(parent string, plots []*Plot) []*Plot {
 }
 
 // mostRows bounds a table on a page, unless it must be whole.
-const mostRows = 200
+const mostRows = 100
 
 // table returns nil for a table without rows.
 func (f finisher) table(id string, t *Table) *Table {

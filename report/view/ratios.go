@@ -46,7 +46,7 @@ func (r report) ratios() Section {
 	}
 
 	t := NewTable(figures("Kernel"), s.column("R, GPU speed ÷ CPU speed", "log scale", zones...), figures("Resident"), figures("With transfers"),
-		figures("Against the fastest CPU"), prose("Verdict"))
+		figures("Against all cores"), prose("Verdict"))
 	for _, k := range kernels {
 		d := k.Headline
 		resident, paid := variants(k, d.Baseline)
@@ -55,7 +55,7 @@ func (r report) ratios() Section {
 			name = name.with(quiet("against " + baselinePhrase(d.Baseline)))
 		}
 		t.add(r.style(k.Case), name, marks(s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Ratio })...),
-			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstFastest(k), advice(k.Recommendation))
+			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstOther(k), advice(k.Recommendation))
 	}
 	return Section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
 		Lead: "Every device against one core, at the batch that decides, back to back.",
@@ -81,14 +81,23 @@ func bandLegend() []Line {
 	return legend
 }
 
-// againstFastest is for a kernel whose verdict rests on another baseline than its band does.
-func againstFastest(k *verdict.Kernel) Cell {
+// againstOther gives R against the baseline that the verdict rests on, or against all cores where that is the band's own.
+func againstOther(k *verdict.Kernel) Cell {
+	baseline := k.Recommendation.Against
+	if baseline == k.Headline.Baseline {
+		baseline = sample.AllCores
+	}
 	var c Cell
-	against := k.Recommendation.Against
 	for _, d := range k.Decisions {
-		if d.Baseline == against && against != k.Headline.Baseline {
-			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings}).sortedBy(k.Deciding.Ratio.Value)
+		if d.Baseline == baseline && baseline != k.Headline.Baseline {
+			if c.isEmpty() {
+				c = c.sortedBy(d.Ratio.Value)
+			}
+			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings}, otherSize(k, d))
 		}
+	}
+	if baseline != sample.AllCores {
+		return c.with(quiet(baselinePhrase(baseline)))
 	}
 	return c
 }

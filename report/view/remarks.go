@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
@@ -106,7 +107,11 @@ func (j judged) repaySentence() string {
 
 // headroomSentence says whether a better kernel would change the answer, with transfers and then without.
 func (j judged) headroomSentence() string {
-	return join(" ", each(j.Headroom, func(h verdict.Headroom) string {
+	all := j.Headroom
+	if len(all) > 1 && !slices.ContainsFunc(all, func(h verdict.Headroom) bool { return h.CanWin }) {
+		all = all[len(all)-1:] // what cannot win without transfers cannot with them
+	}
+	return join(" ", each(all, func(h verdict.Headroom) string {
 		how := "With transfers"
 		if h.Variant == sample.Resident {
 			how = "With the data resident"
@@ -119,7 +124,7 @@ func (j judged) headroomSentence() string {
 		if h.CanWin {
 			outlook = "; for this one to win, it would have to be " + formatNumber(h.Speedup) + " times faster."
 		}
-		if h.Variant != j.Headroom[0].Variant {
+		if h.Variant != all[0].Variant {
 			return how + ", such a kernel " + ideal + outlook
 		}
 		return how + ", a kernel that took no time " + ideal + outlook

@@ -77,7 +77,11 @@ func (r report) intro() string {
 	if len(starts) > 1 {
 		starts = []string{starts[0], starts[len(starts)-1]}
 	}
-	return join(between, join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), join(" to ", starts...), list(labels, "labelled run"))
+	framing := ""
+	if slices.ContainsFunc(r.Headlines, hasFrames) && len(r.best) > mostSwitched {
+		framing = r.framing() + "; --frame and --fps choose another"
+	}
+	return join(between, join(" against ", list(gpus, "GPU"), list(cpus, "CPU")), join(" to ", starts...), list(labels, "labelled run"), framing)
 }
 
 // bestKernels returns each workload's best params on each device, by workload,

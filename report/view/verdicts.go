@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"vkperf/analyze"
@@ -11,24 +10,33 @@ import (
 
 // verdicts gives each machine its frame budgets, and one verdict a kernel.
 func (r report) verdicts() []Block {
-	const machinesShown = 6
 	machines := analyze.Filter(r.Machines, func(m *verdict.Machine) bool { return len(m.Headlines) > 0 })
-	var shown, folded []Block
+	if len(machines) == 1 {
+		return append(r.leadingBudgets(machines[0]), Block{Verdicts: each(machines[0].Headlines, r.verdict)})
+	}
+	// A page opens with the first few machines. To stay small, it gives only the sentences of the last of many.
+	const machinesShown, machinesInFull = 6, 20
+	blocks, rest := []Block{overview(machines)}, Block{FoldTitle: counted(max(len(machines)-machinesShown, 0), "more machine")}
 	for i, m := range machines {
-		own := Block{Verdicts: each(m.Headlines, r.verdict)}
-		budgets := each(analyze.Filter(m.Budgets, func(b *verdict.Budget) bool { return leads(m, b) }), r.budget)
-		switch {
-		case len(machines) == 1:
-			return append(budgets, own)
-		case i < machinesShown || r.detail != Page:
-			own.Title = "On " + machineName(m)
-			shown = append(append(shown, own), budgets...)
-		default:
-			own.Title = "On " + machineName(m)
-			folded = append(append(folded, own), budgets...)
+		own := append([]Block{{Title: "On " + machineName(m), Verdicts: each(m.Headlines, r.verdict)}}, r.leadingBudgets(m)...)
+		if i >= machinesInFull && r.detail == Page {
+			for j := range own[0].Verdicts {
+				v := &own[0].Verdicts[j]
+				v.Times, v.Figures, v.Audit = nil, nil, nil
+			}
+			rest.After = "Machines after the first " + formatCount(machinesInFull) + " have their verdicts without the figures. For those, pick one with --device."
+		}
+		if i < machinesShown || r.detail != Page {
+			blocks = append(blocks, own...)
+		} else {
+			rest.Folded = append(rest.Folded, own...)
 		}
 	}
-	return slices.Concat([]Block{overview(machines)}, shown, []Block{{FoldTitle: counted(max(len(machines)-machinesShown, 0), "more machine"), Folded: folded}})
+	return append(blocks, rest)
+}
+
+func (r report) leadingBudgets(m *verdict.Machine) []Block {
+	return each(analyze.Filter(m.Budgets, func(b *verdict.Budget) bool { return leads(m, b) }), r.budget)
 }
 
 // machineName falls back on the runs where no device has a name.

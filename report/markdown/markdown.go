@@ -45,7 +45,7 @@ func block(b view.Block) []string {
 	}
 	for _, v := range b.Verdicts {
 		parts = append(parts, "### "+escape(join(" ", v.Kernel, v.Params)+": "+v.Label), bold(v.Advice)+escape(v.Evidence), escape(strings.Join(v.Remarks, " ")),
-			table(v.Times), table(v.Figures), terms("- ", append([]view.Term{{Name: "Device", Meaning: v.Device.Text}}, v.Audit...)))
+			table(v.Times), escape(v.Others), table(v.Figures), terms("- ", append([]view.Term{{Name: "Device", Meaning: v.Device.Text}}, v.Audit...)))
 	}
 	parts = append(parts, table(b.Table), lines(" · ", b.Legend))
 	for _, p := range b.Plots {

@@ -145,6 +145,7 @@ func (p *printer) verdict(v view.Verdict) {
 	}
 	p.put(text)
 	p.table(v.Times)
+	p.say(v.Others)
 	p.table(v.Figures)
 	p.terms(append([]view.Term{{Name: "Device", Meaning: v.Device.Text}}, v.Audit...))
 }

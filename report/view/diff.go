@@ -47,7 +47,6 @@ func Diff(result *diff.Result, detail Detail) Document {
 		d.Title = "Is " + c.newName + " slower than " + c.oldName + "?"
 	}
 	d.Sections = []Section{c.outcome(), c.bySize(), c.gatingChanges(), c.otherChanges(), c.distributions(), c.setup()}
-	d.Warnings = each(c.Warnings, func(w analyze.Warning) Warning { return Warning{Problems: []string{w.String()}} })
 	return finisher{detail: detail}.finish(d)
 }
 
@@ -101,7 +100,7 @@ func (c comparison) lossesFail() bool {
 func (c comparison) outcome() Section {
 	failing := analyze.Filter(c.Changes, c.fails)
 	s := Section{ID: "answer", Tab: "Outcome", Title: "The outcome", Blocks: []Block{
-		{Alerts: []Alert{{Tone: outcomeTones[c.Outcome], Title: DiffSummary(c.Result), Text: c.tally()}}, Terms: append(failingWorkloads(failing), c.conditions()...)},
+		{Alerts: []Alert{{Tone: outcomeTones[c.Outcome], Title: DiffSummary(c.Result), Text: c.tally()}}, Terms: slices.Concat(failingWorkloads(failing), c.cutShort(), c.conditions())},
 		{Title: "Cases that now fail", Table: c.failureTable(diff.NewFailure)},
 	}}
 	if c.lossesFail() {

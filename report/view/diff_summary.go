@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"vkperf/analyze"
 	"vkperf/analyze/diff"
 	"vkperf/analyze/stats"
-	"vkperf/collect/sample"
 )
 
 var causeWording = map[diff.CauseKind]struct{ one, many string }{
@@ -69,46 +67,38 @@ func (c comparison) tally() string {
 	return capital(text)
 }
 
-// conditions says whether the kernels, the drivers and the machine were the same.
+// conditions says whether the kernels, the drivers and the machine were the same, and what is put down to the host.
 func (c comparison) conditions() []Term {
 	if len(c.Pairs) == 0 {
 		return nil
 	}
-	var drivers, machine []string
-	for _, pair := range c.Pairs {
-		if pair.Old.Driver != pair.New.Driver {
-			drivers = append(drivers, c.changed(pair.Old.Driver, pair.New.Driver))
-		}
-		if pair.Old.Device != pair.New.Device {
-			machine = append(machine, c.changed(pair.Old.Device, pair.New.Device))
-		}
-	}
-	var kernels []string
-	for _, f := range c.Facts {
+	state := func(condition diff.Condition, describe func(diff.Difference) string) string {
 		switch {
-		case f.Name == sample.FactKernelHash:
-			kernels = append(kernels, cmp.Or(f.Workload, "all"))
-		case f.Name == sample.FactOS || f.Name == sample.FactCores:
-			machine = append(machine, f.Name+" "+c.changed(f.Old, f.New))
-		}
-	}
-	state := func(differences []string, recorded bool) string {
-		switch {
-		case len(differences) > 0:
-			return "different: " + listSome(distinct(differences))
-		case recorded:
+		case len(condition.Differences) > 0:
+			return "different: " + listSome(distinct(each(condition.Differences, describe)))
+		case condition.Recorded:
 			return "the same"
 		}
 		return "not recorded"
 	}
-	hashed := slices.ContainsFunc(c.Changes, func(change diff.Change) bool { return c.New.Facts.Value(change.New.Case, sample.FactKernelHash) != "" })
+	change := func(d diff.Difference) string { return d.Of + " " + d.Old + " → " + d.New }
 	return []Term{
-		{"Kernels", state(kernels, hashed)},
-		{"Driver", state(drivers, slices.ContainsFunc(c.Pairs, func(p diff.DevicePair) bool { return p.New.Driver != "" }))},
-		{"Machine", state(machine, slices.ContainsFunc(c.New.Devices, func(d *analyze.Device) bool { return d.Device != "" }))},
+		{"Kernels", state(c.Conditions.Kernel, func(d diff.Difference) string { return d.Of })},
+		{"Driver", state(c.Conditions.Driver, change)}, {"Machine", state(c.Conditions.Machine, change)},
+		{"Allowance", allowance(c.Allowance)},
 	}
 }
 
-func (comparison) changed(before, after string) string {
-	return cmp.Or(before, "(none)") + " → " + cmp.Or(after, "(none)")
+func allowance(a diff.Allowance) string {
+	if a.Lo == 0 && a.Hi == 0 {
+		return "none of a change is put down to the host's own speed"
+	}
+	text := formatChange(a.Lo) + " to " + formatChange(a.Hi) + " in the host's part of a time is put down to the host's own speed"
+	if a.Shift != 0 {
+		text += "; the typical one-core baseline moved by " + formatChange(a.Shift)
+	}
+	if a.Capped {
+		text += "; that is the cap, and the host was less steady still"
+	}
+	return text
 }

@@ -39,11 +39,28 @@ func (c comparison) failureTable(state diff.FailureState) *Table {
 }
 
 func (c comparison) losses() Block {
-	t := NewTable(figures("What"), prose("Device"), prose("Why"))
+	t := NewTable(figures("Case"), prose("What is lost"), prose("Why"))
 	for _, loss := range c.Lost {
-		t.add("", words(cmp.Or(loss.Workload, "Everything")), c.deviceCell(c.Old, loss.Backend, loss.Device.Device), words(loss.Reason))
+		name, what := cmp.Or(loss.Workload, "Everything"), "the "+string(loss.Kind)
+		if len(loss.Series) > 0 {
+			sizes := distinct(each(loss.Series, func(s *analyze.Series) string { return formatCount(s.Size) }))
+			name, what = caseName(analyze.WithoutSize(loss.Series[0])), Plural("size", float64(len(sizes)))+" "+strings.Join(sizes, "; ")
+		}
+		if loss.Kind == diff.LostVerification {
+			what = "verification, at " + what
+		}
+		t.add("", c.oldDevices.heading(name, loss.Case()), words(what), words(loss.Reason))
 	}
 	return Block{Title: "Lost: in " + c.oldName + ", but not in " + c.newName, Table: t}
+}
+
+// cutShort names the runs that never finished.
+func (c comparison) cutShort() []Term {
+	runs := analyze.Filter(slices.Concat(c.Old.Pooled, c.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })
+	if len(runs) == 0 {
+		return nil
+	}
+	return []Term{{"Cut short", "run " + listSome(each(runs, func(run *analyze.Run) string { return run.ID }))}}
 }
 
 func (c comparison) moveTable() *Table {
@@ -79,6 +96,9 @@ func movedFigure(kind diff.MoveKind, d *verdict.Decision) Cell {
 
 func (c comparison) changeHeading(change diff.Change) Cell {
 	name := c.heading(join(between, caseName(change.New.Case), change.New.Name), change.New.Case)
+	if change.Old.Way != change.New.Way {
+		name.Lines[0].Aside = "the best way of each: " + wayName(change.Old.Way) + " → " + wayName(change.New.Way)
+	}
 	device, clock := &name.Lines[1], string(change.Clock)+" clock"
 	device.Text, device.Short = join(between, device.Text, clock), join(", ", device.Short, clock)
 	return name
@@ -112,8 +132,8 @@ func (c comparison) changeTable(changes []diff.Change) *Table {
 	for _, change := range changes {
 		e := change.Change
 		var other Cell
-		if twin, ok := c.otherClock[timing{change.New, change.Clock}]; ok {
-			other = figure(twin.Change.Value, formatChange)
+		if same, ok := c.otherClock[timing{change.New, change.Clock}]; ok {
+			other = figure(same.Change.Value, formatChange)
 		}
 		t.add(c.style(change.New.Case), c.changeHeading(change), marks(axis.point(limit, 1), axis.span(whisker, 1+e.Lo, 1+e.Hi), axis.point(dot, 1+e.Value)),
 			lines(changeLine(change), quiet(formatInterval(e, formatChange))).sortedBy(e.Value),

@@ -67,6 +67,7 @@ type Verdict struct {
 	Advice         string   // the start of the leading sentence, to be stressed
 	Evidence       string   // the rest of that sentence, from its punctuation on
 	Remarks        []string // further sentences
+	Others         string   // how the machine's other devices and APIs compare
 	Times          *Table   // the small chart: what each way of running takes
 	Figures        *Table   // ratios, bands, break-evens and margins
 	Audit          []Term   // what it rests on

@@ -5,12 +5,15 @@ import (
 	"testing"
 
 	"vkperf/analyze/analyzetest"
+	"vkperf/analyze/diff"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
-// said gives the sentences of a report's answer, and the text of its tables.
-func said(r *verdict.Result) string {
+func said(r *verdict.Result) string { return textOf(Report(r, "", Verdicts).Sections[0]) }
+
+// textOf gives the sentences of a section, and the text of its tables.
+func textOf(s Section) string {
 	var parts []string
 	table := func(t *Table) {
 		for i := 0; t != nil && i < len(t.Rows); i++ {
@@ -19,15 +22,17 @@ func said(r *verdict.Result) string {
 			}
 		}
 	}
-	for _, b := range Report(r, "", Verdicts).Sections[0].Blocks {
+	for _, b := range s.Blocks {
 		parts = append(parts, b.Title, b.Lead)
 		for _, a := range b.Alerts {
 			parts = append(parts, a.Title)
 			parts = append(parts, each(a.Items, func(item Term) string { return item.Meaning })...)
 		}
 		table(b.Table)
+		parts = append(parts, each(b.Terms, func(t Term) string { return t.Name + ": " + t.Meaning })...)
 		for _, v := range b.Verdicts {
 			parts = append(append(parts, v.Kernel+": "+v.Advice+v.Evidence), v.Remarks...)
+			parts = append(parts, v.Others)
 			table(v.Times)
 			table(v.Figures)
 			parts = append(parts, each(v.Audit, func(t Term) string { return t.Meaning })...)
@@ -117,4 +122,26 @@ func TestSeparateRunsAndUnusedRowsAreNamed(t *testing.T) {
 	lab.Run = "r2"
 	lab.Line(lab.CPU("k", sample.OneCore), 0, 10, 500, 1000)
 	wantSaid(t, verdict.Analyze(lab.Set, verdict.Options{}), "timed in separate runs, r1 and r2", "no decision uses the rows of")
+}
+
+func TestADiffSaysWhatItLostAndWhatItAllows(t *testing.T) {
+	samples := func(name string) sample.Set {
+		set, err := sample.ReadFiles([]string{"../../analyze/testdata/diff/" + name + ".csv.gz"}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return set
+	}
+	for name, want := range map[string]string{
+		"no-roundtrip": "mc roundtrip", "frame-skipped": "32,400", "unverified": "verification, at sizes", "param-added": "the workload",
+		"interrupted": "Cut short", "other-baseline": "put down to the host's own speed",
+	} {
+		d, err := diff.Compare(samples("old"), samples(name), diff.Options{Threshold: diff.DefaultThreshold})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := textOf(Diff(d, Evidence).Sections[0]); !strings.Contains(text, want) {
+			t.Errorf("%s: no %q in:\n%s", name, want, text)
+		}
+	}
 }

@@ -75,7 +75,7 @@ func (r report) verdict(k *verdict.Kernel) Verdict {
 	return Verdict{
 		Kernel: k.Workload, Params: k.Params, Device: r.device(k.Case),
 		Label: strings.ToUpper(string(j.Advice)), Tone: cmp.Or(adviceTones[j.Advice], plain),
-		Advice: advice, Evidence: evidence, Remarks: distinct(append(j.remarks(), r.otherDevices(k))),
+		Advice: advice, Evidence: evidence, Remarks: j.remarks(), Others: r.otherDevices(k),
 		Times: r.times(j), Figures: kernelFigures(k), Audit: r.audit(j),
 	}
 }

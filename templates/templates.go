@@ -28,7 +28,7 @@ var (
 )
 
 // Page returns a function that gives the templates "page", for a whole document,
-// and "section", for one part of it. They call "chart" and "backdrop" of funcs.
+// and "section", for one part of it. They call "chart", "backdrop" and "csvLink" of funcs.
 func Page(funcs template.FuncMap) func() *template.Template {
 	return sync.OnceValue(func() *template.Template {
 		return template.Must(template.New("").Funcs(funcs).Funcs(template.FuncMap{

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"vkperf/analyze/verdict"
+	"vkperf/report/data"
 	"vkperf/report/markdown"
 	"vkperf/report/page"
 	"vkperf/report/view"
@@ -38,7 +39,7 @@ func reportCommand() *cli.Command {
 }
 
 func runReport(c *cli.Context) error {
-	format, name, write := c.String("format"), "report.html", page.WriteReport
+	format, name, write := c.String("format"), "report.html", writePage
 	if strings.EqualFold(filepath.Ext(c.String("output")), ".md") {
 		format = cmp.Or(format, "markdown")
 	}
@@ -66,7 +67,7 @@ func runReport(c *cli.Context) error {
 	return concludeAnalysis(c, result, view.Report(result, "", view.Verdicts))
 }
 
-// writeReport writes a result with page.WriteReport or writeMarkdown, under the command's --title if it has one.
+// writeReport writes a result with writePage or writeMarkdown, under the command's --title if it has one.
 func writeReport(c *cli.Context, out *output, write func(io.Writer, *verdict.Result, string) error, result *verdict.Result) error {
 	err := out.replace(func(w io.Writer) error { return write(w, result, c.String("title")) })
 	if err == nil && out.stream == nil {
@@ -77,4 +78,8 @@ func writeReport(c *cli.Context, out *output, write func(io.Writer, *verdict.Res
 
 func writeMarkdown(w io.Writer, result *verdict.Result, title string) error {
 	return markdown.Write(w, view.Report(result, title, view.Verdicts))
+}
+
+func writePage(w io.Writer, result *verdict.Result, title string) error {
+	return page.Write(w, view.PageReport(result, title, data.VerdictsCSV))
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"vkperf/report/page"
 	"vkperf/report/terminal"
 	"vkperf/report/view"
 )
@@ -71,7 +70,7 @@ func runRun(c *cli.Context) error {
 		return err
 	}
 	verdict := concludeAnalysis(c, result, document)
-	if err := writeReport(c, out, page.WriteReport, result); err != nil {
+	if err := writeReport(c, out, writePage, result); err != nil {
 		return err
 	}
 	return verdict

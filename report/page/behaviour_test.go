@@ -118,7 +118,7 @@ func TestNamesStayText(t *testing.T) {
 	t.Parallel()
 	const name = `</script><img src=x onerror=alert(1)> __f__1+1__f__ {a|b} {c}`
 	set := named(name, name)
-	tab := newTab(t, written(t, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
+	tab := newTab(t, written(t, func(w io.Writer) error { return writeReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
 	tab.run(`audit.chooseFrame("1280x720", "60")`)
 	tab.run("audit.unfold(); audit.drawAll()")
 	for _, part := range []string{"title", "h1", "header p", ".alert", ".verdict", ".details", "#floor", "#batch figcaption", "#bandwidth .legend", "#drift", "#setup"} {
@@ -216,7 +216,7 @@ func TestControlAndDirectionCharactersDoNotReachThePage(t *testing.T) {
 	t.Parallel()
 	const name = "a\x1b[2J\u009b\u202e\u2066\x7f\x00b"
 	set := named(name, name)
-	report := newTab(t, written(t, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
+	report := newTab(t, written(t, func(w io.Writer) error { return writeReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
 	report.run(`audit.chooseFrame("1280x720", "60")`)
 	for _, tab := range []*tab{report, newTab(t, diffOf(t, set, slowed(set, name, 2))).load()} {
 		tab.run("audit.unfold(); audit.drawAll()")

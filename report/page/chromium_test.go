@@ -24,6 +24,7 @@ import (
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 	"vkperf/gpu/testenv"
+	"vkperf/report/data"
 	"vkperf/report/view"
 )
 
@@ -181,7 +182,7 @@ func written(tb testing.TB, write func(io.Writer) error) []byte {
 
 func reportOf(tb testing.TB, set sample.Set, options verdict.Options) []byte {
 	tb.Helper()
-	return written(tb, func(w io.Writer) error { return WriteReport(w, verdict.Analyze(set, options), "") })
+	return written(tb, func(w io.Writer) error { return writeReport(w, verdict.Analyze(set, options), "") })
 }
 
 func diffOf(tb testing.TB, before, after sample.Set) []byte {
@@ -208,4 +209,8 @@ func (t *tab) firstScreen() string {
 	t.Helper()
 	must(t, chromedp.Do(t.ctx, chromedp.EmulateViewport(1280, 800)))
 	return eval[string](t.load(), "audit.firstScreen()")
+}
+
+func writeReport(w io.Writer, result *verdict.Result, title string) error {
+	return Write(w, view.PageReport(result, title, data.VerdictsCSV))
 }

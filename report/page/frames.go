@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
-	"fmt"
 	"html/template"
 	"reflect"
 	"slices"
 	"strings"
 
-	"vkperf/analyze/verdict"
 	"vkperf/report/view"
 )
 
@@ -26,29 +24,28 @@ type version struct {
 	Download template.URL `json:"download"`
 }
 
-// packVersions returns the versions as gzipped JSON. It draws a section once, however many versions share it.
-func packVersions(result *verdict.Result, choices *view.FrameSwitch, shown []view.Section) ([]byte, error) {
-	all := versions{Markup: make([]string, len(shown)), Frames: map[string]version{}}
-	drawn := slices.Clone(shown)
-	for _, size := range choices.Sizes {
-		for _, rate := range choices.Rates {
-			options := result.Options
-			options.Frame, options.FPS = size.Value, rate.Value
-			other := result.With(options)
-			v := version{Download: downloadLink(other)}
-			for _, s := range view.Report(other, "", view.Page).Sections {
-				i := slices.IndexFunc(drawn, func(earlier view.Section) bool { return earlier.ID == s.ID && reflect.DeepEqual(earlier, s) })
-				if i < 0 {
-					var text strings.Builder
-					if err := markup().ExecuteTemplate(&text, "section", s); err != nil {
-						return nil, err
-					}
-					i, drawn, all.Markup = len(drawn), append(drawn, s), append(all.Markup, text.String())
+// packVersions returns a document's versions as gzipped JSON, or nil where it
+// has none. It draws a section once, however many versions share it.
+func packVersions(d view.Document) ([]byte, error) {
+	if d.Switch == nil {
+		return nil, nil
+	}
+	all := versions{Markup: make([]string, len(d.Sections)), Frames: map[string]version{}}
+	drawn := slices.Clone(d.Sections)
+	for _, other := range d.Switch.Versions {
+		v := version{Download: csvLink(other.Download)}
+		for _, s := range other.Sections {
+			i := slices.IndexFunc(drawn, func(earlier view.Section) bool { return earlier.ID == s.ID && reflect.DeepEqual(earlier, s) })
+			if i < 0 {
+				var text strings.Builder
+				if err := markup().ExecuteTemplate(&text, "section", s); err != nil {
+					return nil, err
 				}
-				v.Sections = append(v.Sections, i)
+				i, drawn, all.Markup = len(drawn), append(drawn, s), append(all.Markup, text.String())
 			}
-			all.Frames[fmt.Sprint(size.Value, "@", rate.Value)] = v
+			v.Sections = append(v.Sections, i)
 		}
+		all.Frames[other.Size+"@"+other.Rate] = v
 	}
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)

@@ -117,9 +117,9 @@ func TestAnySamplesGiveAPage(t *testing.T) {
 }
 
 func BenchmarkHTML(b *testing.B) {
-	result := verdict.Analyze(typicalRun(100).Set, verdict.Options{})
+	result := verdict.Analyze(readSet(b, "../../docs/h100.csv.gz"), verdict.Options{})
 	for b.Loop() {
-		must(b, WriteReport(io.Discard, result, ""))
+		must(b, writeReport(io.Discard, result, ""))
 	}
 }
 

@@ -63,7 +63,7 @@ var clockNames = map[analyze.Clock]string{analyze.HostClock: "the host's", analy
 
 // audit says what a verdict rests on.
 func (r report) audit(j judged) []Term {
-	k, d := j.Kernel, j.Kernel.Headline
+	k, d := j.Kernel, j.Headline
 	baseline := join(" on ", k.BaselineName, k.CPUDevice)
 	switch d.Baseline {
 	case verdict.BaselineGiven:

@@ -13,10 +13,10 @@ import (
 // A Style stands for a colour and a shape: "cpu", or a number below styles.
 type Style string
 
-const (
-	CPUStyle Style = "cpu"
-	styles         = 10
-)
+// CPUStyle is that of every CPU.
+const CPUStyle Style = "cpu"
+
+const styles = 10
 
 // deviceNames gives each device one name and style for the whole document.
 type deviceNames map[analyze.Target]Line

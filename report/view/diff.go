@@ -169,6 +169,6 @@ func (c comparison) setup() Section {
 		{Title: "Only in " + c.oldName, Table: c.unpairedTable(c.oldDevices, c.OnlyOld, c.newName).folded()},
 		{Title: "Only in " + c.newName, Table: c.unpairedTable(c.deviceNames, c.OnlyNew, c.oldName).folded()},
 		{Title: "Facts that differ", Table: facts.folded()}, {Title: "Devices", Table: pairs},
-		runTable("Runs of "+c.oldName, c.Old.Pooled).from(Page), runTable("Runs of "+c.newName, c.New.Pooled).from(Page),
+		runTable("Runs of "+c.oldName, c.Old.Pooled).onPage(), runTable("Runs of "+c.newName, c.New.Pooled).onPage(),
 	}}
 }

@@ -14,6 +14,9 @@ type Document struct {
 	Intro    string
 	Sections []Section // the first is the answer
 
+	Download string       // for a page: the verdicts as CSV, or empty
+	Switch   *FrameSwitch // for a page; may be nil
+
 	Warnings     []Warning // for a terminal, which writes them apart from the figures
 	MoreWarnings string    // counts those that were left out
 }
@@ -99,9 +102,9 @@ func (b Block) isEmpty() bool {
 	return b.Table == nil && len(b.Alerts)+len(b.Verdicts)+len(b.Plots)+len(b.Terms)+len(b.Commands)+len(b.Folded) == 0
 }
 
-// from returns the block for documents of that detail or more.
-func (b Block) from(detail Detail) Block {
-	b.detail = detail
+// onPage returns a block that a terminal shows only when asked for everything.
+func (b Block) onPage() Block {
+	b.detail = Page
 	return b
 }
 

@@ -76,7 +76,7 @@ func oneMore(f *analyze.Floor) Cell {
 
 // withFloorPlots makes one plot for each device, from its floors for each way of waiting.
 func (r report) withFloorPlots(b Block, draw func(floors []*analyze.Floor) *Plot) Block {
-	b = withPlots(b.from(Page), analyze.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case { c := f.Case(); c.Params = f.Params; return c }), draw)
+	b = withPlots(b.onPage(), analyze.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case { c := f.Case(); c.Params = f.Params; return c }), draw)
 	shareTimeAxis(b.allPlots())
 	return b
 }

@@ -1,7 +1,10 @@
 package view
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,17 +12,22 @@ import (
 	"vkperf/analyze/verdict"
 )
 
-// A FrameSwitch lists the frame sizes and rates for which a page can show its figures.
+// A FrameSwitch lets the reader of a page choose another frame size and rate.
 type FrameSwitch struct {
-	Sizes []Choice[verdict.Frame]
-	Rates []Choice[float64]
+	Sizes, Rates []Choice
+	Versions     []Version // one for each size and rate
 }
 
 // A Choice is one entry of a menu.
-type Choice[T any] struct {
-	Value  T
-	Label  string
-	Chosen bool
+type Choice struct {
+	Value, Label string
+	Chosen       bool
+}
+
+// A Version is a report as it reads for one size and rate, named by their choices' values.
+type Version struct {
+	Size, Rate string
+	Document
 }
 
 var (
@@ -30,20 +38,37 @@ var (
 // mostSwitched is the most kernels that a report with a switch may have. It is written out once for each choice.
 const mostSwitched = 60
 
-// Frames returns nil where the frame changes nothing, or the report is too large to hold every choice.
-func Frames(r *verdict.Result) *FrameSwitch {
-	if best := bestKernels(r); len(best) > mostSwitched || !slices.ContainsFunc(best, hasFrames) {
-		return nil
+// PageReport is Report at Page detail, with the verdicts to download as writeCSV
+// writes them. It has a switch where the frame matters and the report is not too large.
+func PageReport(result *verdict.Result, title string, writeCSV func(io.Writer, *verdict.Result) error) Document {
+	build := func(r *verdict.Result) Document {
+		d := Report(r, title, Page)
+		if len(r.Headlines) > 0 {
+			var text bytes.Buffer
+			_ = writeCSV(&text, r) // a buffer takes every write
+			d.Download = text.String()
+		}
+		return d
 	}
-	frames := append(slices.Clone(commonFrames), r.Options.Frame)
-	slices.SortFunc(frames, func(a, b verdict.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
-	rates := slices.Sorted(slices.Values(append(slices.Clone(commonRates), r.Options.FPS)))
-	return &FrameSwitch{
-		each(slices.Compact(frames), func(f verdict.Frame) Choice[verdict.Frame] {
-			return Choice[verdict.Frame]{f, frameName(f), f == r.Options.Frame}
-		}),
-		each(slices.Compact(rates), func(fps float64) Choice[float64] { return Choice[float64]{fps, formatFPS(fps), fps == r.Options.FPS} }),
+	d, asked := build(result), result.Options
+	if best := bestKernels(result); len(best) > mostSwitched || !slices.ContainsFunc(best, hasFrames) {
+		return d
 	}
+	frames := slices.SortedFunc(slices.Values(distinct(append(slices.Clone(commonFrames), asked.Frame))), func(a, b verdict.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
+	rates := slices.Sorted(slices.Values(distinct(append(slices.Clone(commonRates), asked.FPS))))
+	s := &FrameSwitch{
+		Sizes: each(frames, func(f verdict.Frame) Choice { return Choice{f.String(), frameName(f), f == asked.Frame} }),
+		Rates: each(rates, func(fps float64) Choice { return Choice{fmt.Sprint(fps), formatFPS(fps), fps == asked.FPS} }),
+	}
+	for i, frame := range frames {
+		for j, fps := range rates {
+			options := asked
+			options.Frame, options.FPS = frame, fps
+			s.Versions = append(s.Versions, Version{s.Sizes[i].Value, s.Rates[j].Value, build(result.With(options))})
+		}
+	}
+	d.Switch = s
+	return d
 }
 
 func frameName(f verdict.Frame) string { return strings.Replace(f.String(), "x", "×", 1) }

@@ -40,7 +40,7 @@ func (j judged) plainSentence() string {
 		return ""
 	}
 	how := "With the usual wait"
-	if j.Recommendation.Variant == sample.Roundtrip {
+	if j.Variant == sample.Roundtrip {
 		how = "With ordinary memory and the usual wait"
 	}
 	return how + " it " + against(j.PlainRatio) + " the CPU."

@@ -12,7 +12,7 @@ import (
 
 func (r report) setup() Section {
 	return Section{ID: "setup", Tab: "Setup", Title: "What was measured, and how to repeat it",
-		Blocks: []Block{r.deviceTable(), r.failureTable(), r.skips(), runTable("Runs", r.Runs).from(Page), r.commands()}}
+		Blocks: []Block{r.deviceTable(), r.failureTable(), r.skips(), runTable("Runs", r.Runs).onPage(), r.commands()}}
 }
 
 func (r report) deviceTable() Block {
@@ -45,7 +45,7 @@ func (r report) failureTable() Block {
 	for _, f := range r.Failures {
 		t.add("", r.heading(cmp.Or(caseName(f.Case), "Everything"), f.Case), words(failureReason(f)))
 	}
-	return Block{Title: "Failed", Table: t.folded()}.from(Page)
+	return Block{Title: "Failed", Table: t.folded()}.onPage()
 }
 
 // skips gives one row for the sizes of a case that were skipped for one reason.

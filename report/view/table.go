@@ -9,7 +9,7 @@ import (
 	"vkperf/analyze/stats"
 )
 
-// A Table's first column names its rows.
+// A Table is rows of cells. Its first column names the rows.
 type Table struct {
 	Kind    TableKind
 	Columns []Column

@@ -28,7 +28,7 @@ func analyzeCommand() *cli.Command {
 			"  vkperf analyze samples.csv --frame 3840x2160 --fps 60 --baseline vp9-mc=20.997M/s",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
-			&cli.BoolFlag{Name: "all", Usage: "add every series, section tree and skipped case to the table", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "all", Usage: "add every series and section tree to the table, and cut nothing short", DisableDefaultText: true},
 		}, slices.Concat(filterFlags(), analysisFlags())...),
 		Action: runAnalyze,
 	}

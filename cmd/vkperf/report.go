@@ -32,7 +32,7 @@ func reportCommand() *cli.Command {
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` to write, or - for standard output",
 				DefaultText: "report.html, or - for markdown"},
 			&cli.StringFlag{Name: "title", Value: view.DefaultTitle, Usage: "`TEXT` at the top of the report"},
-			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: html, or markdown for the first screen alone", DefaultText: "html, or markdown where -o ends in .md"},
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: html, or markdown for the answer alone", DefaultText: "html, or markdown where -o ends in .md"},
 		}, slices.Concat(filterFlags(), analysisFlags())...),
 		Action: runReport,
 	}

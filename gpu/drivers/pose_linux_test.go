@@ -19,7 +19,7 @@ func TestPosedDevices(t *testing.T) {
 		testenv.Missing(t, "libvulkan-dev")
 	}
 	for source, library := range map[string]string{"pose_vulkan.c": "libvulkan.so.1", "pose_opencl.c": "layer.so"} {
-		testenv.Output(t, exec.Command(cc, "-shared", "-fPIC", fmt.Sprintf("-DREAL_LOADER=%q", loader), "-o", filepath.Join(folder, library), "testdata/"+source))
+		testenv.Output(t, exec.Command(cc, "-shared", "-fPIC", "-Wl,-Bsymbolic", fmt.Sprintf("-DREAL_LOADER=%q", loader), "-o", filepath.Join(folder, library), "testdata/"+source))
 	}
 	for name := range poses {
 		t.Run(name, func(t *testing.T) {

@@ -175,3 +175,15 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
   INSTANCE_CALLS(REPLACE)
   return found;
 }
+
+#define REAL(call) ((PFN_##call)vkGetInstanceProcAddr(NULL, #call))
+
+VkResult vkEnumerateInstanceVersion(uint32_t *version) { return REAL(vkEnumerateInstanceVersion)(version); }
+
+VkResult vkEnumerateInstanceExtensionProperties(const char *layer, uint32_t *count, VkExtensionProperties *out) {
+  return REAL(vkEnumerateInstanceExtensionProperties)(layer, count, out);
+}
+
+VkResult vkCreateInstance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *instance) {
+  return REAL(vkCreateInstance)(info, allocator, instance);
+}

@@ -113,11 +113,14 @@ func (c *child) ask(ctx context.Context, request protocol.Request, patience time
 }
 
 // crashReport finds the first line of the Go runtime's description of a crash.
-var crashReport = regexp.MustCompile(`(?m)^(SIG[A-Z]+:|panic:|fatal error:|Exception 0x).*`)
+var crashReport = regexp.MustCompile(`(?m)^(SIG[A-Z]+:|panic:|runtime: out of memory|fakecgo:|fatal error:|Exception 0x).*`)
 
 func (c *child) causeOfDeath() string {
 	if !c.await() {
 		return "it stopped answering"
+	}
+	if err := starved(c.printed.kept.Bytes()); err != nil {
+		return err.Error()
 	}
 	if line := crashReport.Find(c.printed.kept.Bytes()); line != nil {
 		return string(line)

@@ -32,11 +32,11 @@ type Plan struct {
 	// A shader that asks for a buffer's length still gets the window's. It may
 	// run other machine code, so timed plans never set it.
 	Unclipped bool
+	// Clamped, with Unclipped, sends an access that Vulkan would still drop, such as
+	// one at an index below zero, to the last element of the window's whole buffer.
+	// That takes a second compilation of each kernel.
+	Clamped bool
 }
-
-// StrayBytes is about how far past a window's end an Unclipped plan may move an
-// access that lies further off, or before the start, and that the API cannot reach.
-const StrayBytes = 32 << 10
 
 // Marks counts the plan's Marks.
 func (p Plan) Marks() (count int) {

@@ -30,7 +30,10 @@ type Span struct {
 // A Recording is a plan that is ready to run, with its timers.
 type Recording struct {
 	Spans []Span // parents before their children
+	// Dropped counts the executions in which a span's device time was impossible, and so is NaN.
+	Dropped int
 
+	hasTimer         bool
 	commands         Commands
 	constants        Cleanup
 	deviceNs, hostNs []float64
@@ -50,7 +53,7 @@ func Record(device Device, plan Plan, timers Timers) (_ *Recording, err error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	r := &Recording{Spans: f.spans, deviceNs: make([]float64, f.marks), hostNs: make([]float64, f.marks)}
+	r := &Recording{Spans: f.spans, hasTimer: device.Info().TimerResolutionNs > 0, deviceNs: make([]float64, f.marks), hostNs: make([]float64, f.marks)}
 	defer r.constants.CloseIf(&err)
 	if plan.Steps, err = uploadConstants(device, f.steps, &r.constants); err != nil {
 		return nil, err
@@ -72,17 +75,21 @@ func (r *Recording) Finish() error {
 	if err := r.commands.Finish(r.deviceNs, r.hostNs); err != nil {
 		return err
 	}
+	impossible := false
 	for i := range r.Spans {
 		span := &r.Spans[i]
 		span.DeviceNs, span.RecordNs = 0, 0
 		for _, m := range span.marks {
 			elapsed := r.deviceNs[m[1]] - r.deviceNs[m[0]]
 			if elapsed < 0 {
-				elapsed = math.NaN()
+				elapsed, impossible = math.NaN(), true
 			}
 			span.DeviceNs += elapsed
 			span.RecordNs += r.hostNs[m[1]] - r.hostNs[m[0]]
 		}
+	}
+	if impossible || r.hasTimer && len(r.Spans) > 0 && math.IsNaN(r.Spans[0].DeviceNs) {
+		r.Dropped++
 	}
 	return nil
 }

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"vkperf/collect"
 	"vkperf/collect/sample"
 	"vkperf/collect/worker"
 )
@@ -77,7 +79,10 @@ func newApp() *cli.App {
 	}
 	for _, command := range app.Commands {
 		command.OnUsageError = usageError
-		command.HideHelpCommand = true // a file may be called "help"
+		command.HideHelpCommand = true                                                                // a file may be called "help"
+		if slices.Contains([]string{"run", "devices", "collect", "check", "compare"}, command.Name) { // they start children
+			command.Before = func(*cli.Context) error { return collect.CheckAddressSpace() }
+		}
 	}
 	return app
 }

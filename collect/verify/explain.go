@@ -10,19 +10,18 @@ import (
 // explain looks for the cause of a wrong output, by changing one thing at a time.
 // It returns a Mismatch that begins with the cause, or the error that stopped it.
 func (e *examination) explain(wrong Mismatch, turn int) error {
+	if err := e.intact(e.far); err != nil {
+		return err
+	}
 	repeated := turn == 1 && !e.sameInput && slices.Equal(e.outputs[0], e.outputs[1])
-	stray, err := e.guardThatMatters(turn)
+	stray, err := e.guardThatMatters()
 	if err != nil {
 		return err
 	}
 	if stray != nil {
 		declared := e.batch.Buffers[stray.buffer]
-		side := stray.side()
-		if !stray.before && e.request.Device != nil {
-			side += " (or at an index below zero)" // which may wrap round to there
-		}
 		return Mismatch(fmt.Sprintf("%s: %s's answer depends on bytes outside this buffer, %s: check the index against the size, or make the buffer larger%s%s",
-			declared.Name, e.runner(), side, Separator, wrong))
+			declared.Name, e.runner(), stray.side, Separator, wrong))
 	}
 	if turn == 0 {
 		return wrong
@@ -55,8 +54,8 @@ func (e *examination) runAfresh() ([]Digest, error) {
 	return e.digests(kernels.Out, kernels.InPlace)
 }
 
-// guardThatMatters returns a guard whose bytes change the output, or nil. turn's guards are in place.
-func (e *examination) guardThatMatters(turn int) (*guard, error) {
+// guardThatMatters returns a guard whose bytes change the output, or nil.
+func (e *examination) guardThatMatters() (*guard, error) {
 	usual, err := e.runAfresh()
 	if err != nil {
 		return nil, err
@@ -65,8 +64,34 @@ func (e *examination) guardThatMatters(turn int) (*guard, error) {
 		got, err := e.runAfresh()
 		return !slices.Equal(got, usual), err
 	}
-	for other := range patterns {
-		if err := setGuards(e.near, other); err != nil {
+	for range 2 { // the output of a kernel with a race differs whatever the guards hold
+		if unsteady, err := differs(); unsteady || err != nil {
+			return nil, err
+		}
+	}
+	suspects, err := e.suspects(differs)
+	if err != nil {
+		return nil, err
+	}
+	for _, g := range suspects {
+		if matters, err := g.matters(differs); matters || err != nil {
+			return g, err
+		}
+	}
+	return nil, nil
+}
+
+// suspects changes all guards at once, and returns them if that changes the
+// output. Most wrong kernels read none, and are so spared a search through them.
+func (e *examination) suspects(differs func() (bool, error)) ([]*guard, error) {
+	all := slices.Concat(e.near, e.far)
+	var own []byte
+	for _, g := range all {
+		own = append(own, g.pattern)
+	}
+	var suspects []*guard
+	for turn := 0; turn < len(patterns) && suspects == nil; turn++ {
+		if err := setGuards(all, turn); err != nil {
 			return nil, err
 		}
 		changed, err := differs()
@@ -74,29 +99,27 @@ func (e *examination) guardThatMatters(turn int) (*guard, error) {
 			return nil, err
 		}
 		if changed {
-			return e.firstToMatter(turn, other, differs)
+			suspects = all
 		}
 	}
-	return nil, nil
+	for i, g := range all {
+		if err := g.set(own[i]); err != nil {
+			return nil, err
+		}
+	}
+	return suspects, nil
 }
 
-// firstToMatter goes from one turn's guards to another's, a guard at a time, until the output differs.
-func (e *examination) firstToMatter(from, to int, differs func() (bool, error)) (*guard, error) {
-	if err := setGuards(e.near, from); err != nil {
-		return nil, err
-	}
-	for range 2 { // the output of a kernel with a race differs whatever the guards hold
-		if unsteady, err := differs(); unsteady || err != nil {
-			return nil, err
-		}
-	}
-	for _, guard := range e.near {
-		if err := guard.set(patternOf(guard.buffer, to)); err != nil {
-			return nil, err
+// matters reports whether the output differs when the guard holds any other pattern.
+func (g *guard) matters(differs func() (bool, error)) (bool, error) {
+	own := g.pattern
+	for _, pattern := range patterns {
+		if err := g.set(pattern); err != nil {
+			return false, err
 		}
 		if changed, err := differs(); changed || err != nil {
-			return guard, err
+			return changed, err
 		}
 	}
-	return nil, nil
+	return false, g.set(own)
 }

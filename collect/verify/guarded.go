@@ -2,6 +2,7 @@ package verify
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -21,17 +22,18 @@ type Subject struct {
 	Workload *kernels.Workload
 	Request  kernels.Request
 	Device   gpu.Device // nil for the baseline
-	FarGuard uint64     // FarGuardBytes, or 0
+	Far      bool       // the guards reach megabytes past each buffer, and have a tail for gpu.Plan.Clamped
 	// Ready readies a batch to run on buffers, which parallel the batch's.
 	Ready func(batch *kernels.Batch, buffers []gpu.Buffer) (Execution, error)
 }
 
 // Guarded is a subject whose buffers lie between guards, where a stray access does no harm.
 type Guarded struct {
-	subject   Subject
-	buffers   []gpu.Buffer
-	near, far []*guard
-	memory    gpu.Cleanup
+	subject Subject
+	buffers []gpu.Buffer
+	near    []*guard // change with every execution
+	far     []*guard // are too large for that
+	memory  gpu.Cleanup
 
 	request   kernels.Request // whose input the buffers hold
 	batch     *kernels.Batch
@@ -80,27 +82,31 @@ func (g *Guarded) allocate(index int, declared kernels.Buffer) error {
 		}
 		return err
 	}
-	near, far := uint64(guardBytes), g.subject.FarGuard
 	onHost := device == nil || declared.Memory == gpu.Pageable
+	room := uint64(math.MaxUint64)
 	if !onHost {
 		limit := g.subject.Request.Device.MaxBufferBytes
-		room := limit - min(declared.Bytes, limit)
-		near = min(near, room/2/gpu.WindowAlign*gpu.WindowAlign)
-		far = min(far, (room-2*near)/4*4)
+		room = limit - min(declared.Bytes, limit)
 	}
-	whole, err := g.newBuffer(near+declared.Bytes+near+far, declared.Memory, onHost)
+	near, beyond := min(guardBytes, room/2/gpu.WindowAlign*gpu.WindowAlign), uint64(0)
+	if g.subject.Far && room >= 2*guardBytes+farBytes+tailBytes {
+		beyond = farBytes + tailBytes
+	}
+	whole, err := g.newBuffer(near+declared.Bytes+near+beyond, declared.Memory, onHost)
 	if err != nil {
 		return err
 	}
-	end := near + declared.Bytes
 	g.buffers = append(g.buffers, gpu.Window(whole, near, declared.Bytes))
-	if near > 0 {
-		g.near = append(g.near,
-			&guard{memory: gpu.Window(whole, end, near), buffer: index, gap: declared.Padding},
-			&guard{memory: gpu.Window(whole, 0, near), buffer: index, before: true})
+	end := near + declared.Bytes
+	guardAt := func(offset, size uint64, s side) *guard {
+		return &guard{memory: gpu.Window(whole, offset, size), buffer: index, side: s, gap: max(offset, end) - end + declared.Padding}
 	}
-	if near == guardBytes && far > 0 {
-		g.far = append(g.far, &guard{memory: gpu.Window(whole, end+near, far), buffer: index, gap: declared.Padding + near})
+	if near > 0 {
+		g.near = append(g.near, guardAt(end, near, pastEnd), guardAt(0, near, beforeStart))
+	}
+	if beyond > 0 {
+		g.far = append(g.far, guardAt(end+near, farBytes, pastEnd))
+		g.near = append(g.near, guardAt(end+near+farBytes, tailBytes, atTail))
 	}
 	return nil
 }

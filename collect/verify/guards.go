@@ -11,15 +11,17 @@ import (
 
 const (
 	guardBytes = 64 << 10
-
-	// FarGuardBytes is the room after a buffer's guard that catches a wild index.
-	FarGuardBytes = 8 << 20
+	farBytes   = 8 << 20 // after the guard, for a wide stride
+	tailBytes  = 4 << 10 // at the very end, where gpu.Plan.Clamped sends a wild index
 )
 
 // patterns are the bytes that guards hold in turn. Between them they give the
 // greatest and the least value of every integer type, huge floats of both signs,
 // and a NaN, so a stray read shows even through a max, a min or a mask.
 var patterns = [...]byte{0xff, 0x7f, 0x80, 0x00, 0xfe}
+
+// farPattern is the first of the bytes that the far guards hold, one for each buffer.
+const farPattern = 0xc3
 
 // patternOf gives a buffer every pattern in len(patterns) turns. Two of the first
 // twenty buffers share a pattern in one turn at most, so a stray copy between them shows too.
@@ -28,25 +30,27 @@ func patternOf(buffer, turn int) byte {
 	return patterns[(buffer+turn*(1+buffer/n%(n-1)))%n]
 }
 
+// A side says where a guard lies, in messages.
+type side string
+
+const (
+	beforeStart side = "before its start"
+	pastEnd     side = "past its end"
+	atTail      side = "far past its end, or at an index below zero"
+)
+
 // A guard is a run of bytes beside a buffer, which no kernel may read or write.
 type guard struct {
 	memory  gpu.Buffer
-	buffer  int  // the index in the batch
-	before  bool // it ends where the buffer begins
-	gap     uint64
+	buffer  int // the index in the batch
+	side    side
+	gap     uint64 // between it and the user's data
 	pattern byte
 }
 
 func (g *guard) set(pattern byte) error {
 	g.pattern = pattern
 	return host.Fill(g.memory, host.Constant(pattern))
-}
-
-func (g *guard) side() string {
-	if g.before {
-		return "before its start"
-	}
-	return "past its end"
 }
 
 // intact returns a Mismatch if the guard was written to. writer is "the kernel" or "the baseline".
@@ -69,14 +73,15 @@ func (g *guard) intact(declared kernels.Buffer, writer string) error {
 	if err != nil || end == 0 {
 		return err
 	}
-	where := fmt.Sprintf("up to %d bytes %s", g.gap+end, g.side())
-	switch {
-	case g.before:
-		where = fmt.Sprintf("up to %d bytes %s", g.memory.Size()-first, g.side())
-	case g.gap+first >= gpu.StrayBytes/2:
-		where = fmt.Sprintf("over %d bytes past its end, or at an index below zero", gpu.StrayBytes/2)
-	case end >= gpu.StrayBytes/2:
-		where = fmt.Sprintf("%d bytes or more past its end", gpu.StrayBytes/2)
+	where := string(g.side)
+	switch g.side {
+	case beforeStart:
+		where = fmt.Sprintf("up to %d bytes %s", g.memory.Size()-first, g.side)
+	case pastEnd:
+		where = fmt.Sprintf("up to %d bytes %s", g.gap+end, g.side)
+	}
+	if g.side == pastEnd && end == g.memory.Size() {
+		where = fmt.Sprintf("%d bytes or more %s", g.gap+end, g.side)
 	}
 	return Mismatch(fmt.Sprintf("%s: %s wrote outside its %d bytes, %s: check the index against the size, or make the buffer larger",
 		declared.Name, writer, declared.Bytes-declared.Padding, where))

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,8 +30,10 @@ type examination struct {
 // output, a stray access, a changed input, or a tolerance that proves nothing.
 func (v *Verifier) Thoroughly(g *Guarded) error {
 	e := &examination{Guarded: g, verifier: v, lax: [2]map[string]bool{{}, {}}}
-	if err := setGuards(g.far, 0); err != nil {
-		return err
+	for _, guard := range g.far {
+		if err := guard.set(farPattern + byte(guard.buffer%32)); err != nil {
+			return err
+		}
 	}
 	for turn := range patterns {
 		if err := e.takeTurn(turn); err != nil {
@@ -79,7 +80,7 @@ func (e *examination) takeTurn(turn int) (err error) {
 	}
 	err = e.judge(input)
 	if wrong, is := errors.AsType[Mismatch](err); is {
-		return cmp.Or(e.intact(e.far), e.explain(wrong, turn))
+		return e.explain(wrong, turn)
 	}
 	if err != nil {
 		return err

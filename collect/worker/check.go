@@ -76,11 +76,7 @@ func (w *worker) checkOnce(spec partSpec, optional bool) error {
 }
 
 func (w *worker) checkThoroughly(spec partSpec, optional bool) (err error) {
-	far := uint64(verify.FarGuardBytes)
-	if optional {
-		far = 0
-	}
-	g, err := w.setUpGuarded(spec, far)
+	g, err := w.setUpGuarded(spec, !optional)
 	if err != nil {
 		return err
 	}
@@ -92,7 +88,7 @@ func (w *worker) checkThoroughly(spec partSpec, optional bool) (err error) {
 // that strays would otherwise crash before its fault could be named. A first
 // execution may compile, so it takes the better of two.
 func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
-	g, err := w.setUpGuarded(spec, verify.FarGuardBytes)
+	g, err := w.setUpGuarded(spec, true)
 	if err != nil {
 		return 0, err
 	}
@@ -109,9 +105,12 @@ func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
 }
 
 // setUpGuarded sets a part up between guards, with its data resident.
-func (w *worker) setUpGuarded(spec partSpec, far uint64) (*verify.Guarded, error) {
+func (w *worker) setUpGuarded(spec partSpec, far bool) (*verify.Guarded, error) {
 	if spec.request.Device != nil {
-		return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Device: w.device.Device, FarGuard: far, Ready: w.device.readyUnclipped})
+		ready := func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+			return w.device.readyUnclipped(batch, buffers, far)
+		}
+		return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Device: w.device.Device, Far: far, Ready: ready})
 	}
 	spec, err := w.withThreads(spec)
 	if err != nil {
@@ -122,7 +121,7 @@ func (w *worker) setUpGuarded(spec partSpec, far uint64) (*verify.Guarded, error
 		p := &cpuPart{partSpec: spec, share: share}
 		return verify.Execution{Run: func() (time.Duration, error) { return executeOnce(w.watch, p) }}, err
 	}
-	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, FarGuard: far, Ready: ready})
+	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Far: far, Ready: ready})
 }
 
 func hostBytes(buffers []gpu.Buffer) (all [][]byte) {
@@ -133,7 +132,7 @@ func hostBytes(buffers []gpu.Buffer) (all [][]byte) {
 }
 
 // readyUnclipped records a batch so that its kernels can reach the guards.
-func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer, clamped bool) (verify.Execution, error) {
 	var used []*compiledKernel
 	plan, err := batch.Plan(buffers, func(source gpu.Source) (gpu.Kernel, error) {
 		k, err := d.compile(source)
@@ -146,7 +145,7 @@ func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer) (ver
 	if err != nil {
 		return verify.Execution{}, err
 	}
-	plan.Unclipped = true
+	plan.Unclipped, plan.Clamped = true, clamped
 	recording, err := gpu.Record(d.Device, plan, gpu.NoTimers)
 	if err != nil {
 		return verify.Execution{}, err

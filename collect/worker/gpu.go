@@ -16,6 +16,7 @@ type gpuPart struct {
 	placed   *route.Data
 	device   *device
 	cleanup  gpu.Cleanup
+	recorded []*gpu.Recording
 
 	plan     gpu.Plan
 	kernels  []*compiledKernel
@@ -90,6 +91,7 @@ func (p *gpuPart) recordOne(plan gpu.Plan, timers gpu.Timers) (*gpu.Recording, e
 	recording, err := gpu.Record(p.device.Device, plan, timers)
 	if err == nil {
 		p.cleanup.Add(recording.Close)
+		p.recorded = append(p.recorded, recording)
 	}
 	return recording, err
 }

@@ -95,7 +95,7 @@ func (w *worker) findThreads(spec partSpec) (found threads, err error) {
 			return 0, err
 		}}, err
 	}
-	g, err := verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, FarGuard: verify.FarGuardBytes, Ready: ready})
+	g, err := verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Far: true, Ready: ready})
 	if err != nil {
 		return found, err
 	}

@@ -45,7 +45,7 @@ func (r *recorder) bind(k *kernel, bindings []gpu.Binding) (err error) {
 	d, compute := r.device, word(vk.PIPELINE_BIND_POINT_COMPUTE)
 	unclipped := vk.Null
 	if r.unclipped {
-		unclipped, err = d.unclippedPipeline(k, bindings)
+		unclipped, err = d.unclippedPipeline(k, bindings, r.clamped)
 		if err != nil {
 			return err
 		}

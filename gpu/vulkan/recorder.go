@@ -16,6 +16,7 @@ type recorder struct {
 	calls     native.Sequence
 	err       error // the first
 	unclipped bool
+	clamped   bool
 	between   scope // what a Barrier orders
 	marks     int
 
@@ -46,7 +47,7 @@ func (d *device) Record(plan gpu.Plan) (gpu.Commands, error) {
 func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err error) {
 	c := &commands{device: d, submissions: []*submission{{}}}
 	defer c.CloseIf(&err)
-	r := &recorder{commands: c, unclipped: plan.Unclipped, between: shaderScope}
+	r := &recorder{commands: c, unclipped: plan.Unclipped, clamped: plan.Clamped, between: shaderScope}
 	for step := range plan.AllSteps() {
 		switch step.(type) {
 		case gpu.Fill, gpu.Copy:

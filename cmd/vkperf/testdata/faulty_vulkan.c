@@ -16,6 +16,7 @@ static PFN_vkQueueSubmit submit;
 static PFN_vkCmdDispatch dispatch;
 static PFN_vkGetPhysicalDeviceProperties properties;
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties families;
+static PFN_vkGetQueryPoolResults results;
 static uint32_t last_groups;
 
 static int fault(const char *name) { return strstr(getenv("FAULT"), name) != NULL; }
@@ -54,12 +55,22 @@ static void faulty_families(VkPhysicalDevice device, uint32_t *count, VkQueueFam
   for (uint32_t i = 0; out && fault("timerless") && i < *count; i++) out[i].timestampValidBits = 0;
 }
 
+// Every third reading of the timestamps ends before it begins.
+static VkResult faulty_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count, size_t bytes, void *data, VkDeviceSize stride, VkQueryResultFlags flags) {
+  static int readings;
+  VkResult result = results(device, pool, first, count, bytes, data, stride, flags);
+  uint64_t *ticks = data;
+  if (fault("backwards") && ++readings % 3 == 0) ticks[count - 1] = ticks[0] - 1000;
+  return result;
+}
+
 #define REPLACE(call, real, faulty) \
   if (found && !strcmp(name, #call)) return real = (PFN_##call)found, (PFN_vkVoidFunction)faulty
 
 static PFN_vkVoidFunction faulty_device_address(VkDevice device, const char *name) {
   PFN_vkVoidFunction found = device_address(device, name);
   REPLACE(vkQueueSubmit, submit, faulty_submit);
+  REPLACE(vkGetQueryPoolResults, results, faulty_results);
   REPLACE(vkCmdDispatch, dispatch, faulty_dispatch);
   return found;
 }

@@ -1,0 +1,29 @@
+#include <stdint.h>
+#define FUNCTION(name) void name(void *const *b, const void *push, uint64_t first, uint64_t count)
+
+static uint32_t peak(const uint8_t *a, uint64_t count, uint32_t most) {
+    for (uint64_t i = 0; i < count; i++) most = a[i] > most ? a[i] : most;
+    return most;
+}
+
+FUNCTION(ramp) { for (uint64_t i = 0; i < count; i++) ((uint8_t *)b[0])[i] = i % 200; }
+FUNCTION(right) { *(uint32_t *)b[1] = peak(b[0], count, 0); }
+
+// The scratch buffer holds a running maximum, a count of calls, and a spare word.
+FUNCTION(stale) {
+    uint32_t *s = b[2];
+    *(uint32_t *)b[1] = s[0] = peak(b[0], count, s[0]);
+}
+
+FUNCTION(tidy) {
+    uint32_t *s = b[2];
+    s[2] = peak(b[0], count, s[0]);
+    *(uint32_t *)b[1] = s[2] + s[1] % 4;
+    s[0] = 0, s[1] += 4;
+}
+
+FUNCTION(remembers) {
+    static uint32_t answers[4096];
+    if (!answers[count]) answers[count] = peak(b[0], count, 0);
+    *(uint32_t *)b[1] = answers[count];
+}

@@ -1,0 +1,1 @@
+kernel void unused(global uint *a, global uint *o, global uint *s) {}

@@ -39,7 +39,7 @@ func copiesImages(b *bench) {
 		b.holds(described.String(), first, kernels.RandomBytes(9))
 		for seed, memory := range []gpu.Memory{gpu.Pageable, gpu.Pinned} {
 			padded := func(memory gpu.Memory) gpu.Buffer {
-				return gpu.Window(b.buffer(abi.RoundUp(size, 4)+16, memory), 16, size)
+				return gpu.Window(b.buffer(abi.RoundUp(size, 4)+gpu.WindowAlign, memory), gpu.WindowAlign, size)
 			}
 			in, between, out := padded(memory), padded(gpu.OnDevice), padded(memory)
 			b.must(in.Write(gpu.Visit(kernels.RandomBytes(uint64(seed)))))

@@ -39,7 +39,11 @@ func (r *recorder) copyCalls(queue cl.Handle, s gpu.Copy) []*native.Call {
 			return enqueue(api.EnqueueCopyBufferToImage, queue, handle(from), handle(to), word(fromOffset+skip), origin, size)
 		})
 	case src.buffer.image != nil:
+		to, toOffset = r.subBuffer(dst)
 		return src.eachBox(func(origin, size native.Arg, skip uint64) *native.Call {
+			if toOffset+skip > 0 && r.device.platformName == rusticl { // it takes the offset for texels, and writes past the buffer
+				r.fail(gpu.Unsupported("rusticl copies an image only to the start of a buffer"))
+			}
 			return enqueue(api.EnqueueCopyImageToBuffer, queue, handle(from), handle(to), origin, size, word(toOffset+skip))
 		})
 	}
@@ -60,7 +64,15 @@ func (r *recorder) transfer(queue cl.Handle, part region, host []byte, ofBuffer,
 // place gives the memory object and the offset by which a command names a region.
 // Queues may work at once on different sub-buffers, but not on a buffer and its sub-buffer.
 func (r *recorder) place(part region) (cl.Handle, uint64) {
-	if !r.overlapping || part.offset%gpu.WindowAlign != 0 || part.buffer.image != nil {
+	if r.overlapping {
+		return r.subBuffer(part)
+	}
+	return part.buffer.handle, part.offset
+}
+
+// subBuffer names a region by a sub-buffer of its own where it can have one.
+func (r *recorder) subBuffer(part region) (cl.Handle, uint64) {
+	if part.offset%gpu.WindowAlign != 0 || part.buffer.image != nil {
 		return part.buffer.handle, part.offset
 	}
 	object, err := part.object()

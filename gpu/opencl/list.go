@@ -25,11 +25,15 @@ const (
 		"a driver is found through its file in /etc/OpenCL/vendors, or through OCL_ICD_FILENAMES"
 )
 
+// rusticl is the name of Mesa's platform.
+const rusticl = "rusticl"
+
 // found is a device that can be measured.
 type found struct {
 	cl           *cl.API
 	platform, id cl.Handle
 	info         gpu.Info
+	platformName string
 	sharing      sharing
 }
 
@@ -65,7 +69,7 @@ func find() ([]found, error) {
 			whyNot = err
 		}
 		for _, id := range ids {
-			device := found{cl: api, platform: platform, id: id}
+			device := found{cl: api, platform: platform, platformName: platformName, id: id}
 			device.info, err = describe(api, id)
 			if err != nil {
 				whyNot = err
@@ -83,7 +87,7 @@ func find() ([]found, error) {
 		return nil, whyNot
 	}
 	advice := installDriver
-	if slices.Contains(names, "rusticl") {
+	if slices.Contains(names, rusticl) {
 		advice = "name the GPU's driver in RUSTICL_ENABLE, such as v3d, iris or radeonsi"
 	}
 	return nil, gpu.NoDevice(cmp.Or(whyNot, fmt.Errorf("no device on the platforms %q", names)), len(names) > 0, advice)
@@ -91,7 +95,7 @@ func find() ([]found, error) {
 
 // judgeTimer notes what is known to be wrong with a platform's times.
 func judgeTimer(info *gpu.Info, platform string) {
-	info.TimersStall = platform == "rusticl"
+	info.TimersStall = platform == rusticl
 	if strings.HasPrefix(info.Name, "Apple ") && platform == "Apple" {
 		info.TimerResolutionNs, info.TimerNote = 0, "OpenCL on Apple silicon gives times that are not in nanoseconds, so it has no device times"
 	}

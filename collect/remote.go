@@ -14,7 +14,7 @@ import (
 
 // learnt is what children have found out, for the tasks and children after them.
 type learnt struct {
-	digests   []verify.Digest
+	passed    []verify.Pass
 	fullSpeed map[gpu.Info]timing.FullSpeed
 	growth    map[sample.Case]timing.Growth // by series
 	hung      map[sample.Case]bool          // by series
@@ -58,7 +58,7 @@ func (r *remote) do(ctx context.Context, t *task) (protocol.Outcome, error) {
 	// A reference may sort all its bytes in one step, with no sign of progress.
 	reply, err := r.child.ask(ctx, protocol.Request{Measure: &t.Task}, r.timeout+50*time.Duration(t.hostBytes))
 	o := reply.Outcome
-	r.learnt.digests = append(r.learnt.digests, o.Passed...)
+	r.learnt.passed = append(r.learnt.passed, o.Passed...)
 	if o.Growth != nil {
 		r.learnt.growth[series] = o.Growth
 	}
@@ -77,7 +77,7 @@ func (r *remote) open(ctx context.Context) (err error) {
 		return err
 	}
 	job := r.job
-	job.Passed, job.FullSpeed = r.learnt.digests, r.learnt.fullSpeed[job.Device]
+	job.Passed, job.FullSpeed = r.learnt.passed, r.learnt.fullSpeed[job.Device]
 	_, err = r.child.ask(ctx, protocol.Request{Open: &job}, max(r.timeout, DefaultTimeout/4))
 	if err != nil {
 		r.stop()

@@ -50,7 +50,7 @@ type Job struct {
 	Nonce     uint64
 	Started   time.Time
 	Round     int32
-	Passed    []verify.Digest // of outputs that were found right, in any child
+	Passed    []verify.Pass // in any child
 	FullSpeed timing.FullSpeed
 }
 
@@ -75,7 +75,7 @@ type Outcome struct {
 	CompileError string // the compiler's words, for a Task that is CompileOnly
 
 	// What the child has learnt, for the tasks and children after it.
-	Passed    []verify.Digest
+	Passed    []verify.Pass
 	Growth    timing.Growth
 	FullSpeed timing.FullSpeed
 }

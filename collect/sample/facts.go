@@ -64,6 +64,7 @@ const (
 	FactDeviceTime = "device_time"          // DeviceTimeSeparate, per round; absent when both clocks timed the same executions
 	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
 	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
+	FactDiffering  = "differing_share"      // of a verified output's values, those not identical to the reference's, per round; absent for none
 	FactOwnThreads = "own_threads"          // the baseline starts threads itself, and was called once a batch with this many cores
 	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
 	FactTimedBy    = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise

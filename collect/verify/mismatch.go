@@ -27,6 +27,8 @@ type differences struct {
 	units     uint64          // wrong units that lie within one range
 	straddles map[uint64]bool // wrong units that cross the end of a range, by number
 	examples  []example
+	near      uint64 // values that pass, and are not identical
+	refusal   error  // of the buffer's Compare
 }
 
 // An example is the first wrong element of a unit, with some that follow it.
@@ -73,7 +75,7 @@ func (d *differences) compare(offset uint64, got []byte) {
 		}
 		shown++
 		if shown <= shownUnits {
-			if d.ElementBytes == 1 {
+			if d.ElementBytes == 1 && d.Show == nil {
 				end = min(at+8, len(got), int((unit+1)*unitBytes-offset))
 			}
 			d.examples = append(d.examples, example{offset + uint64(at), bytes.Clone(want[at:end]), bytes.Clone(got[at:end])})
@@ -83,7 +85,11 @@ func (d *differences) compare(offset uint64, got []byte) {
 
 // tally reports whether an element is wrong, and counts its bytes if so.
 func (d *differences) tally(want, got []byte) bool {
-	if bytes.Equal(want, got) || d.Near != nil && len(got) == d.ElementBytes && d.Near(want, got) {
+	if bytes.Equal(want, got) {
+		return false
+	}
+	if d.Near != nil && len(got) == d.ElementBytes && d.Near(want, got) {
+		d.near++
 		return false
 	}
 	for i := range got {
@@ -95,6 +101,20 @@ func (d *differences) tally(want, got []byte) bool {
 		}
 	}
 	return true
+}
+
+// verdict returns a Mismatch for an output that does not pass.
+func (d *differences) verdict(unit string) error {
+	switch {
+	case d.refusal != nil:
+		return d.refusal
+	case d.bytes > 0:
+		return Mismatch(d.describe(unit))
+	case tooManyDiffer(d.Buffer, d.near):
+		return Mismatch(fmt.Sprintf("%s: %.3g%% of its values differ, each within the tolerance, which lets only %.3g%% do so",
+			d.Name, 100*shareOf(d.Buffer, d.near), 100*d.MostDiffering))
+	}
+	return nil
 }
 
 // describe gives a line with the shares that differ, and one for each example.
@@ -122,6 +142,9 @@ func (d *differences) describe(unit string) string {
 const Separator = "; "
 
 func (d *differences) place(offset uint64, unit string) string {
+	if d.Locate != nil {
+		return d.Locate(offset / uint64(d.ElementBytes))
+	}
 	element := "element"
 	if d.ElementBytes == 1 {
 		element = "byte"
@@ -141,16 +164,13 @@ func (d *differences) place(offset uint64, unit string) string {
 }
 
 func (d *differences) show(value []byte) string {
-	var word [8]byte
-	copy(word[:], value)
-	bits := binary.LittleEndian.Uint64(word[:])
 	switch {
+	case d.Show != nil && len(value) == d.ElementBytes:
+		return d.Show(value)
 	case d.ElementBytes == 1:
 		return fmt.Sprintf("% x", value)
-	case d.Near != nil && len(value) == 4:
-		return fmt.Sprint(math.Float32frombits(uint32(bits)))
-	case d.Near != nil && len(value) == 8:
-		return fmt.Sprint(math.Float64frombits(bits))
 	}
-	return fmt.Sprintf("0x%0*x", 2*len(value), bits)
+	var word [8]byte
+	copy(word[:], value)
+	return fmt.Sprintf("0x%0*x", 2*len(value), binary.LittleEndian.Uint64(word[:]))
 }

@@ -131,7 +131,7 @@ func (e *examination) inputsUnchanged() error {
 func (e *examination) judge(input int) error {
 	for i, declared := range e.batch.Buffers {
 		o := output{e.subject.Workload, e.request, e.batch, declared, e.buffers[i], FirstMarker}
-		digest, known, err := e.verifier.check(o)
+		pass, known, err := e.verifier.check(o)
 		if err != nil {
 			return err
 		}
@@ -140,7 +140,7 @@ func (e *examination) judge(input int) error {
 		case provesNothing(declared, FirstMarker):
 			e.lax[input][declared.Name] = true
 		default:
-			e.verifier.remember(digest)
+			e.verifier.remember(pass)
 		}
 	}
 	return nil
@@ -150,8 +150,12 @@ func (e *examination) judge(input int) error {
 func (e *examination) toleranceProves() error {
 	for _, declared := range e.batch.Buffers {
 		if e.lax[0][declared.Name] && e.lax[1][declared.Name] {
-			return Mismatch(declared.Name + ": its tolerance proves nothing, since a kernel that wrote zeros, or nothing at all, would pass: " +
-				"narrow it, or choose an input that gives larger values")
+			test := "tolerance"
+			if declared.Compare != nil {
+				test = "compare function"
+			}
+			return Mismatch(fmt.Sprintf("%s: its %s proves nothing, since a kernel that wrote zeros, or nothing at all, would pass: "+
+				"make it stricter, or choose an input that gives larger values", declared.Name, test))
 		}
 	}
 	return nil

@@ -2,41 +2,80 @@ package verify
 
 import (
 	"bytes"
+	"slices"
 
 	"vkperf/collect/host"
 	"vkperf/kernels"
 )
 
-// provesNothing reports whether an output's tolerance would pass zeros, or a
-// marker, in place of every value that the reference writes.
+// provesNothing reports whether an output's tolerance or comparison would pass zeros, or a marker, in
+// place of every value that the reference writes. An answer that is all zeros is no fault of theirs.
 func provesNothing(declared kernels.Buffer, marker byte) bool {
-	if declared.Near == nil {
+	accepts := toleranceAccepts
+	switch {
+	case declared.Compare != nil:
+		accepts = comparisonAccepts
+	case declared.Near == nil:
 		return false
 	}
-	return tolerates(declared, marker, 0) || tolerates(declared, marker, FirstMarker) || tolerates(declared, marker, SecondMarker)
+	return slices.ContainsFunc([]byte{0, FirstMarker, SecondMarker}, func(filler byte) bool { return accepts(declared, marker, filler) })
 }
 
-// tolerates is false for a right answer that is all zeros, which is no fault of the tolerance.
-func tolerates(declared kernels.Buffer, marker, filler byte) bool {
+// writtenValues yields the values of a part of the right answer that the reference has written.
+func writtenValues(declared kernels.Buffer, answer []byte, marker byte) func(yield func(at int, value []byte) bool) {
+	each := max(declared.ElementBytes, 1)
+	untouched := bytes.Repeat([]byte{marker}, each)
+	return func(yield func(int, []byte) bool) {
+		for at := 0; at+each <= len(answer); at += each {
+			if value := answer[at : at+each]; !bytes.Equal(value, untouched) && !yield(at, value) {
+				return
+			}
+		}
+	}
+}
+
+func isZero(value []byte) bool { return len(bytes.TrimLeft(value, "\x00")) == 0 }
+
+// toleranceAccepts ends at the first value that is too far, which is nearly always the first of all.
+func toleranceAccepts(declared kernels.Buffer, marker, filler byte) bool {
 	room := rangePool.Get().(*[kernels.RangeBytes]byte)
 	defer rangePool.Put(room)
-	each := max(declared.ElementBytes, 1)
-	got, untouched, zero := bytes.Repeat([]byte{filler}, each), bytes.Repeat([]byte{marker}, each), make([]byte, each)
-	allZeros := true
+	got, allZeros := bytes.Repeat([]byte{filler}, max(declared.ElementBytes, 1)), true
+	var near uint64
 	for offset := uint64(0); offset < declared.Bytes; offset += kernels.RangeBytes {
 		answer := room[:min(kernels.RangeBytes, declared.Bytes-offset)]
 		host.Constant(marker)(offset, answer)
 		declared.Expect(offset, answer)
-		for answer = unpadded(declared, offset, answer); len(answer) >= each; answer = answer[each:] {
-			want := answer[:each]
-			if bytes.Equal(want, untouched) {
+		for _, want := range writtenValues(declared, unpadded(declared, offset, answer), marker) {
+			allZeros = allZeros && isZero(want)
+			if bytes.Equal(want, got) {
 				continue
 			}
-			if !bytes.Equal(want, got) && !declared.Near(want, got) {
+			if !declared.Near(want, got) {
 				return false
 			}
-			allZeros = allZeros && bytes.Equal(want, zero)
+			near++
 		}
 	}
-	return !allZeros
+	return !allZeros && near > 0 && !tooManyDiffer(declared, near)
+}
+
+func comparisonAccepts(declared kernels.Buffer, marker, filler byte) bool {
+	want := unpadded(declared, 0, wholeAnswer(declared, marker))
+	got, allZeros := bytes.Clone(want), true
+	for at, value := range writtenValues(declared, want, marker) {
+		allZeros = allZeros && isZero(value)
+		host.Constant(filler)(0, got[at:][:len(value)])
+	}
+	return !allZeros && !bytes.Equal(want, got) && declared.Compare(want, got) == nil
+}
+
+// shareOf gives a count of an output's values as a share of them all.
+func shareOf(declared kernels.Buffer, values uint64) float64 {
+	return float64(values) * float64(max(declared.ElementBytes, 1)) / float64(declared.Bytes-declared.Padding)
+}
+
+// tooManyDiffer judges how many values are near, and not identical.
+func tooManyDiffer(declared kernels.Buffer, near uint64) bool {
+	return declared.MostDiffering > 0 && shareOf(declared, near) > declared.MostDiffering
 }

@@ -30,28 +30,41 @@ func (m Mismatch) Error() string { return string(m) }
 // A Digest stands for one buffer of one case, with certain contents.
 type Digest = xxh3.Uint128
 
+// A Pass is an output that was found right.
+type Pass struct {
+	Digest    Digest
+	Differing float64 // the share of its values that are not identical to the reference's
+}
+
 // A Verifier compares outputs with the right answer, byte by byte. It remembers
 // the digest of each output that passed, and accepts the same bytes again without
-// the reference. The reference is thus computed once a run.
+// the reference. The reference is thus computed once a run for each input.
 type Verifier struct {
-	passed map[Digest]bool
-	fresh  []Digest
+	passed    map[Digest]Pass
+	fresh     []Pass
+	differing map[string]float64 // the largest Pass.Differing in this process, by identity
 }
 
 // New returns a Verifier that accepts the outputs which passed in other processes of the run.
-func New(passed []Digest) *Verifier {
-	v := &Verifier{passed: map[Digest]bool{}}
-	for _, digest := range passed {
-		v.passed[digest] = true
+func New(passed []Pass) *Verifier {
+	v := &Verifier{passed: map[Digest]Pass{}, differing: map[string]float64{}}
+	for _, pass := range passed {
+		v.passed[pass.Digest] = pass
 	}
 	return v
 }
 
-// TakeFresh returns the digests that have passed since the last call.
-func (v *Verifier) TakeFresh() []Digest {
+// TakeFresh returns the outputs that have passed since the last call.
+func (v *Verifier) TakeFresh() []Pass {
 	fresh := v.fresh
 	v.fresh = nil
 	return fresh
+}
+
+// Differing is the largest share of values that were not identical to the
+// reference's, in any output of a request that Outputs has passed.
+func (v *Verifier) Differing(w *kernels.Workload, request kernels.Request) float64 {
+	return v.differing[identity(w, request)]
 }
 
 // Possible reports whether a batch has outputs, and a right answer for each.
@@ -73,13 +86,15 @@ func Possible(batch *kernels.Batch) bool {
 // read it. data is the batch of request, whose outputs held marker before it ran.
 func (v *Verifier) Outputs(w *kernels.Workload, request kernels.Request, data *route.Data, marker byte) error {
 	for i, declared := range data.Batch.Buffers {
-		digest, known, err := v.check(output{w, request, data.Batch, declared, data.Output(i), marker})
+		pass, known, err := v.check(output{w, request, data.Batch, declared, data.Output(i), marker})
 		if err != nil {
 			return err
 		}
 		if !known {
-			v.remember(digest)
+			v.remember(pass)
 		}
+		key := identity(w, request)
+		v.differing[key] = max(v.differing[key], pass.Differing)
 	}
 	return nil
 }
@@ -96,35 +111,29 @@ type output struct {
 
 // check returns a Mismatch for a wrong output. known says that there was no need
 // for the reference: the same bytes have passed before, or there is no right answer.
-func (v *Verifier) check(o output) (digest Digest, known bool, err error) {
+func (v *Verifier) check(o output) (pass Pass, known bool, err error) {
 	if o.declared.Expect == nil {
-		return digest, true, nil
+		return Pass{}, true, nil
 	}
-	digest, err = digestOf(identity(o.workload, o.request), o.declared, o.buffer)
-	if err != nil || v.passed[digest] {
-		return digest, true, err
+	digest, err := digestOf(identity(o.workload, o.request), o.declared, o.buffer)
+	if err != nil {
+		return Pass{}, false, err
 	}
-	return digest, false, compare(o)
+	if pass, known := v.passed[digest]; known {
+		return pass, true, nil
+	}
+	differences, err := differencesOf(o)
+	if err == nil && o.batch.Fault != nil {
+		err = o.batch.Fault()
+	}
+	if err != nil {
+		return Pass{}, false, err
+	}
+	return Pass{digest, shareOf(o.declared, differences.near)}, false, differences.verdict(o.workload.Unit)
 }
 
-func (v *Verifier) remember(digest Digest) {
-	v.passed[digest], v.fresh = true, append(v.fresh, digest)
-}
-
-func compare(o output) error {
-	differences := newDifferences(o.declared, o.marker)
-	if err := host.Scan(o.buffer, differences.compare); err != nil {
-		return err
-	}
-	if o.batch.Fault != nil {
-		if err := o.batch.Fault(); err != nil {
-			return err
-		}
-	}
-	if differences.bytes > 0 {
-		return Mismatch(differences.describe(o.workload.Unit))
-	}
-	return nil
+func (v *Verifier) remember(pass Pass) {
+	v.passed[pass.Digest], v.fresh = pass, append(v.fresh, pass)
 }
 
 // unpadded cuts a buffer's padding from its range at offset.
@@ -146,9 +155,13 @@ func identity(w *kernels.Workload, request kernels.Request) string {
 }
 
 func digestOf(identity string, declared kernels.Buffer, buffer gpu.Buffer) (Digest, error) {
+	buffer, err := inOrder(declared, buffer)
+	if err != nil {
+		return Digest{}, err
+	}
 	const each = 16
 	ranges := make([]byte, each*kernels.CeilDiv(buffer.Size(), kernels.RangeBytes))
-	err := host.Scan(buffer, func(offset uint64, data []byte) {
+	err = host.Scan(buffer, func(offset uint64, data []byte) {
 		sum, slot := xxh3.Hash128(unpadded(declared, offset, data)), ranges[offset/kernels.RangeBytes*each:]
 		binary.LittleEndian.PutUint64(slot, sum.Lo)
 		binary.LittleEndian.PutUint64(slot[8:], sum.Hi)

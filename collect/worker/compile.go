@@ -7,10 +7,9 @@ import (
 	"vkperf/gpu"
 )
 
-// compileOnly sets a task's GPU part up at its smallest size, and executes nothing.
+// compileOnly sets a task's GPU part up, and executes nothing.
 func (w *worker) compileOnly(t protocol.Task) (protocol.Outcome, error) {
 	spec := w.specsFor(t.Case)[0]
-	spec.request.Size = max(spec.workload.Granule, 1)
 	if err := w.fitsMemory([]partSpec{spec}, false); err != nil {
 		return protocol.Outcome{}, err
 	}

@@ -134,7 +134,7 @@ func (w *worker) rowsOf(t protocol.Task, s subject, all sampled) sample.Set {
 		set.Facts = append(set.Facts, sample.Fact{Name: sample.FactVerified, Value: sample.VerifiedOK})
 	}
 	for _, p := range s.parts() {
-		set.Facts = slices.Concat(set.Facts, p.spec().threads.facts(), droppedFacts(p))
+		set.Facts = slices.Concat(set.Facts, w.partFacts(p))
 	}
 	for i := range set.Series {
 		set.Series[i].Case = t.Case

@@ -22,7 +22,7 @@ import (
 	"vkperf/kernels/catalog"
 )
 
-func cpuWorker(workload *kernels.Workload, passed ...verify.Digest) *worker {
+func cpuWorker(workload *kernels.Workload, passed ...verify.Pass) *worker {
 	job := protocol.Job{Settings: protocol.Settings{Iters: 3, Warmup: 1}, Device: gpu.Info{API: sample.BackendCPU}, Cores: 2}
 	return &worker{job: job, effort: effortOf(job), workloads: catalog.Catalog{Measured: []*kernels.Workload{workload}}, verifier: verify.New(passed), checked: map[checkKey]error{}}
 }

@@ -2,7 +2,10 @@ package collect
 
 import (
 	"fmt"
+	"os"
 	"regexp"
+
+	"vkperf/gpu"
 )
 
 // leastAddressSpace is what a process needs, beyond what it has when it starts,
@@ -12,7 +15,7 @@ const leastAddressSpace = 320 << 20
 // CheckAddressSpace returns an error where ulimit -v leaves no room for a run.
 // Call it before anything starts a thread, since failing to start one ends the process.
 func CheckAddressSpace() error {
-	if limit := addressSpaceLimit(); limit > 0 && limit < addressSpaceUsed()+leastAddressSpace {
+	if limit := gpu.AddressSpaceLimit(); limit > 0 && limit < addressSpaceUsed()+leastAddressSpace {
 		return addressSpaceError(limit)
 	}
 	return nil
@@ -28,8 +31,16 @@ var outOfSpace = regexp.MustCompile(`out of memory|cannot allocate memory|pthrea
 
 // starved returns an error where what a child printed as it died is explained by ulimit -v.
 func starved(printed []byte) error {
-	if limit := addressSpaceLimit(); limit > 0 && outOfSpace.Match(printed) {
+	if limit := gpu.AddressSpaceLimit(); limit > 0 && outOfSpace.Match(printed) {
 		return addressSpaceError(limit)
 	}
 	return nil
+}
+
+// addressSpaceUsed is 0 where the system does not say.
+func addressSpaceUsed() uint64 {
+	var pages uint64
+	text, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(text), &pages)
+	return pages * uint64(os.Getpagesize())
 }

@@ -7,7 +7,7 @@ import (
 
 // hindrance names what about this process may keep an installed driver from starting, or is empty.
 func hindrance() string {
-	if limit := addressSpaceLimit(); limit > 0 {
+	if limit := AddressSpaceLimit(); limit > 0 {
 		return fmt.Sprintf("this process may use only %d MiB of address space, and drivers reserve gigabytes: raise ulimit -v", limit>>20)
 	}
 	cache, err := os.UserCacheDir()

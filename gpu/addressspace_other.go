@@ -2,4 +2,4 @@
 
 package gpu
 
-func addressSpaceLimit() uint64 { return 0 }
+func AddressSpaceLimit() uint64 { return 0 }

@@ -2,6 +2,8 @@ package spirv
 
 // Numbers from the SPIR-V specification.
 const (
+	opSourceContinued       = 2
+	opSource                = 3
 	opName                  = 5
 	opMemberName            = 6
 	opExtension             = 10

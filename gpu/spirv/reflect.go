@@ -99,10 +99,10 @@ func (r *reflector) variable(id, typeID, class uint32) {
 	case class == classWorkgroup && used:
 		r.result.SharedBytes += t.Bytes
 	case class == classPushConstant:
-		r.add(abi.Argument{
+		r.add(unwrapped(abi.Argument{
 			Names: append(r.namesOf(member{id, 0}, member{typeID, 0}), "push"), Declared: "push constants",
 			Kind: abi.Value, Type: t, UnusedMembers: r.unusedMembers(id, t),
-		}, used)
+		}), used)
 	case bound:
 		argument := r.descriptor(id, typeID, class)
 		argument.Binding = binding
@@ -112,8 +112,16 @@ func (r *reflector) variable(id, typeID, class uint32) {
 		} else {
 			argument.Names = append(argument.Names, fmt.Sprintf("set%d_binding%d", argument.Set, binding))
 		}
-		r.add(argument, used)
+		r.add(unwrapped(argument), used)
 	}
+}
+
+// unwrapped opens a block whose only member is a struct, as those of HLSL and WGSL are.
+func unwrapped(a abi.Argument) abi.Argument {
+	if a.Type != nil && len(a.Type.Fields) == 1 && a.Type.Fields[0].Offset == 0 && a.Type.Fields[0].Type.Class == abi.Struct {
+		a.Type, a.UnusedMembers = a.Type.Fields[0].Type, nil
+	}
+	return a
 }
 
 func (r *reflector) descriptor(id, typeID, class uint32) abi.Argument {

@@ -98,6 +98,18 @@ func Parse(code []byte) (*Module, error) {
 	return m, nil
 }
 
+// WithoutSourceText returns the binary with no word of its source's language and text. Names stay.
+func (m *Module) WithoutSourceText() []byte {
+	words := slices.Clone(m.Words[:headerWords])
+	for rest := m.Words[headerWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
+		if opcode := rest[0] & 0xffff; opcode != opSource && opcode != opSourceContinued {
+			words = append(words, rest[:rest[0]>>16]...)
+		}
+	}
+	code, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words
+	return code
+}
+
 func (m *Module) declare(in instruction) {
 	switch in.opcode {
 	case opCapability:

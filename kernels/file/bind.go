@@ -36,13 +36,14 @@ type binder struct {
 	packer
 	binding
 	*spec
-	pass    pass
-	file    word // the source
-	api     gpu.API
-	launch  launch
-	memory  []gpu.Buffer // parallel to the file's buffers; nil when the file is only being checked
-	next    int          // of the pass's buffers
-	payload []byte       // becomes the dispatch's Push
+	pass     pass
+	file     word // the source
+	api      gpu.API
+	launch   launch
+	memory   []gpu.Buffer // parallel to the file's buffers; nil when the file is only being checked
+	next     int          // of the pass's buffers
+	nextWord int          // of its push
+	payload  []byte       // becomes the dispatch's Push
 }
 
 // bind prepares pass number index. memory may be nil.
@@ -116,9 +117,9 @@ func (b *binder) arguments() {
 			b.resource(a)
 		}
 	}
-	if b.api != gpu.Vulkan && (b.next < len(b.pass.buffers) || len(b.launch.push) > 0) {
+	if b.api != gpu.Vulkan && (b.next < len(b.pass.buffers) || b.nextWord < len(b.launch.push)) {
 		b.fail(mistakeAt(b.file.line, "%s: kernel %s has no argument for %d of the buffers and %d of the values in push: remove them, or list a pass's own with buffers = [...]",
-			b.file.text, b.source.Entry, max(0, len(b.pass.buffers)-b.next), len(b.launch.push)))
+			b.file.text, b.source.Entry, max(0, len(b.pass.buffers)-b.next), len(b.launch.push)-b.nextWord))
 	}
 	b.dispatch.Push = make([]uint32, kernels.CeilDiv(uint64(len(b.payload)), 4))
 	_, _ = binary.Decode(append(b.payload, 0, 0, 0), binary.LittleEndian, b.dispatch.Push) // there are enough bytes

@@ -90,8 +90,9 @@ func (b *binder) value(a abi.Argument) {
 	switch g := b.take(a.Names...); {
 	case g != nil:
 		data = b.packed(a, g)
-	case len(b.launch.push) > 0 && (a.Type.Bytes == 4 || a.Type.Class == abi.Opaque):
-		data, b.launch.push = binary.LittleEndian.AppendUint32(nil, b.launch.push[0]), b.launch.push[1:]
+	case b.nextWord < len(b.launch.push) && (a.Type.Bytes == 4 || a.Type.Class == abi.Opaque):
+		data = binary.LittleEndian.AppendUint32(nil, b.launch.push[b.nextWord])
+		b.nextWord++
 	default:
 		b.refuse(a, "add %s = %s under [values]", a.Name(), example(a.Type))
 	}

@@ -44,6 +44,9 @@ func (k *kernel) cValues() (values []cValue, all *abi.Type) {
 				return i64
 			})
 		}
+		for t != nil && len(t.Fields) == 1 && !g.isTable() {
+			t = t.Fields[0].Type // a block that only wraps the value
+		}
 		if t != nil && t.Class != abi.Pointer {
 			values, fields = append(values, cValue{given: g}), append(fields, abi.Field{Name: g.key, Type: naturalType(t)})
 		}

@@ -42,10 +42,6 @@ func (p *packer) members(data []byte, t *abi.Type, table *given, unused []string
 		names = append(names, field.Name)
 	}
 	if table != nil {
-		if only := t.Fields; len(only) == 1 && only[0].Type.Class == abi.Struct && find(table.parts, only[0].Name) == nil {
-			p.pack(data[only[0].Offset:], only[0].Type, table) // a block that only wraps a struct
-			return
-		}
 		for _, part := range table.parts {
 			if !slices.Contains(names, part.key) {
 				p.fail(mistakeAt(part.line, "%s has no member %s, only %s", table.key, part.key, strings.Join(names, ", ")))

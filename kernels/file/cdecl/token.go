@@ -21,6 +21,7 @@ var predefined = map[gpu.API]string{
 // preprocess expands macros. What is wrong with the source is for the driver's
 // compiler to say, so errors here only leave text out.
 func preprocess(api gpu.API, code string, options []string) string {
+	defer func() { _ = recover() }() // the library panics on some malformed directives
 	macros := strings.Fields(predefined[api])
 	for i, option := range options {
 		if macro, ok := strings.CutPrefix(option, "-D"); ok && macro != "" {

@@ -51,10 +51,7 @@ var compilers = map[language][]compiler{
 		{"glslc", "-x hlsl -fentry-point={entry} -fauto-bind-uniforms --target-env=vulkan{version} -fshader-stage=compute {include} {options} -o {out} {in}"},
 	},
 	slang: {{"slangc", "{in} -target spirv -fvk-use-entrypoint-name {include} {options} -o {out}"}},
-	wgsl: {
-		{"naga", "{options} {in} {out}"},
-		{"tint", "--format spirv --entry-point {entry} {options} -o {out} {in}"},
-	},
+	wgsl:  {{"naga", "-g {options} {in} {out}"}}, // only -g keeps the names
 }
 
 // A NoCompilerError says which program a source needs.
@@ -72,7 +69,7 @@ func (s *Source) findCompiler() (compiler, error) {
 		glsl:  "glslangValidator or glslc on PATH: install one (glslang-tools on Debian)",
 		hlsl:  "dxc (or glslc, for older HLSL) on PATH: install the Vulkan SDK",
 		slang: "slangc on PATH: install Slang or the Vulkan SDK",
-		wgsl:  "naga or tint on PATH: install one (cargo install naga-cli)",
+		wgsl:  "naga on PATH: install it (cargo install naga-cli)",
 	}[s.language]
 	return compiler{}, NoCompilerError(fmt.Sprintf("%s needs %s, or name a prebuilt .spv file", s.Name, needs))
 }

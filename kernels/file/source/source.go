@@ -102,6 +102,9 @@ func (s *Source) Build(entry string, macros []Macro) (*Program, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
+	if s.language == wgsl { // older validators do not know its number
+		code = module.WithoutSourceText()
+	}
 	return &Program{Code: string(code), module: module}, nil
 }
 

@@ -31,8 +31,9 @@ type draftValue struct {
 type draftBuffer struct {
 	name, role string
 	scalar     *abi.Type
-	about      string // its elements, for the stub
-	lines      string // of its table
+	about      string    // its elements, for the stub
+	record     *abi.Type // the struct that the stub points at, if any
+	lines      string    // of its table
 }
 
 func newDraft(api gpu.API, takes *abi.Interface) *draft {
@@ -162,6 +163,7 @@ func (d *draft) addBuffer(name string, a abi.Argument) string {
 		b.scalar, b.about = d.describeImage(&t, a)
 	} else {
 		b.scalar, b.about = d.describeBuffer(&t, a, role)
+		b.record = recordOf(a.Type)
 	}
 	b.lines = t.String()
 	d.buffers = append(d.buffers, b)
@@ -204,7 +206,11 @@ func (d *draft) describeBuffer(t *text, a abi.Argument, role string) (scalar *ab
 		t.noted(`bytes = "16 * n"`, "guess")
 	default:
 		about = fmt.Sprintf("elements of %s, %d bytes apart", array.Elem, array.Stride)
-		t.noted(`count = "n"`, "guess; "+about)
+		count := `"n"`
+		if array.Stride > 1024 { // too large to be a unit's
+			count = "16"
+		}
+		t.noted("count = "+count, "guess; "+about)
 	}
 	if !sure {
 		t.noted("type = "+quote(scalar.String()), "guess")

@@ -60,6 +60,9 @@ func (d *draft) guessValue(name string, t *abi.Type) string {
 	case t.Class == abi.Array && t.Elem.Class == abi.Pointer:
 		return d.guessValue(name, t.Elem)
 	case t.Class == abi.Array: // one value stands for all
+		for t.Elem.Class == abi.Array && t.Elem.Elem.Class != abi.Struct {
+			t = t.Elem
+		}
 		return d.guessValue("", t.Elem)
 	case t.Class == abi.Opaque:
 		return `["u32(0)"]`

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
-	"slices"
 
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
@@ -15,9 +13,15 @@ import (
 
 const maxCases = 100_000 // on one device
 
+var errTooManyCases = fmt.Errorf("the sizes and params make over %d cases for one device", maxCases)
+
 // A task is a case, as the parent keeps it from round to round.
 type task struct {
 	protocol.Task
+	workload *kernels.Workload
+	plain    sample.Case // the same case in the plain way, back to back
+	// bestOf, when set, is the plain case whose best way this task is to take, once scouting has found that.
+	bestOf    sample.Case
 	hostBytes uint64 // that its reference works on
 }
 
@@ -25,7 +29,8 @@ type task struct {
 type caseList struct {
 	run     *Run
 	device  gpu.Info
-	tasks   []*task
+	tasks   []*task // the paced ones come last
+	paced   []*task // only while the list is being made
 	skipped []sample.Fact
 	seen    map[sample.Case]bool
 }
@@ -49,17 +54,17 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 			}
 		}
 	}
+	l.tasks, l.paced = append(l.tasks, l.paced...), nil // so that the GPU's clock has to settle only once a round
 	return l, nil
 }
 
-var errTooManyCases = fmt.Errorf("the sizes and params make over %d cases for one device", maxCases)
-
 func (l *caseList) variants(w *kernels.Workload, params sample.Params) []kernels.Variant {
-	splits := w.Baseline != nil && !w.Baseline.Serial && l.run.cores > 1
+	manyCores := l.run.cores > 1 && w.Baseline != nil
+	splits := manyCores && !w.Baseline.Serial
 	switch {
 	case protocol.IsCPU(l.device) && w.Baseline == nil:
 		return nil
-	case protocol.IsCPU(l.device) && (splits || w.FromFile && l.run.cores > 1): // a serial baseline may start threads itself
+	case protocol.IsCPU(l.device) && (splits || w.FromFile && manyCores): // a serial baseline may start threads itself
 		return []kernels.Variant{{Name: sample.OneCore}, {Name: sample.AllCores}}
 	case protocol.IsCPU(l.device):
 		return []kernels.Variant{{Name: sample.OneCore}}
@@ -67,10 +72,8 @@ func (l *caseList) variants(w *kernels.Workload, params sample.Params) []kernels
 		return w.Variants
 	}
 	variants := []kernels.Variant{{Name: sample.Resident}, {Name: sample.Roundtrip}}
-	harness := protocol.HarnessOf(params)
-	plain := !harness.ColdCache && harness.Inflight == 1
-	if plain && l.run.cores > 1 && (w.UnitsPerFrame > 0 && splits || l.run.workloads.With != nil) {
-		variants = append(variants, kernels.Variant{Name: sample.Mixed, Size: l.run.decidingSize(w)})
+	if protocol.HarnessOf(params).OneAtATime() && l.run.cores > 1 && (w.UnitsPerFrame > 0 && splits || l.run.workloads.With != nil) {
+		variants = append(variants, kernels.Variant{Name: sample.Mixed, Size: l.run.config.decidingSize(w)})
 	}
 	return variants
 }
@@ -100,64 +103,43 @@ func timesOverhead(variant string) bool {
 	return variant == sample.Empty || variant == sample.Noop || variant == sample.Chain
 }
 
-func (r *Run) sizesOf(w *kernels.Workload) []uint64 {
-	if r.config.Sizes != nil {
-		return r.config.Sizes
-	}
-	if r.config.Quick && w.QuickUpTo > 0 {
-		return slices.DeleteFunc(slices.Clone(w.Sizes), func(size uint64) bool { return size > w.QuickUpTo })
-	}
-	return w.Sizes
-}
-
-// decidingSize is the size nearest to one frame's, or else the largest.
-func (r *Run) decidingSize(w *kernels.Workload) uint64 {
-	sizes := r.sizesOf(w)
-	best := sizes[len(sizes)-1]
-	distance := func(size uint64) float64 { return math.Abs(math.Log(float64(size) / float64(w.UnitsPerFrame))) }
-	for _, size := range sizes {
-		if w.UnitsPerFrame > 0 && distance(size) < distance(best) {
-			best = size
-		}
-	}
-	return best
-}
-
 func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params sample.Params) error {
-	sizes, deciding := l.run.sizesOf(w), l.run.decidingSize(w)
+	config := l.run.config
+	sizes, deciding := config.sizesOf(w), config.decidingSize(w)
 	if variant.Size != 0 {
 		sizes = []uint64{variant.Size}
 	}
 	for _, size := range sizes {
-		t := &task{}
-		t.Case = sample.Case{Workload: w.Name, Params: params.String(), Variant: variant.Name, Size: size}
-		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || l.run.config.Sustain > 0)
-		t.Optional = l.run.config.Sizes == nil && size > max(w.Essential, w.UnitsPerFrame, sizes[0]) && !t.Deciding
+		t := &task{workload: w, plain: l.locate(sample.Case{Workload: w.Name, Params: params.String(), Variant: variant.Name, Size: size})}
+		t.Case = t.plain
+		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || config.Sustain > 0)
+		t.DefaultOnly = config.Sizes == nil && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
+		t.Optional = t.DefaultOnly
 		if l.seen[t.Case] {
 			continue
 		}
 		l.seen[t.Case] = true
-		if len(l.seen) > maxCases {
-			return errTooManyCases
-		}
-		if err := l.add(w, t, params); err != nil {
+		if err := l.add(t, params); err != nil {
 			return err
+		}
+		if len(l.tasks)+len(l.skipped) > maxCases {
+			return errTooManyCases
 		}
 	}
 	return nil
 }
 
-// add asks the workload about a case, so that a mistake in the params ends the run before it begins.
-func (l *caseList) add(w *kernels.Workload, t *task, params sample.Params) error {
-	if w.Granule > 1 && t.Size%w.Granule != 0 {
-		l.skip(t.Case, fmt.Sprintf("the size must be a multiple of %d", w.Granule))
+// add asks the workload about a plain case, so that a mistake in the params ends the run before it begins.
+func (l *caseList) add(t *task, params sample.Params) error {
+	if granule := t.workload.Granule; granule > 1 && t.Size%granule != 0 {
+		l.skip(t.Case, fmt.Sprintf("the size must be a multiple of %d", granule))
 		return nil
 	}
 	request := kernels.Request{Variant: t.Variant, Size: t.Size, Params: params}
 	if !protocol.IsCPU(l.device) {
 		request.Device = &l.device
 	}
-	batch, err := w.Batch(request)
+	batch, err := t.workload.Batch(request)
 	switch _, unsupported := errors.AsType[gpu.UnsupportedError](err); {
 	case errors.Is(err, kernels.ErrMeaningless):
 	case unsupported:
@@ -165,10 +147,60 @@ func (l *caseList) add(w *kernels.Workload, t *task, params sample.Params) error
 	case err != nil:
 		return err
 	default:
-		t.Case, t.hostBytes = l.locate(t.Case), batch.HostBytes
-		l.tasks = append(l.tasks, t)
+		t.hostBytes = batch.HostBytes
+		l.addWays(t, protocol.HarnessOf(params))
 	}
 	return nil
+}
+
+// addWays adds a plain case, then its other ways of running, and those that are paced.
+func (l *caseList) addWays(plain *task, harness protocol.Harness) {
+	config, w := l.run.config, plain.workload
+	var ways []protocol.Way
+	var bestOf sample.Case
+	if !protocol.IsCPU(l.device) {
+		var forced bool
+		ways, forced = forcedWays(w, plain.Variant, l.device, config.Params)
+		switch {
+		case forced:
+		case plain.Variant == sample.Chain && l.device.Graphs:
+			ways = []protocol.Way{{Submit: protocol.Submit{Graph: true}}}
+		case w.Variants == nil && harness.OneAtATime() && !config.VerifyOnly:
+			bestOf = scoutedFor(plain.Case)
+		}
+	}
+	inWays := func(fps float64) (tasks []*task) {
+		if bestOf != (sample.Case{}) {
+			best := plain.inWay(protocol.Way{}, fps)
+			best.bestOf = bestOf
+			return []*task{best}
+		}
+		for _, way := range ways {
+			tasks = append(tasks, plain.inWay(way, fps))
+		}
+		return tasks
+	}
+	l.tasks = append(append(l.tasks, plain), inWays(0)...)
+	if plain.Variant == sample.Mixed || timesOverhead(plain.Variant) || !harness.OneAtATime() {
+		return
+	}
+	for _, fps := range config.frameRates(w, plain.Size) {
+		paced := inWays(fps)
+		if paced == nil {
+			paced = []*task{plain.inWay(protocol.Way{}, fps)}
+		}
+		l.paced = append(l.paced, paced...)
+	}
+}
+
+// scoutedFor is the case whose best way a plain case takes. Beside the cores, the GPU moves its data as a round trip does.
+func scoutedFor(plain sample.Case) sample.Case {
+	if plain.Variant == sample.Mixed {
+		params := sample.ParseParams(plain.Params)
+		delete(params, sample.ParamWith)
+		plain.Variant, plain.Params = sample.Roundtrip, params.String()
+	}
+	return plain
 }
 
 func (l *caseList) locate(c sample.Case) sample.Case {

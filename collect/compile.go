@@ -30,7 +30,7 @@ func (r *Run) tryCompilingOn(ctx context.Context, list *caseList) error {
 	defer compiler.stop()
 	tried := map[string]bool{}
 	for _, t := range list.tasks {
-		if tried[t.Workload] || !r.workloads.Named(t.Workload).FromFile {
+		if tried[t.Workload] || !t.workload.FromFile {
 			continue
 		}
 		tried[t.Workload] = true

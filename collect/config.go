@@ -25,6 +25,9 @@ type Config struct {
 	Devices  []string            // parts of names, or indexes; all hardware when empty
 	Sizes    []uint64            // each workload's own when empty
 	Params   map[string][]string // values to sweep, by name
+	Frame    Frame               // 1920x1080 when zero
+	FPS      float64             // 30 when zero
+	Cores    int                 // that the program can spare; all when zero
 	Rounds   int
 	Timeout  time.Duration // how long a child may make no progress
 

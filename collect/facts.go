@@ -45,6 +45,8 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	s.text(sample.FactSeed, fmt.Sprint("s", r.config.Seed))
 	s.text(sample.FactOS, runtime.GOOS+"/"+runtime.GOARCH)
 	s.text(sample.FactStarted, started.UTC().Format(time.RFC3339))
+	s.text(sample.FactFrame, r.config.frame().String())
+	s.text(sample.FactFPS, formatFPS(r.config.fps()))
 	s.number(sample.FactHostResolution, float64(clock.Resolution()))
 	for _, w := range r.workloads.Measured {
 		s.about = sample.Case{Run: r.id, Workload: w.Name}
@@ -57,6 +59,11 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	for _, list := range r.lists {
 		s.about = list.locate(sample.Case{})
 		s.device(list.device)
+		if variant := sharingVariant(list); variant != "" {
+			s.about.Variant = variant
+			s.number(sample.FactCores, float64(r.cores))
+			s.about.Variant = ""
+		}
 		for _, w := range r.workloads.Measured {
 			s.about.Workload = w.Name
 			if !protocol.IsCPU(list.device) && w.Hash != nil {
@@ -67,11 +74,22 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	return s.facts
 }
 
+// sharingVariant is the variant in which a device's tasks use all the cores that can be spared, or "" where none does.
+func sharingVariant(list *caseList) string {
+	for _, t := range list.tasks {
+		if t.Variant == sample.AllCores || t.Variant == sample.Mixed {
+			return t.Variant
+		}
+	}
+	return ""
+}
+
 func (s *factSheet) workload(w *kernels.Workload) {
 	s.text(sample.FactUnit, w.Unit)
 	s.number(sample.FactBytesPerUnit, w.BytesPerUnit)
 	s.number(sample.FactUnitsPerFrame, float64(w.UnitsPerFrame))
 	s.text(sample.FactGroup, w.Group)
+	s.text(sample.FactOwnParams, strings.Join(ownWayParams(w), " "))
 	if w.Path != "" {
 		s.text(sample.FactKind, sample.KindBandwidth)
 		s.text(sample.FactPath, w.Path)

@@ -16,16 +16,17 @@ const maxInflight = 64
 
 // checkParams refuses a param that no workload has, or a value that one does not take.
 func checkParams(given map[string][]string, workloads []*kernels.Workload) error {
-	known := slices.Clone(protocol.HarnessParams)
-	for _, w := range workloads {
-		known = append(known, w.Params...)
-	}
 	var names []string
-	for _, p := range known {
+	for _, p := range slices.Concat(protocol.HarnessParams, wayParams) {
 		names = append(names, p.Name)
-		for _, value := range given[p.Name] {
-			if !p.Open && !slices.Contains(p.Values, value) {
-				return fmt.Errorf("--param %s takes %s, not %q", p.Name, strings.Join(p.Values, ", "), value)
+	}
+	for _, w := range workloads {
+		for _, p := range w.Params {
+			names = append(names, p.Name)
+		}
+		for _, p := range paramsOf(w) {
+			if err := checkValues(w, p, given[p.Name], workloads); err != nil {
+				return err
 			}
 		}
 	}
@@ -43,15 +44,48 @@ func checkParams(given map[string][]string, workloads []*kernels.Workload) error
 	return nil
 }
 
+// paramsOf lists a workload's own params, and those of the harness that it does not take the name of.
+func paramsOf(w *kernels.Workload) []kernels.Param {
+	others := slices.Concat(protocol.HarnessParams, wayParams)
+	return slices.Concat(w.Params, slices.DeleteFunc(others, func(p kernels.Param) bool { return hasParam(w, p.Name) }))
+}
+
+// checkValues judges the values that are given for a param of w. Where another of
+// the workloads takes a value under the same name, it is meant for that one.
+func checkValues(w *kernels.Workload, p kernels.Param, values []string, workloads []*kernels.Workload) error {
+	for _, value := range values {
+		takenBy := func(other *kernels.Workload) bool {
+			return slices.ContainsFunc(paramsOf(other), func(q kernels.Param) bool { return q.Name == p.Name && takes(q, value) })
+		}
+		if !slices.ContainsFunc(workloads, takenBy) {
+			return fmt.Errorf("--param %s takes %s, not %q", p.Name, strings.Join(p.Values, ", "), value)
+		}
+		if hasParam(w, p.Name) {
+			continue
+		}
+		if err := checkWayValue(p.Name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func takes(p kernels.Param, value string) bool { return p.Open || slices.Contains(p.Values, value) }
+
+// takenValues lists the given values that a param takes.
+func takenValues(p kernels.Param, given map[string][]string) []string {
+	return slices.DeleteFunc(slices.Clone(given[p.Name]), func(value string) bool { return !takes(p, value) })
+}
+
 // sweep gives every combination of a workload's params, and of the harness's params that are given.
 func sweep(w *kernels.Workload, given map[string][]string) ([]sample.Params, error) {
 	var names []string
 	var values [][]string
 	for _, p := range w.Params {
 		names = append(names, p.Name)
-		switch {
-		case given[p.Name] != nil:
-			values = append(values, given[p.Name])
+		switch taken := takenValues(p, given); {
+		case len(taken) > 0:
+			values = append(values, taken)
 		case p.Swept:
 			values = append(values, p.Values)
 		default:

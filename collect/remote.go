@@ -17,18 +17,23 @@ type learnt struct {
 	passed    []verify.Pass
 	fullSpeed map[gpu.Info]timing.FullSpeed
 	growth    map[sample.Case]timing.Growth // by series
-	hung      map[sample.Case]bool          // by series
+	hungAt    map[sample.Case]uint64        // the size, by series
 }
 
 func newLearnt() *learnt {
-	return &learnt{fullSpeed: map[gpu.Info]timing.FullSpeed{}, growth: map[sample.Case]timing.Growth{}, hung: map[sample.Case]bool{}}
+	return &learnt{fullSpeed: map[gpu.Info]timing.FullSpeed{}, growth: map[sample.Case]timing.Growth{}, hungAt: map[sample.Case]uint64{}}
 }
 
-// seriesOf is a case without its size. A mixed case's GPU runs the resident series.
-func seriesOf(c sample.Case) sample.Case {
+// series is a task's case with only what decides how its time grows: not the size,
+// nor how it is submitted or paced. A mixed case's is that of its GPU's part.
+func (t *task) series() sample.Case {
+	c := t.inWay(protocol.Way{Transfer: t.Way.Transfer}, 0).Case
 	c.Size = 0
 	if c.Variant == sample.Mixed {
-		c.Variant = sample.Resident
+		c = scoutedFor(c)
+		if t.Way.Transfer == (protocol.Transfer{}) {
+			c.Variant = sample.Resident
+		}
 	}
 	return c
 }
@@ -46,14 +51,23 @@ type remote struct {
 // An openError says that a child could not open the device.
 type openError struct{ error }
 
+// endsRound tells an error after which no task can run from a task's own.
+func endsRound(ctx context.Context, err error) bool {
+	_, lost := errors.AsType[openError](err)
+	return lost || err != nil && ctx.Err() != nil
+}
+
 // do returns the task's own error, an openError, or the cause of ctx's end.
 func (r *remote) do(ctx context.Context, t *task) (protocol.Outcome, error) {
+	series := t.series()
+	if size, hung := r.learnt.hungAt[series]; hung && t.Size > size && !t.Admitted {
+		return protocol.Outcome{Skipped: "a smaller size hung"}, nil
+	}
 	if r.child == nil {
 		if err := r.open(ctx); err != nil {
 			return protocol.Outcome{}, openError{err}
 		}
 	}
-	series := seriesOf(t.Case)
 	t.Growth = r.learnt.growth[series]
 	// A reference may sort all its bytes in one step, with no sign of progress.
 	reply, err := r.child.ask(ctx, protocol.Request{Measure: &t.Task}, r.timeout+50*time.Duration(t.hostBytes))
@@ -63,7 +77,9 @@ func (r *remote) do(ctx context.Context, t *task) (protocol.Outcome, error) {
 		r.learnt.growth[series] = o.Growth
 	}
 	if err != nil {
-		r.learnt.hung[series] = errors.Is(err, errHung)
+		if errors.Is(err, errHung) {
+			r.learnt.hungAt[series] = t.Size
+		}
 		r.stop()
 		return o, err
 	}

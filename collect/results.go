@@ -41,7 +41,7 @@ func (r *results) record(t *task, round int, o protocol.Outcome, cause error) er
 		r.states[t.Case] = omitted
 		return nil
 	case o.Skipped != "":
-		return r.skip(t.Case, o.Skipped, t.Optional)
+		return r.skip(t.Case, o.Skipped, t.DefaultOnly)
 	}
 	r.states[t.Case] = unverified
 	if slices.ContainsFunc(o.Set.Facts, func(f sample.Fact) bool { return f.Name == sample.FactVerified }) {
@@ -52,6 +52,23 @@ func (r *results) record(t *task, round int, o protocol.Outcome, cause error) er
 
 // ended reports whether a case has failed or been skipped, and so takes no part in later rounds.
 func (r *results) ended(c sample.Case) bool { return r.states[c] >= failed }
+
+func (r *results) failed(c sample.Case) bool { return r.states[c] == failed }
+
+// measured reports whether a case has run, and has not ended since.
+func (r *results) measured(c sample.Case) bool {
+	return r.states[c] == passed || r.states[c] == unverified
+}
+
+// hasCases reports whether any case of a device has run.
+func (r *results) hasCases(device sample.Case) bool {
+	for c, s := range r.states {
+		if c.Backend == device.Backend && c.Device == device.Device && s != skipped {
+			return true
+		}
+	}
+	return false
+}
 
 func (r *results) fail(c sample.Case, round int, name, reason string) error {
 	r.states[c] = failed

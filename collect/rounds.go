@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,29 +40,29 @@ func (c *coordinator) rounds(ctx context.Context) error {
 			}
 		}
 	}
+	cpuEnds, err := c.endCPUSweeps(ctx)
+	if err != nil {
+		return err
+	}
 	for round := 1; round <= c.run.config.Rounds; round++ {
 		for _, list := range c.run.lists {
-			if round == 1 && protocol.IsCPU(list.device) {
-				c.matchGPUs(list)
-			}
-			if err := c.round(ctx, list, round); err != nil {
+			if err := c.round(ctx, list, round, cpuEnds); err != nil {
 				return err
 			}
-			list.tasks = slices.DeleteFunc(list.tasks, func(t *task) bool { return c.results.ended(t.Case) })
 		}
 	}
 	return nil
 }
 
-// matchGPUs ends the CPU's default sweeps where the GPUs' ended: no ratio could use more.
-func (c *coordinator) matchGPUs(cpu *caseList) {
-	largest := map[string]uint64{}
-	for _, list := range c.run.lists[:len(c.run.lists)-1] {
-		for _, t := range list.tasks {
-			largest[t.Workload] = max(largest[t.Workload], t.Size)
-		}
+func (c *coordinator) endCPUSweeps(ctx context.Context) (sweepEnds, error) {
+	list := c.run.cpuList()
+	worker := c.newRemote(list, 1)
+	defer worker.stop()
+	ends, err := c.findEnds(ctx, worker, list, nil)
+	if err != nil {
+		return nil, c.interrupted(ctx, list, 1, err)
 	}
-	cpu.tasks = slices.DeleteFunc(cpu.tasks, func(t *task) bool { return t.Optional && largest[t.Workload] > 0 && t.Size > largest[t.Workload] })
+	return ends, c.endSweeps(list, ends)
 }
 
 func (c *coordinator) newRemote(list *caseList, round int) *remote {
@@ -74,38 +75,86 @@ func (c *coordinator) newRemote(list *caseList, round int) *remote {
 	}
 }
 
-// round measures one device's cases once.
-func (c *coordinator) round(ctx context.Context, list *caseList, round int) error {
+// round measures one device's cases once, and leaves in the list those that go on to the next round.
+func (c *coordinator) round(ctx context.Context, list *caseList, round int, cpuEnds sweepEnds) error {
 	worker := c.newRemote(list, round)
 	defer worker.stop()
-	for i, t := range list.tasks {
-		c.results.sinks.Progress(round, list.device, c.done, c.done+c.remaining(list, round)-i)
-		c.done++
-		outcome, cause := protocol.Outcome{Skipped: "a smaller size hung"}, error(nil)
-		if t.Admitted || !c.learnt.hung[seriesOf(t.Case)] {
-			outcome, cause = worker.do(ctx, t)
+	if round == 1 {
+		if err := c.prepareList(ctx, worker, list, cpuEnds); err != nil {
+			return c.interrupted(ctx, list, round, err)
 		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if _, lost := errors.AsType[openError](cause); lost {
-			return c.loseDevice(list, i, round, cause)
-		}
-		if err := c.results.record(t, round, outcome, cause); err != nil {
-			return err
-		}
-		t.Admitted = true // or else it has ended
 	}
+	scout := newScout(worker, c.results, c.run.config.Quick)
+	var kept []*task
+	sensed := false
+	for ; len(list.tasks) > 0; list.tasks = list.tasks[1:] {
+		c.results.sinks.Progress(round, list.device, c.done, c.done+c.remaining(list, round, len(kept)))
+		c.done++
+		if list.tasks[0].FPS > 0 && !sensed { // a paced GPU is nearly idle, and would read as slow and cool
+			sensed = true
+			if err := c.sense(ctx, worker, list, round); err != nil {
+				return err
+			}
+		}
+		t, err := c.measure(ctx, worker, scout, list.tasks[0])
+		if err != nil {
+			return c.interrupted(ctx, list, round, err)
+		}
+		if t != nil {
+			kept = append(kept, t)
+		}
+	}
+	list.tasks = slices.DeleteFunc(kept, func(t *task) bool { return c.results.ended(t.Case) })
+	if sensed {
+		return nil
+	}
+	return c.sense(ctx, worker, list, round)
+}
+
+// prepareList ends a device's default sweeps, before its first round.
+func (c *coordinator) prepareList(ctx context.Context, worker *remote, list *caseList, cpuEnds sweepEnds) error {
+	if protocol.IsCPU(list.device) {
+		c.matchGPUs(list)
+		return nil
+	}
+	ends, err := c.findEnds(ctx, worker, list, cpuEnds)
+	if err != nil {
+		return err
+	}
+	return c.endSweeps(list, ends)
+}
+
+// measure runs a task once, and records how it ended. It returns the task as it is
+// to run in later rounds, or nil where there was nothing to run.
+func (c *coordinator) measure(ctx context.Context, worker *remote, scout *scout, t *task) (_ *task, err error) {
+	if t.bestOf != (sample.Case{}) {
+		t, err = scout.resolve(ctx, t)
+	}
+	if t == nil || c.results.failed(t.plain) { // a failure there voids every way of running the case
+		return nil, err
+	}
+	outcome, cause := worker.do(ctx, t)
+	if endsRound(ctx, cause) {
+		return nil, cause
+	}
+	t.Admitted = true // or else it has ended
+	return t, c.results.record(t, int(worker.job.Round), outcome, cause)
+}
+
+func (c *coordinator) sense(ctx context.Context, worker *remote, list *caseList, round int) error {
 	if worker.child == nil {
 		return nil
 	}
 	return c.results.writeFacts(c.monitor.read(ctx, list, round)...)
 }
 
-// remaining counts the cases of this round from the current list on, and of all later rounds.
-func (c *coordinator) remaining(current *caseList, round int) (count int) {
+// remaining counts the tasks that are still to come in all rounds. The current list
+// holds those that are left of this round, and has kept some more for the next.
+func (c *coordinator) remaining(current *caseList, round, kept int) int {
+	later := c.run.config.Rounds - round
+	count := kept * later
 	for i, list := range c.run.lists {
-		count += len(list.tasks) * (c.run.config.Rounds - round)
+		count += len(list.tasks) * later
 		if i >= slices.Index(c.run.lists, current) {
 			count += len(list.tasks)
 		}
@@ -113,18 +162,25 @@ func (c *coordinator) remaining(current *caseList, round int) (count int) {
 	return count
 }
 
-// loseDevice gives up a device that would not open for task number next. An error
-// on the whole device would void its finished cases, so once it has any, only that task fails.
-func (c *coordinator) loseDevice(list *caseList, next, round int, cause error) error {
-	tasks, reason := list.tasks, "the device could not be opened: "+cause.Error()
+// interrupted deals with an error that has stopped a device's round. Unless it is an openError, it ends the run.
+func (c *coordinator) interrupted(ctx context.Context, list *caseList, round int, err error) error {
+	if _, lost := errors.AsType[openError](err); !lost || ctx.Err() != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	left, reason := list.tasks, "the device could not be opened: "+err.Error()
 	list.tasks = nil
-	if round == 1 && next == 0 {
+	// An error on the whole device would void its finished cases, so once it has any, only the next one fails.
+	if !c.results.hasCases(list.locate(sample.Case{})) {
 		return c.results.fail(list.locate(sample.Case{}), round, sample.FactError, reason)
 	}
-	err := c.results.fail(tasks[next].Case, round, sample.FactError, reason)
-	for _, t := range tasks[next+1:] {
+	left = slices.DeleteFunc(left, func(t *task) bool { return t.bestOf != sample.Case{} })
+	if len(left) == 0 {
+		return nil
+	}
+	err = c.results.fail(left[0].Case, round, sample.FactError, reason)
+	for _, t := range left[1:] {
 		if err == nil && !t.Admitted {
-			err = c.results.skip(t.Case, "the device was lost", t.Optional)
+			err = c.results.skip(t.Case, "the device was lost", t.DefaultOnly)
 		}
 	}
 	return err

@@ -22,7 +22,7 @@ type Run struct {
 	id        string
 	nonce     uint64
 	buildDir  string
-	cores     int
+	cores     int         // that the program can spare
 	lists     []*caseList // the CPU's is last
 }
 
@@ -39,6 +39,10 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	}
 	config.Rounds = cmp.Or(config.Rounds, DefaultRounds)
 	config.Timeout = max(cmp.Or(config.Timeout, DefaultTimeout), 2*protocol.Heartbeat, 3*config.MaxDispatch)
+
+	if err := checkFPS(config.fps()); err != nil {
+		return nil, fmt.Errorf("--fps: %w", err)
+	}
 
 	r := &Run{config: config, nonce: rand.Uint64()}
 	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
@@ -62,7 +66,11 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.cores = int(devices[len(devices)-1].Cores)
+	cores := int(devices[len(devices)-1].Cores)
+	if config.Cores > cores {
+		return nil, fmt.Errorf("--cores %d: this process has only %d", config.Cores, cores)
+	}
+	r.cores = cmp.Or(config.Cores, cores)
 	cases := 0
 	for _, device := range devices {
 		list, err := r.listCases(device)
@@ -82,6 +90,9 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 
 // Close removes what was built for the run.
 func (r *Run) Close() error { return os.RemoveAll(r.buildDir) }
+
+func (r *Run) gpuLists() []*caseList { return r.lists[:len(r.lists)-1] }
+func (r *Run) cpuList() *caseList    { return r.lists[len(r.lists)-1] }
 
 // Devices lists what the run measures, with the CPU last.
 func (r *Run) Devices() (devices []gpu.Info) {

@@ -96,6 +96,9 @@ type Buffer struct {
 	// Describe, when set, says more of a unit that is wrong: "phase 5".
 	UnitBytes uint64
 	Describe  func(unit uint64) string
+	// Indexed says that the kernel finds a unit's bytes by an offset that it reads
+	// from another buffer. A chunk of the batch then binds this one whole.
+	Indexed bool
 }
 
 // IsInput reports whether the program gives the buffer its contents.

@@ -17,9 +17,15 @@ import (
 
 // analysisFlags are those of every command that analyzes samples.
 func analysisFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "frame", DefaultText: "as collected, or " + verdict.ReferenceFrame.String(), Usage: "frame size, as `WIDTHxHEIGHT`"},
 		&cli.StringFlag{Name: "fps", DefaultText: "as collected, or " + strconv.Itoa(verdict.DefaultFPS), Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001"},
+	}, questionFlags()...)
+}
+
+// questionFlags are the analysisFlags that collect does not have too.
+func questionFlags() []cli.Flag {
+	return []cli.Flag{
 		&cli.StringFlag{Name: "batch", Usage: "decide at `N` units, such as 4096 or 64K", DefaultText: "one frame, or the largest size"},
 		&cli.StringSliceFlag{Name: "baseline", Usage: "a CPU rate in place of the measured one, as `WORKLOAD=20.997M/s`"},
 		&cli.StringFlag{Name: "unit-cost", Usage: "GPU `TIME` for one unit, such as 100ns, to find the batch that amortises the floor"},

@@ -100,7 +100,7 @@ func (p *process) read(name string) written {
 // sizes lists those at which a variant has samples of the whole on Vulkan.
 func (w written) sizes(variant string) (sizes []uint64) {
 	for _, s := range w.Series {
-		if s.Backend == "vulkan" && s.Variant == variant && s.Name == "" {
+		if s.Backend == "vulkan" && s.Variant == variant && !strings.Contains(s.Params, "memory=") && !strings.Contains(s.Params, "wait=") && s.Name == "" {
 			sizes = append(sizes, s.Size)
 		}
 	}

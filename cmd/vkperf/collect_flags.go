@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"vkperf/analyze/verdict"
 	"vkperf/collect"
 	"vkperf/collect/protocol"
 	"vkperf/kernels"
@@ -28,7 +29,9 @@ func workloadHelp() string {
 		}
 		text += "\n"
 	}
-	return text + "\nAll but dispatch also take --param cache=warm,cold  inflight=N  queue=in-order,out-of-order.\n"
+	return text + "\nAll but dispatch also take --param cache=warm,cold  inflight=N  queue=in-order,out-of-order.\n" +
+		"A kernel's best way of running is found for you. To force one: --param wait=idle,fence,poll  launch=graph\n" +
+		"memory=" + strings.Join(protocol.Memories, ",") + "  chunks=N  fps=N.\n"
 }
 
 // deviceFlags choose what is measured on.
@@ -46,10 +49,13 @@ func collectFlags() []cli.Flag {
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` for the samples: .csv, .csv.gz, or - for standard output",
 			DefaultText: "vkperf-DATE-TIME.csv"},
 		&cli.BoolFlag{Name: "force", Usage: "overwrite that file", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, and smaller sizes", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, smaller sizes, and no pacing", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "sizes", Aliases: []string{"blocks"}, Usage: "batch `SIZES`: 32400, 1K,64K, 1K..1M or 128..4096+128",
 			DefaultText: "each workload's sweep"},
 		&cli.StringSliceFlag{Name: "param", Usage: "sweep a param, as `KEY=V1,V2`"},
+		&cli.StringFlag{Name: "frame", Usage: "the frame that is paced and judged, as `WIDTHxHEIGHT`", DefaultText: verdict.ReferenceFrame.String()},
+		&cli.StringFlag{Name: "fps", Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001", DefaultText: strconv.Itoa(verdict.DefaultFPS)},
+		&cli.StringFlag{Name: "cores", Usage: "the `N` cores that your program can spare", DefaultText: "all"},
 		&cli.StringFlag{Name: "rounds", Usage: "`N` fresh processes for each device", DefaultText: strconv.Itoa(collect.DefaultRounds)},
 		&cli.StringFlag{Name: "iters", Usage: "`N` samples a round", DefaultText: "until the median is tight"},
 		&cli.StringFlag{Name: "warmup", Usage: "`N` executions before them", DefaultText: "until times settle"},
@@ -83,7 +89,11 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 	config.Workloads, config.With, config.Shader = c.Args().Slice(), c.String("with"), c.String("spv")
 	config.Quick, config.VerifyOnly, config.Label = c.Bool("quick"), c.Bool("verify-only"), c.String("label")
 	config.Command = recordedCommand(c.App.Metadata[argumentsKey].([]string))
+	var frame verdict.Frame
 	err = errors.Join(err,
+		parseFlag(c, "frame", verdict.ParseFrame, &frame),
+		parseFlag(c, "fps", parseFPS, &config.FPS),
+		parseFlag(c, "cores", countFrom(1, 1<<16), &config.Cores),
 		parseFlag(c, "rounds", countFrom(1, 10_000), &config.Rounds),
 		parseFlag(c, "iters", countFrom(1, 10_000_000), &config.Iters),
 		parseFlag(c, "warmup", countFrom(0, 10_000_000), &config.Warmup),
@@ -94,6 +104,7 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 	if err != nil {
 		return config, err
 	}
+	config.Frame = collect.Frame(frame)
 	if c.IsSet("sizes") {
 		if config.Sizes, err = kernels.ParseSizes(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
 			return config, fmt.Errorf("--sizes: %w", err)

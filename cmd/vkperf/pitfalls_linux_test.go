@@ -50,7 +50,7 @@ func TestTheDiscretePathsAreValid(t *testing.T) {
 	verify := func(what, cases string) {
 		vkperf(t, "collect --backend vulkan --verify-only --param inflight=1,2 "+what, env...).ends(exitDone).says(cases + " cases verified")
 	}
-	verify("vp9-mc upload download managed fill-copy --sizes 4K --param method=kernel,api --param memory=pageable,pinned", "21")
+	verify("vp9-mc upload download managed fill-copy --sizes 4K --param method=kernel,api --param memory=pageable,pinned", "25")
 	// Transfers that end on a slot's edge, just past it, and after the ring has come round.
 	verify("upload download --sizes 1M,1048592,4M,9437200", "16")
 	verify("vp9-mc --sizes 40001", "7")

@@ -23,7 +23,7 @@ func runCommand() *cli.Command {
 			"Examples:\n" +
 			"  vkperf run --quick\n" +
 			"  vkperf run my/kernel.toml -o idct.csv --fps 60",
-		Flags: slices.Concat(collectFlags(), analysisFlags(),
+		Flags: slices.Concat(collectFlags(), questionFlags(),
 			[]cli.Flag{&cli.StringFlag{Name: "title", Value: view.DefaultTitle, Usage: "`TEXT` at the top of the report"}}),
 		Action: runRun,
 	}

@@ -12,7 +12,9 @@ import (
 type Layout struct {
 	Workers, Cores int
 	Unpinned       bool // leaves a team of one to the scheduler, which knows the fast cores
-	Feeder         int  // with fewer workers than cores, the core that is left for the thread that feeds a GPU
+	// Sleeps has the threads sleep between runs, wherever the system puts them, as an OpenMP team does between frames.
+	Sleeps bool
+	Feeder int // with fewer workers than cores, the core that is left for the thread that feeds a GPU
 }
 
 // coreOf puts the workers on the last cores. One that would land on the feeder's core takes core 0.
@@ -23,11 +25,13 @@ func (l Layout) coreOf(worker int) int {
 	return 0
 }
 
-// A Team runs a CPU baseline on several cores. Its threads are pinned, and spin
-// between batches, as the best thread pool would. The goroutine that starts it
-// is its worker 0, and makes all calls on it.
+// A Team runs a CPU baseline on several cores. Unless its Layout sleeps, its threads
+// are pinned, and spin between batches, as the best thread pool would. The
+// goroutine that starts it is its worker 0, and makes all calls on it.
 type Team struct {
 	workers int
+	sleeps  bool
+	gate    gate // where the others sleep
 	others  sync.WaitGroup
 	leave   func()
 	meet    func() // barrier, bound once so that a run allocates nothing
@@ -44,17 +48,20 @@ type Team struct {
 
 // StartTeam starts the threads, which use their cores until Stop.
 func StartTeam(layout Layout) *Team {
-	t := &Team{workers: layout.Workers, leave: func() {}}
+	t := &Team{workers: layout.Workers, sleeps: layout.Sleeps, leave: func() {}}
 	t.meet = t.barrier
 	for worker := 1; worker < layout.Workers; worker++ {
 		t.others.Go(func() {
-			defer Occupy(layout.coreOf(worker), layout.Cores)()
-			for t.barrier(); t.reps >= 0; t.barrier() {
+			// A goroutine that is locked to its thread is slow to resume if Go preempts it, as it does after a long sleep.
+			if !layout.Sleeps {
+				defer Occupy(layout.coreOf(worker), layout.Cores)()
+			}
+			for runs := uint32(0); t.awaitRun(runs); runs++ {
 				t.work(worker, t.reps)
 			}
 		})
 	}
-	if !layout.Unpinned {
+	if !layout.Unpinned && !layout.Sleeps {
 		t.leave = Occupy(layout.coreOf(0), layout.Cores)
 	}
 	return t
@@ -63,7 +70,7 @@ func StartTeam(layout Layout) *Team {
 // Stop ends the threads.
 func (t *Team) Stop() {
 	t.reps = -1
-	t.barrier()
+	t.startRun()
 	t.others.Wait()
 	t.leave()
 }
@@ -71,8 +78,26 @@ func (t *Team) Stop() {
 // Run does reps batches, one after another.
 func (t *Team) Run(share kernels.Share, reps int) {
 	t.share, t.reps = share, reps
-	t.barrier()
+	t.startRun()
 	t.work(0, reps)
+}
+
+func (t *Team) startRun() {
+	if t.sleeps && t.workers > 1 {
+		t.gate.open()
+	} else {
+		t.barrier()
+	}
+}
+
+// awaitRun waits for the run that follows done of them. It is false when the team ends instead.
+func (t *Team) awaitRun(done uint32) bool {
+	if t.sleeps {
+		t.gate.await(done)
+	} else {
+		t.barrier()
+	}
+	return t.reps >= 0
 }
 
 func (t *Team) work(worker, reps int) {

@@ -56,13 +56,26 @@ type Job struct {
 
 // A Task is one case.
 type Task struct {
-	sample.Case
-	Deciding bool          // verdicts rest on this size, so it gets more samples
-	Optional bool          // only a default sweep asked for it
-	Admitted bool          // an earlier round found that it fits
-	Growth   timing.Growth // of the case's series, so far
+	sample.Case // its Params include those of Way and FPS
+	Way         Way
+	FPS         float64 // paces it; 0 for back to back
 
+	Deciding    bool          // verdicts rest on this size, so it gets more samples
+	DefaultOnly bool          // only a default sweep asked for this size
+	Optional    bool          // and that sweep may still end before it
+	Admitted    bool          // an earlier task found that it fits
+	Growth      timing.Growth // of the case's series, so far
+
+	// At most one of these is set, for less than a measurement.
 	CompileOnly bool // for Outcome.CompileError; nothing is executed
+	AdmitOnly   bool
+	Trial       *Trial
+}
+
+// A Trial asks for a Task's time in several ways of submitting it, for scouting. It gives no samples.
+type Trial struct {
+	Submits []Submit
+	BestNs  float64 // of any candidate so far; one that is clearly slower is given up early
 }
 
 // An Outcome is what came of a Task that did not end in an error.
@@ -71,6 +84,7 @@ type Outcome struct {
 	Mismatch string // how the output was wrong
 	Omitted  bool   // the case has turned out to mean nothing, and gets no row
 	Set      sample.Set
+	TrialNs  []float64 // for each of a Trial's Submits; infinite for one that the device lacks
 
 	CompileError string // the compiler's words, for a Task that is CompileOnly
 

@@ -35,6 +35,9 @@ func HarnessOf(params sample.Params) Harness {
 	}
 }
 
+// OneAtATime reports whether executions follow each other as in a plain loop, with nothing between them and none in flight.
+func (h Harness) OneAtATime() bool { return !h.ColdCache && h.Inflight == 1 }
+
 // CPUParams keeps the params that change the CPU's work.
 func CPUParams(w *kernels.Workload, params sample.Params) sample.Params {
 	kept := sample.Params{}

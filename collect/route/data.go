@@ -15,23 +15,50 @@ type Data struct {
 	route   Route
 	device  gpu.Device // nil on the CPU
 	buffers []copies   // parallels Batch.Buffers
+	chunks  []chunk
 	cleanup gpu.Cleanup
 }
 
 // copies are the allocations of one buffer's layout. Those that it lacks are nil.
-type copies struct{ bound, upload, download, original *allocation }
+type copies struct{ bound, upload, download, original, spare *allocation }
 
 type allocation struct {
 	buffer gpu.Buffer
 	memory gpu.Memory
+	image  bool
+}
+
+// hostBytes is the memory of an allocation that is not on the device.
+func (a *allocation) hostBytes() (bytes []byte) {
+	_ = a.buffer.Write(func(_ uint64, all []byte) { bytes = all }) // handing over the host's own memory cannot fail
+	return bytes
 }
 
 // input is the copy that every execution takes its input from.
 func (c copies) input() *allocation { return cmp.Or(c.upload, c.original, c.bound) }
 
-// Place allocates a batch's buffers, and writes its input. device is nil for the CPU.
-func (r Route) Place(batch *kernels.Batch, device gpu.Device) (_ *Data, err error) {
-	d := &Data{Batch: batch, route: r, device: device}
+// Check returns an UnsupportedError where a request's batch cannot take the route.
+func (r Route) Check(w *kernels.Workload, request kernels.Request, batch *kernels.Batch) error {
+	for _, declared := range batch.Buffers {
+		if err := r.suits(declared); err != nil {
+			return err
+		}
+	}
+	_, err := r.split(w, request, batch)
+	return err
+}
+
+// Place makes a request's batch, allocates its buffers, and writes its input. device is nil for the CPU.
+func (r Route) Place(w *kernels.Workload, request kernels.Request, device gpu.Device) (_ *Data, err error) {
+	batch, err := w.Batch(request)
+	if err != nil {
+		return nil, err
+	}
+	chunks, err := r.split(w, request, batch)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{Batch: batch, route: r, device: device, chunks: chunks}
 	defer d.cleanup.CloseIf(&err)
 	if batch.Prepare != nil {
 		if err := batch.Prepare(); err != nil {
@@ -44,8 +71,10 @@ func (r Route) Place(batch *kernels.Batch, device gpu.Device) (_ *Data, err erro
 			return nil, err
 		}
 		d.buffers = append(d.buffers, c)
-		if err := d.writeInput(declared, c.input()); err != nil {
-			return nil, err
+		for _, to := range []*allocation{c.input(), c.spare} {
+			if err := d.writeInput(declared, to); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return d, nil
@@ -55,31 +84,50 @@ func (r Route) Place(batch *kernels.Batch, device gpu.Device) (_ *Data, err erro
 func (d *Data) Close() error { return d.cleanup.Close() }
 
 func (d *Data) allocateCopies(declared kernels.Buffer) (c copies, err error) {
-	allocate := func(memory gpu.Memory) (a *allocation) {
+	err = d.route.suits(declared)
+	allocate := func(memory gpu.Memory, slack uint64) (a *allocation) {
 		if err == nil && memory != nowhere {
-			a, err = d.allocate(declared, memory)
+			a, err = d.allocate(declared, memory, slack)
 		}
 		return a
 	}
 	l := d.route.layoutOf(declared)
-	c = copies{bound: allocate(l.bound), upload: allocate(l.upload), download: allocate(l.download), original: allocate(l.original)}
+	if declared.Image != nil && d.device != nil && err == nil {
+		c.bound, err = d.allocateImage(*declared.Image)
+	} else {
+		c.bound = allocate(l.bound, l.slack)
+	}
+	c.upload, c.download, c.original, c.spare = allocate(l.upload, 0), allocate(l.download, 0), allocate(l.original, 0), allocate(l.spare, 0)
 	return c, err
 }
 
-func (d *Data) allocate(declared kernels.Buffer, memory gpu.Memory) (*allocation, error) {
+func (d *Data) allocate(declared kernels.Buffer, memory gpu.Memory, slack uint64) (*allocation, error) {
 	if d.device == nil || memory == gpu.Pageable {
-		return &allocation{gpu.NewHostBuffer(declared.Bytes), gpu.Pageable}, nil
+		return &allocation{buffer: gpu.NewHostBuffer(declared.Bytes), memory: gpu.Pageable}, nil
 	}
-	buffer, err := d.device.NewBuffer(declared.Bytes, memory)
+	buffer, err := d.device.NewBuffer(4*kernels.CeilDiv(declared.Bytes, 4)+slack, memory)
 	if err != nil {
 		return nil, err
 	}
 	d.cleanup.Add(buffer.Close)
-	return &allocation{buffer, memory}, nil
+	if buffer.Size() > declared.Bytes {
+		buffer = gpu.Window(buffer, 0, declared.Bytes)
+	}
+	return &allocation{buffer: buffer, memory: memory}, nil
+}
+
+func (d *Data) allocateImage(image gpu.Image) (*allocation, error) {
+	buffer, err := gpu.NewImage(d.device, image)
+	if err != nil {
+		return nil, err
+	}
+	d.cleanup.Add(buffer.Close)
+	return &allocation{buffer: buffer, memory: gpu.OnDevice, image: true}, nil
 }
 
 func (d *Data) writeInput(declared kernels.Buffer, to *allocation) error {
 	switch {
+	case to == nil:
 	case declared.Fill != nil:
 		return host.Fill(to.buffer, declared.Fill)
 	case declared.IsInput():
@@ -90,7 +138,7 @@ func (d *Data) writeInput(declared kernels.Buffer, to *allocation) error {
 
 // set gives every byte of an allocation one value.
 func (d *Data) set(a *allocation, value byte) error {
-	if a.memory != gpu.OnDevice {
+	if a.memory != gpu.OnDevice || a.image || a.buffer.Size()%4 != 0 {
 		return host.Fill(a.buffer, host.Constant(value))
 	}
 	commands, err := d.device.Record(gpu.Plan{Steps: []gpu.Step{gpu.Fill{Dst: a.buffer, Value: 0x01010101 * uint32(value)}}})

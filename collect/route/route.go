@@ -11,14 +11,16 @@ import (
 // anywhere but the device, each execution moves them.
 type Route struct {
 	In, Out gpu.Memory
+	Chunks  int // parts whose uploads, kernels and downloads overlap; 0 for one piece
+	// Rewritten keeps a spare copy of each input, from which Data.Producer writes it again.
+	Rewritten bool
 }
 
-var (
-	// Resident moves nothing: the data is already where the kernel or the baseline works on it.
-	Resident = Route{In: gpu.OnDevice, Out: gpu.OnDevice}
-	// Pageable is the plain round trip, from and to ordinary memory.
-	Pageable = Route{In: gpu.Pageable, Out: gpu.Pageable}
-)
+// Resident moves nothing: the data is already where the kernel or the baseline works on it.
+var Resident = Route{In: gpu.OnDevice, Out: gpu.OnDevice}
+
+// Transfers reports whether an execution includes the bytes' way from and to the host.
+func (r Route) Transfers() bool { return r.In != gpu.OnDevice }
 
 // nowhere stands for a copy that a buffer does not have.
 const nowhere gpu.Memory = -1
@@ -29,20 +31,55 @@ type layout struct {
 	upload   gpu.Memory // copied into it in each execution
 	download gpu.Memory // copied from it in each execution
 	original gpu.Memory // restores it between executions, outside the timed span
+	spare    gpu.Memory // holds the input for Data.Producer
+	slack    uint64     // unused bytes after the bound copy
 }
 
 func (r Route) layoutOf(b kernels.Buffer) layout {
-	l := layout{bound: b.Memory, upload: nowhere, download: nowhere, original: nowhere}
-	if b.IsInput() && r.In != gpu.OnDevice {
-		l.upload = r.In
+	l := layout{bound: b.Memory, upload: nowhere, download: nowhere, original: nowhere, spare: nowhere}
+	switch {
+	case r.maps(b):
+		l.bound = gpu.Mapped
+	case r.Transfers():
+		if b.IsInput() {
+			l.upload = r.In
+		}
+		if b.IsOutput() {
+			l.download = r.Out
+		}
 	}
-	if b.IsOutput() && r.Out != gpu.OnDevice {
-		l.download = r.Out
-	}
-	if b.Role == kernels.InPlace && l.upload == nowhere {
+	switch {
+	case b.Role != kernels.InPlace || l.upload != nowhere:
+	case l.bound == gpu.Mapped:
+		l.original = gpu.Pageable
+	default:
 		l.original = l.bound
 	}
+	if r.Rewritten && b.IsInput() {
+		l.spare = gpu.Pageable
+	}
+	// A chunk's kernel may follow offsets that were meant for the whole batch. That
+	// gives a wrong result, which rules chunks out, and must not harm other memory.
+	if r.Chunks > 0 && b.UnitBytes > 0 && !b.Indexed {
+		l.slack = b.Bytes
+	}
 	return l
+}
+
+// maps reports whether the kernel works on the program's own copy of a buffer.
+func (r Route) maps(b kernels.Buffer) bool {
+	return b.IsInput() && r.In == gpu.Mapped || b.IsOutput() && r.Out == gpu.Mapped
+}
+
+// suits returns an UnsupportedError for a buffer that cannot take the route.
+func (r Route) suits(b kernels.Buffer) error {
+	switch {
+	case r.maps(b) && b.Image != nil:
+		return gpu.Unsupported("%s is an image, which cannot be kept in mapped memory", b.Name)
+	case b.Role == kernels.InPlace && r.In != r.Out:
+		return gpu.Unsupported("%s is both input and output, so it cannot be mapped one way only", b.Name)
+	}
+	return nil
 }
 
 // A Footprint is the bytes that something holds in the host's memory and in the device's.
@@ -71,7 +108,8 @@ func (r Route) Footprint(batch *kernels.Batch, device gpu.Type) Footprint {
 	total := Footprint{Host: batch.HostBytes}
 	for _, b := range batch.Buffers {
 		l := r.layoutOf(b)
-		for _, memory := range []gpu.Memory{l.bound, l.upload, l.download, l.original} {
+		total = total.Plus(FootprintOf(l.slack, l.bound, device))
+		for _, memory := range []gpu.Memory{l.bound, l.upload, l.download, l.original, l.spare} {
 			total = total.Plus(FootprintOf(b.Bytes, memory, device))
 		}
 	}

@@ -1,14 +1,19 @@
 package route
 
 import (
+	"cmp"
+
 	"vkperf/gpu"
 	"vkperf/kernels"
 )
 
 // Plan gives the batch's steps on the GPU, with the route's transfers around them.
 func (d *Data) Plan(compile kernels.Compiler) (gpu.Plan, error) {
+	if d.chunks != nil {
+		return d.overlap(compile)
+	}
 	plan, err := d.Batch.Plan(d.Bound(), compile)
-	if err != nil || d.route == Resident {
+	if err != nil {
 		return plan, err
 	}
 	var upload, download []gpu.Step
@@ -20,10 +25,15 @@ func (d *Data) Plan(compile kernels.Compiler) (gpu.Plan, error) {
 			download = append(download, gpu.Copy{Dst: c.download.buffer, Src: c.bound.buffer})
 		}
 	}
-	plan.Steps = []gpu.Step{
-		gpu.Section{Name: "upload", Steps: upload}, gpu.Barrier{},
-		gpu.Section{Name: "kernel", Steps: plan.Steps}, gpu.Barrier{},
-		gpu.Section{Name: "download", Steps: download},
+	if upload == nil && download == nil {
+		return plan, nil
+	}
+	plan.Steps = []gpu.Step{gpu.Section{Name: "kernel", Steps: plan.Steps}}
+	if upload != nil {
+		plan.Steps = append([]gpu.Step{gpu.Section{Name: "upload", Steps: upload}, gpu.Barrier{}}, plan.Steps...)
+	}
+	if download != nil {
+		plan.Steps = append(plan.Steps, gpu.Barrier{}, gpu.Section{Name: "download", Steps: download})
 	}
 	return plan, nil
 }
@@ -37,8 +47,24 @@ func (d *Data) Restores() (onDevice []gpu.Step, onHost []gpu.HostCopy) {
 		case c.original.memory == gpu.OnDevice:
 			onDevice = append(onDevice, gpu.Copy{Dst: c.bound.buffer, Src: c.original.buffer})
 		default:
-			onHost = append(onHost, gpu.HostCopy{Dst: c.bound.buffer.(gpu.HostBuffer), Src: c.original.buffer.(gpu.HostBuffer)})
+			onHost = append(onHost, gpu.HostCopy{Dst: c.bound.hostBytes(), Src: c.original.hostBytes()})
 		}
 	}
 	return onDevice, onHost
+}
+
+// Producer returns a function that writes the host's inputs again on one thread, as the
+// program does that makes each frame. It writes nothing unless the route is Rewritten.
+func (d *Data) Producer() func() {
+	var inputs []gpu.HostCopy
+	for _, c := range d.buffers {
+		if c.spare != nil {
+			inputs = append(inputs, gpu.HostCopy{Dst: cmp.Or(c.upload, c.bound).hostBytes(), Src: c.spare.hostBytes()})
+		}
+	}
+	return func() {
+		for _, input := range inputs {
+			copy(input.Dst, input.Src) // through the cache, unlike HostCopy.Do
+		}
+	}
 }

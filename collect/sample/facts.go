@@ -63,6 +63,7 @@ const (
 	FactError      = "error"                // the reason
 	FactDeviceTime = "device_time"          // DeviceTimeSeparate, per round; absent when both clocks timed the same executions
 	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
+	FactHostAccess = "host_access_ns"       // the part of each execution that stands for the host's slower use of a route's memory, per round
 	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
 	FactDiffering  = "differing_share"      // of a verified output's values, those not identical to the reference's, per round; absent for none
 	FactOwnThreads = "own_threads"          // the baseline starts threads itself, and was called once a batch with this many cores

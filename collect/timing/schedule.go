@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"math"
 	"time"
 
 	"vkperf/collect/host"
@@ -24,14 +23,21 @@ type Samples struct {
 type BackToBack struct {
 	WarmUp, Until Rule
 	Window        time.Duration // executions add up to one sample until it has lasted this long
+	// Prepares says that the executor works between executions. The CPU time is then read around each one, to leave that out.
+	Prepares bool
 }
 
 // Sample implements Schedule.
 func (b BackToBack) Sample(watch Stopwatch, e Executor) (Samples, error) {
+	meter := &cpuMeter{Executor: e}
+	if b.Prepares {
+		e = meter
+	}
 	take := func() (sample.Point, error) { return watch.Window(e, b.Window) }
 	if _, err := Repeat(b.WarmUp, take); err != nil {
 		return Samples{}, err
 	}
+	meter.used = 0
 	before, err := host.CPUTime()
 	if err != nil {
 		return Samples{}, err
@@ -41,24 +47,24 @@ func (b BackToBack) Sample(watch Stopwatch, e Executor) (Samples, error) {
 		return Samples{}, err
 	}
 	after, err := host.CPUTime()
-	var executions float64
-	for _, p := range points {
-		executions += float64(p.Reps)
+	used := after - before
+	if b.Prepares {
+		used = meter.used
 	}
-	return Samples{Points: points, CPUNs: math.Ceil(float64(after-before) / executions)}, err
+	return Samples{Points: points, CPUNs: perExecution(used, points)}, err
 }
 
 // Sustained is BackToBack for a set length of time, which shows what heat does.
 type Sustained struct {
-	WarmUp Rule
+	Burst  BackToBack // but for its Until; its Window grows so that a long run has a few thousand samples
 	Length time.Duration
-	Window time.Duration // as for BackToBack; it grows so that a long run has a few thousand samples
 }
 
 // Sample implements Schedule.
 func (s Sustained) Sample(watch Stopwatch, e Executor) (Samples, error) {
 	const mostSamples = 2000
-	samples, err := BackToBack{WarmUp: s.WarmUp, Until: Lasting(s.Length), Window: max(s.Window, s.Length/mostSamples)}.Sample(watch, e)
+	s.Burst.Until, s.Burst.Window = Lasting(s.Length), max(s.Burst.Window, s.Length/mostSamples)
+	samples, err := s.Burst.Sample(watch, e)
 	samples.Sustained = s.Length
 	return samples, err
 }

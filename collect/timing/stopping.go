@@ -66,6 +66,26 @@ func (r UntilPrecise) Enough(times []float64, spent time.Duration) bool {
 	return sorted[n/2+reach]-sorted[n/2-reach] <= 2*tolerance*sorted[n/2]
 }
 
+// UntilBeaten stops as soon as the samples show that they cannot beat Ns, and otherwise follows another rule.
+type UntilBeaten struct {
+	Ns float64
+	Or Rule
+}
+
+// Enough implements Rule.
+func (r UntilBeaten) Enough(times []float64, spent time.Duration) bool {
+	const clearlyBehind = 1.3
+	return len(times) > 0 && slices.Min(times) > clearlyBehind*r.Ns || r.Or.Enough(times, spent)
+}
+
+// Both stops when each of two rules has enough.
+type Both [2]Rule
+
+// Enough implements Rule.
+func (r Both) Enough(times []float64, spent time.Duration) bool {
+	return r[0].Enough(times, spent) && r[1].Enough(times, spent)
+}
+
 // Lasting samples for a length of time.
 type Lasting time.Duration
 

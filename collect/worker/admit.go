@@ -26,11 +26,12 @@ func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
 			return t.Growth, err
 		}
 	}
-	specs := w.specsFor(t.Case)
+	specs := w.specsFor(t)
 	if err := w.fitsMemory(specs, t.Optional); err != nil {
 		return t.Growth, err
 	}
 	probe := specs[0]
+	probe.route.Chunks = 0 // small sizes cannot be split, and a chunk is no longer than the whole
 	for growth := t.Growth; ; {
 		probe.request.Size = growth.Next(t.Size, max(probe.workload.Granule, 1))
 		if err := w.fitsTime(t, probe, growth); err != nil || probe.request.Size == t.Size {
@@ -48,8 +49,12 @@ func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
 func (w *worker) fitsTime(t protocol.Task, next partSpec, growth timing.Growth) error {
 	size, largest := next.request.Size, growth.Largest()
 	mayEnd := t.Optional && (!w.canStall(next.workload) || largest.Time >= provesStall)
-	if mayEnd && growth.Linear(size) > w.effort.slowest {
-		return beyondDefault(fmt.Sprint("take over ", w.effort.slowest))
+	slowest := w.effort.slowest
+	if t.Variant == sample.OneCore { // it is the slowest by far, and would end every other variant's sweep with its own
+		slowest *= 4
+	}
+	if mayEnd && growth.Linear(size) > slowest {
+		return beyondDefault(fmt.Sprint("take over ", slowest))
 	}
 	if predicted := growth.Worst(size); predicted > w.effort.maxDispatch {
 		return gpu.Unsupported("it would take about %v, as size %d took %v; the cap is %v, to stay clear of drivers' watchdogs (--max-dispatch raises it)",
@@ -64,6 +69,9 @@ func (w *worker) fitsMemory(specs []partSpec, optional bool) error {
 	for _, spec := range specs {
 		batch, err := spec.workload.Batch(spec.request)
 		if err != nil {
+			return err
+		}
+		if err := spec.route.Check(spec.workload, spec.request, batch); err != nil {
 			return err
 		}
 		need = need.Plus(w.footprint(spec, batch))

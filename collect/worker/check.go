@@ -37,18 +37,18 @@ func (w *worker) check(t protocol.Task) error {
 	if t.Admitted {
 		return nil
 	}
-	for _, spec := range w.specsFor(t.Case) {
+	for _, spec := range w.specsFor(t) {
 		if err := w.usesAllCores(spec); err != nil {
 			return err
 		}
-		if err := w.checkOnce(spec, t.Optional); err != nil {
+		if err := w.checkOnce(spec, t.DefaultOnly); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *worker) checkOnce(spec partSpec, optional bool) error {
+func (w *worker) checkOnce(spec partSpec, defaultOnly bool) error {
 	key := checkKeyOf(spec)
 	if result, done := w.checked[key]; done {
 		return result
@@ -65,18 +65,18 @@ func (w *worker) checkOnce(spec partSpec, optional bool) error {
 	series := key
 	series.size = 0
 	earlier, hasEarlier := w.checked[series]
-	if !hasOutput || optional && bytes > largestChecked && hasEarlier && earlier == nil {
+	if !hasOutput || defaultOnly && bytes > largestChecked && hasEarlier && earlier == nil {
 		return nil
 	}
-	err = w.checkThoroughly(spec, optional)
+	err = w.checkThoroughly(spec, defaultOnly)
 	if _, wrong := errors.AsType[verify.Mismatch](err); wrong || err == nil {
 		w.checked[key], w.checked[series] = err, errors.Join(earlier, err)
 	}
 	return err
 }
 
-func (w *worker) checkThoroughly(spec partSpec, optional bool) (err error) {
-	g, err := w.setUpGuarded(spec, !optional)
+func (w *worker) checkThoroughly(spec partSpec, defaultOnly bool) (err error) {
+	g, err := w.setUpGuarded(spec, !defaultOnly)
 	if err != nil {
 		return err
 	}
@@ -85,17 +85,30 @@ func (w *worker) checkThoroughly(spec partSpec, optional bool) (err error) {
 }
 
 // probe times a part without checking it. It runs between guards, since a kernel
-// that strays would otherwise crash before its fault could be named. A first
-// execution may compile, so it takes the better of two.
-func (w *worker) probe(spec partSpec) (_ time.Duration, err error) {
+// that strays would otherwise crash before its fault could be named. On mapped memory
+// a kernel may be far slower than there, so that route is probed as it is: its plain case has passed by then.
+func (w *worker) probe(spec partSpec) (time.Duration, error) {
+	if spec.route.In == gpu.Mapped || spec.route.Out == gpu.Mapped {
+		p, err := w.device.newPart(spec)
+		if err != nil {
+			return 0, err
+		}
+		took, err := betterOfTwo(func() (time.Duration, error) { return executeOnce(w.watch, p) })
+		return took, closeUnlessBroken(p, err)
+	}
 	g, err := w.setUpGuarded(spec, true)
 	if err != nil {
 		return 0, err
 	}
-	defer func() { err = closeUnlessBroken(g, err) }()
+	took, err := betterOfTwo(g.Run)
+	return took, closeUnlessBroken(g, err)
+}
+
+// betterOfTwo allows for a first execution that compiles.
+func betterOfTwo(run func() (time.Duration, error)) (time.Duration, error) {
 	best := timing.Never
 	for range 2 {
-		took, err := g.Run()
+		took, err := run()
 		if err != nil {
 			return 0, err
 		}

@@ -9,7 +9,7 @@ import (
 
 // compileOnly sets a task's GPU part up, and executes nothing.
 func (w *worker) compileOnly(t protocol.Task) (protocol.Outcome, error) {
-	spec := w.specsFor(t.Case)[0]
+	spec := w.specsFor(t)[0]
 	if err := w.fitsMemory([]partSpec{spec}, false); err != nil {
 		return protocol.Outcome{}, err
 	}

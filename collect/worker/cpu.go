@@ -28,7 +28,7 @@ func (w *worker) newCPUPart(spec partSpec) (*cpuPart, error) {
 	if err != nil {
 		return nil, err
 	}
-	placed, err := spec.place(nil)
+	placed, err := spec.route.Place(spec.workload, spec.request, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +72,7 @@ var evictionMemory = sync.OnceValue(func() []byte {
 func (p *cpuPart) parts() []part                        { return []part{p} }
 func (p *cpuPart) spec() partSpec                       { return p.partSpec }
 func (p *cpuPart) data() *route.Data                    { return p.placed }
+func (p *cpuPart) prepares() bool                       { return p.before != nil }
 func (p *cpuPart) Close() error                         { return p.placed.Close() }
 func (p *cpuPart) profile(profilePlan) (profile, error) { return noProfile, nil }
 
@@ -79,12 +80,12 @@ func (p *cpuPart) run(work func(timing.Executor) error) error {
 	return p.runOn(p.partSpec.layout, work)
 }
 
-// runOn keeps a team's threads spinning for as long as work takes.
+// runOn keeps a team's threads for as long as work takes.
 func (p *cpuPart) runOn(layout host.Layout, work func(timing.Executor) error) error {
 	defer p.partSpec.threads.hold()()
 	team := host.StartTeam(layout)
 	defer team.Stop()
-	return work(&cpuExecutor{team: team, share: p.share, before: p.before, reps: 1})
+	return work(&cpuExecutor{team: team, share: p.share, before: p.before, sleeps: layout.Sleeps, reps: 1})
 }
 
 func (p *cpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, _ profile) (sampled, error) {
@@ -93,7 +94,7 @@ func (p *cpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, _ pro
 		samples, err = schedule.Sample(watch, e)
 		return err
 	})
-	return wholeSeries(samples, p.before != nil), err
+	return wholeSeries(samples), err
 }
 
 // shortestSample is long enough that reading the clock does not count.
@@ -104,6 +105,7 @@ const shortestSample = 50 * time.Microsecond
 type cpuExecutor struct {
 	team          *host.Team
 	share, before kernels.Share
+	sleeps        bool // the team does, between executions
 	reps          int
 	slice         timing.TimeSlice
 }
@@ -112,7 +114,7 @@ func (e *cpuExecutor) Prepare() error {
 	if e.before != nil {
 		e.team.Run(e.before, 1)
 	}
-	if e.slice.Over() {
+	if !e.sleeps && e.slice.Over() {
 		e.team.Run(func(int, func()) { runtime.Gosched() }, 1)
 		e.slice.Restart()
 	}
@@ -125,7 +127,7 @@ func (e *cpuExecutor) Execute() (int, error) {
 }
 
 func (e *cpuExecutor) Finish(timed sample.Point) (sample.Point, error) {
-	if elapsed := time.Duration(timed.HostNs); e.before == nil && elapsed < shortestSample {
+	if elapsed := time.Duration(timed.HostNs); e.before == nil && !e.sleeps && elapsed < shortestSample {
 		e.reps = min(e.reps*int(min(shortestSample/max(elapsed, 1), 15)+1), 1<<20)
 	}
 	return timed, nil

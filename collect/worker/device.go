@@ -20,12 +20,14 @@ import (
 // A device is an open GPU, with what lives on it as long as the process does.
 type device struct {
 	gpu.Device
-	info     gpu.Info // as the parent describes it
-	watch    timing.Stopwatch
-	compiled map[kernelKey]*compiledKernel
-	evictor  *gpuPart // made on first use
-	spinner  *spinner // likewise
-	known    timing.FullSpeed
+	info      gpu.Info // as the parent describes it
+	watch     timing.Stopwatch
+	compiled  map[kernelKey]*compiledKernel
+	evictor   *gpuPart // made on first use
+	spinner   *spinner // likewise
+	known     timing.FullSpeed
+	loadedAt  time.Duration // when it last ran back to back, by the host's clock
+	hostCosts map[gpu.Memory]route.HostCost
 }
 
 func openDevice(job protocol.Job, watch timing.Stopwatch) (*device, error) {
@@ -37,7 +39,10 @@ func openDevice(job protocol.Job, watch timing.Stopwatch) (*device, error) {
 	if info := opened.Info(); info.Type != job.Device.Type || info.PCIAddress != job.Device.PCIAddress || info.Driver != job.Device.Driver {
 		return nil, errors.Join(fmt.Errorf("the device is gone: %s has taken its place", info.Name), opened.Close())
 	}
-	return &device{Device: opened, info: job.Device, watch: watch, compiled: map[kernelKey]*compiledKernel{}, known: job.FullSpeed}, nil
+	return &device{
+		Device: opened, info: job.Device, watch: watch, known: job.FullSpeed, loadedAt: clock.Now(),
+		compiled: map[kernelKey]*compiledKernel{}, hostCosts: map[gpu.Memory]route.HostCost{},
+	}, nil
 }
 
 // canHold returns an UnsupportedError where a batch that needs bytes of the device's memory does not fit.
@@ -52,6 +57,18 @@ func (d *device) canHold(batch *kernels.Batch, bytes uint64) error {
 		return gpu.Unsupported("it needs %s of the device's memory, and %s can be spared", mebibytes(bytes), mebibytes(room))
 	}
 	return nil
+}
+
+// hostCost measures each kind of memory once in a process.
+func (d *device) hostCost(memory gpu.Memory) (route.HostCost, error) {
+	if cost, known := d.hostCosts[memory]; known {
+		return cost, nil
+	}
+	cost, err := route.MeasureHostCost(d.Device, memory)
+	if err == nil {
+		d.hostCosts[memory] = cost
+	}
+	return cost, err
 }
 
 type kernelKey struct{ code, rest string }

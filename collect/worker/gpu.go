@@ -1,9 +1,11 @@
 package worker
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"vkperf/collect/protocol"
 	"vkperf/collect/route"
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
@@ -22,11 +24,13 @@ type gpuPart struct {
 	kernels  []*compiledKernel
 	firstUse bool             // one of the kernels had not run when the part was set up
 	before   []*gpu.Recording // precede each execution: they restore the input, and evict the cache
+	restores []gpu.HostCopy   // likewise, by the host
+	accessNs float64          // what the route's memory costs the host, for each execution
 	untimed  *gpuExecutor     // has none of the device's timers
 }
 
 func (d *device) newPart(spec partSpec) (_ *gpuPart, err error) {
-	placed, err := spec.place(d.Device)
+	placed, err := spec.route.Place(spec.workload, spec.request, d.Device)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +48,13 @@ func (d *device) newPart(spec partSpec) (_ *gpuPart, err error) {
 		return nil, err
 	}
 	p.plan.OutOfOrder = p.plan.OutOfOrder || spec.harness.OutOfOrder
-	p.before, err = p.recordPreparation()
+	p.accessNs, err = placed.HostAccessNs(d.hostCost)
+	if err != nil {
+		return nil, err
+	}
+	onDevice, onHost := placed.Restores()
+	p.restores = onHost
+	p.before, err = p.recordPreparation(onDevice)
 	if err != nil {
 		return nil, err
 	}
@@ -52,8 +62,8 @@ func (d *device) newPart(spec partSpec) (_ *gpuPart, err error) {
 	return p, err
 }
 
-func (p *gpuPart) recordPreparation() (before []*gpu.Recording, err error) {
-	if restore, _ := p.placed.Restores(); restore != nil {
+func (p *gpuPart) recordPreparation(restore []gpu.Step) (before []*gpu.Recording, err error) {
+	if restore != nil {
 		recording, err := p.recordOne(gpu.Plan{Steps: restore}, gpu.NoTimers)
 		if err != nil {
 			return nil, err
@@ -69,14 +79,20 @@ func (p *gpuPart) recordPreparation() (before []*gpu.Recording, err error) {
 
 // record returns an executor of the part's plan that keeps inflight submits in flight.
 func (p *gpuPart) record(timers gpu.Timers, inflight int) (*gpuExecutor, error) {
+	return p.recordAs(p.partSpec.submit, timers, inflight)
+}
+
+// recordAs is record for any way of submitting.
+func (p *gpuPart) recordAs(submit protocol.Submit, timers gpu.Timers, inflight int) (*gpuExecutor, error) {
 	plan := p.plan
+	plan.Wait, plan.Graph = cmp.Or(submit.Wait, plan.Wait), submit.Graph
 	if inflight > 1 {
-		if p.before != nil {
+		if p.prepares() {
 			return nil, gpu.Unsupported("submits cannot stay in flight when buffers are restored or the cache is evicted between them")
 		}
-		plan.Wait, plan.Steps = gpu.WaitFence, slices.Concat([]gpu.Step{gpu.Barrier{}}, plan.Steps)
+		plan.Wait, plan.Steps = cmp.Or(submit.Wait, gpu.WaitFence), slices.Concat([]gpu.Step{gpu.Barrier{}}, plan.Steps)
 	}
-	e := &gpuExecutor{before: p.before}
+	e := &gpuExecutor{before: p.before, restores: p.restores, accessNs: p.accessNs}
 	for range inflight {
 		recording, err := p.recordOne(plan, timers)
 		if err != nil {
@@ -99,6 +115,7 @@ func (p *gpuPart) recordOne(plan gpu.Plan, timers gpu.Timers) (*gpu.Recording, e
 func (p *gpuPart) parts() []part     { return []part{p} }
 func (p *gpuPart) spec() partSpec    { return p.partSpec }
 func (p *gpuPart) data() *route.Data { return p.placed }
+func (p *gpuPart) prepares() bool    { return p.before != nil || p.restores != nil }
 func (p *gpuPart) Close() error      { return p.cleanup.Close() }
 
 func (p *gpuPart) run(work func(timing.Executor) error) error {
@@ -118,7 +135,11 @@ func (p *gpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, prof 
 		point := &samples.Points[i]
 		point.DeviceNs = math.Round(separate.DeviceNs / float64(separate.Reps) * float64(point.Reps))
 	}
-	s := wholeSeries(samples, p.before != nil)
+	samples.CPUNs += p.accessNs
+	s := wholeSeries(samples)
+	if p.accessNs > 0 {
+		s.facts = append(s.facts, sample.Number(sample.FactHostAccess, p.accessNs))
+	}
 	if prof.wholes != nil {
 		s.facts = append(s.facts, sample.Fact{Name: sample.FactDeviceTime, Value: sample.DeviceTimeSeparate})
 	}

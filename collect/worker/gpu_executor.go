@@ -12,12 +12,17 @@ import (
 // A gpuExecutor submits a recorded plan and waits for it.
 type gpuExecutor struct {
 	before     []*gpu.Recording // run before each execution, outside the timed span
+	restores   []gpu.HostCopy   // likewise
+	accessNs   float64          // is added to each execution's time
 	recordings []*gpu.Recording // of one plan; more than one keeps submits in flight
 	inFlightNs float64          // the device's time for the last Execute, where submits stay in flight
 	slice      timing.TimeSlice
 }
 
 func (e *gpuExecutor) Prepare() error {
+	for _, restore := range e.restores {
+		copy(restore.Dst, restore.Src)
+	}
 	for _, recording := range e.before {
 		if err := recording.Run(); err != nil {
 			return err
@@ -72,6 +77,7 @@ func (e *gpuExecutor) Finish(timed sample.Point) (_ sample.Point, err error) {
 	if len(e.recordings) == 1 {
 		deviceNs, err = finish(e.recordings[0])
 	}
+	timed.HostNs += e.accessNs * float64(timed.Reps)
 	timed.DeviceNs = math.Round(deviceNs)
 	return timed, err
 }

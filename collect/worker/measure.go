@@ -19,12 +19,13 @@ import (
 // measured is one case in one round.
 type measured struct {
 	set     sample.Set
+	trialNs []float64     // in place of set, for a trial
 	fastest time.Duration // one execution of its first part; 0 if none was made
 }
 
 // measure sets a case up, verifies it, samples it, and verifies it again.
 func (w *worker) measure(t protocol.Task) (m measured, err error) {
-	s, err := w.setUp(w.specsFor(t.Case))
+	s, err := w.setUp(w.specsFor(t))
 	if err != nil {
 		return m, err
 	}
@@ -83,21 +84,20 @@ func (w *worker) executeAndVerify(s subject, marker byte) (time.Duration, error)
 // the time of the execution before them. It also returns the time of the fastest one.
 func (w *worker) sampleAndVerify(t protocol.Task, s subject, first time.Duration) (sampled, time.Duration, error) {
 	startUp := w.device.startUpCosts(s.parts()[0], first)
-	if err := w.device.wake(); err != nil {
-		return sampled{}, first, err
-	}
-	p, err := s.profile(profilePlan{watch: w.watch, budget: w.effort.sampling / 4, until: w.burstRule(t), first: first})
+	p, err := w.wakeAndProfile(t, s, first)
 	if err != nil {
 		return sampled{}, first, err
 	}
 	if err := mark(s, verify.SecondMarker); err != nil {
 		return sampled{}, first, err
 	}
-	warm := p.fastest != timing.Never && p.fastest > w.effort.sampling
 	resume := timing.PauseCollector()
-	all, err := s.sample(w.watch, w.scheduleFor(t, w.workloads.Named(t.Workload), warm), p)
+	all, err := s.sample(w.watch, w.scheduleFor(t, s.parts()[0], first, p), p)
 	resume()
 	w.sampled = true
+	if t.FPS == 0 {
+		w.device.noteLoad()
+	}
 	if err != nil {
 		return sampled{}, first, err
 	}
@@ -107,6 +107,17 @@ func (w *worker) sampleAndVerify(t protocol.Task, s subject, first time.Duration
 	}
 	all.series = slices.Concat(startUp, p.sections, all.series)
 	return all, fastest, w.verify(s, verify.SecondMarker)
+}
+
+// wakeAndProfile does nothing for a paced case, which must meet the GPU as a frame loop would.
+func (w *worker) wakeAndProfile(t protocol.Task, s subject, first time.Duration) (profile, error) {
+	if t.FPS > 0 {
+		return noProfile, nil
+	}
+	if err := w.device.wake(); err != nil {
+		return noProfile, err
+	}
+	return s.profile(profilePlan{watch: w.watch, budget: w.effort.sampling / 4, until: w.burstRule(t), first: first})
 }
 
 func mark(s subject, marker byte) error {

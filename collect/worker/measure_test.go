@@ -131,7 +131,7 @@ func TestASampleDoesNotAllocate(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, err := w.setUpPart(w.specsFor(sample.Case{Workload: "vp9-mc", Variant: variant, Size: 64})[0])
+		p, err := w.setUpPart(w.specsFor(protocol.Task{Case: sample.Case{Workload: "vp9-mc", Variant: variant, Size: 64}})[0])
 		if err != nil {
 			t.Fatal(err)
 		}

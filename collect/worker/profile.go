@@ -8,6 +8,7 @@ import (
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
 	"vkperf/gpu"
+	"vkperf/kernels"
 )
 
 // timersAreFree is the length of an execution from which the device's timers,
@@ -50,7 +51,7 @@ func (p *gpuPart) profile(plan profilePlan) (profile, error) {
 		return noProfile, err
 	}
 	prof := profile{fastest: min(fastest, plan.first)}
-	long, transfers := prof.fastest >= timersAreFree, sample.Transfers(p.partSpec.request.Variant, p.partSpec.workload.Path)
+	long, transfers := prof.fastest >= timersAreFree, p.partSpec.route.Transfers() || p.partSpec.workload.Path == kernels.PathHost
 	switch {
 	case inflight > 1, long && !transfers: // a frame loop reads its timers as it goes
 		prof.sections, _, err = p.sampleSections(plan, prof.fastest, 1)

@@ -1,8 +1,11 @@
 package worker
 
 import (
+	"time"
+
 	"vkperf/collect/timing"
 	"vkperf/gpu"
+	"vkperf/gpu/clock"
 	"vkperf/kernels/builtin"
 )
 
@@ -28,8 +31,27 @@ func (d *device) findFullSpeed() error {
 func (d *device) wake() (err error) {
 	if d.hasClock() {
 		d.known, err = timing.Wake(d.known, d.spin)
+		d.noteLoad()
 	}
 	return err
+}
+
+// clockSettles is how long a GPU may keep a high clock after a load. An H100 under Vulkan keeps it for 2.7 s.
+const clockSettles = 3200 * time.Millisecond
+
+// noteLoad follows work that may have raised the clock.
+func (d *device) noteLoad() {
+	if d != nil {
+		d.loadedAt = clock.Now()
+	}
+}
+
+// untilClockSettles is how long it will be until the last load no longer shows in the clock.
+func (d *device) untilClockSettles() time.Duration {
+	if !d.hasClock() {
+		return 0
+	}
+	return max(d.loadedAt+clockSettles-clock.Now(), 0)
 }
 
 // A spinner holds the kernel of known cost, at one size.

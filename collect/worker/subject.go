@@ -9,7 +9,6 @@ import (
 	"vkperf/collect/route"
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
-	"vkperf/gpu"
 	"vkperf/kernels"
 )
 
@@ -29,6 +28,8 @@ type part interface {
 	subject
 	spec() partSpec
 	data() *route.Data
+	// prepares reports whether work is done between its executions, which a program would not do.
+	prepares() bool
 	// run calls work with an executor, which is valid for that long.
 	run(work func(timing.Executor) error) error
 }
@@ -45,27 +46,32 @@ type partSpec struct {
 	request  kernels.Request // has no Device on the cores
 	harness  protocol.Harness
 	route    route.Route
-	layout   host.Layout // on the cores
-	threads  threads     // likewise
+	submit   protocol.Submit // on the GPU
+	layout   host.Layout     // on the cores
+	threads  threads         // likewise
 }
 
 // specsFor lists the parts of a case: one, or for a mixed case the GPU's and then the cores'.
-func (w *worker) specsFor(c sample.Case) []partSpec {
+func (w *worker) specsFor(t protocol.Task) []partSpec {
+	c := t.Case
 	params, cores := sample.ParseParams(c.Params), w.job.Cores
 	first := partSpec{
-		workload: w.workloads.Named(c.Workload), harness: protocol.HarnessOf(params), route: route.Resident,
+		workload: w.workloads.Named(c.Workload), harness: protocol.HarnessOf(params), route: route.Resident, submit: t.Way.Submit,
 		request: kernels.Request{Variant: c.Variant, Size: c.Size, Params: params, Seed: w.job.Settings.Seed, Nonce: w.job.Nonce},
 	}
 	if w.device != nil {
 		first.request.Device = &w.job.Device
 	}
+	if c.Variant == sample.Roundtrip || t.Way.Transfer != (protocol.Transfer{}) {
+		first.route = t.Way.Transfer.Route()
+	}
+	paced := t.FPS > 0
+	first.route.Rewritten = paced && (first.route.Transfers() || w.device == nil)
 	switch c.Variant {
 	case sample.OneCore:
-		first.layout = host.Layout{Workers: 1, Cores: cores, Unpinned: true}
+		first.layout = host.Layout{Workers: 1, Cores: cores, Unpinned: true, Sleeps: paced}
 	case sample.AllCores:
-		first.layout = host.Layout{Workers: cores, Cores: cores}
-	case sample.Roundtrip:
-		first.route = route.Pageable
+		first.layout = host.Layout{Workers: cores, Cores: cores, Sleeps: paced}
 	case sample.Mixed:
 		return []partSpec{first, w.coresBeside(first)}
 	}
@@ -92,15 +98,6 @@ func (w *worker) setUpPart(spec partSpec) (part, error) {
 	return w.device.newPart(spec)
 }
 
-// place makes a spec's batch, and allocates it along the spec's route. device is nil for the cores.
-func (s partSpec) place(device gpu.Device) (*route.Data, error) {
-	batch, err := s.workload.Batch(s.request)
-	if err != nil {
-		return nil, err
-	}
-	return s.route.Place(batch, device)
-}
-
 // executeOnce runs a part outside any series, and returns the time of one execution.
 func executeOnce(watch timing.Stopwatch, p part) (took time.Duration, err error) {
 	err = p.run(func(e timing.Executor) error {
@@ -111,14 +108,9 @@ func executeOnce(watch timing.Stopwatch, p part) (took time.Duration, err error)
 	return took, err
 }
 
-// wholeSeries names the samples of a single part. Where work is done between its
-// executions, the CPU time includes what a program would not do, and is left out.
-func wholeSeries(samples timing.Samples, workBetween bool) sampled {
-	s := sampled{series: []sample.Series{{Points: samples.Points}}, facts: scheduleFacts(samples)}
-	if !workBetween {
-		s.facts = append(s.facts, sample.Number(sample.FactCPUTime, samples.CPUNs))
-	}
-	return s
+// wholeSeries names the samples of a single part.
+func wholeSeries(samples timing.Samples) sampled {
+	return sampled{series: []sample.Series{{Points: samples.Points}}, facts: append(scheduleFacts(samples), sample.Number(sample.FactCPUTime, samples.CPUNs))}
 }
 
 func scheduleFacts(samples timing.Samples) []sample.Fact {

@@ -27,7 +27,7 @@ type worker struct {
 }
 
 func open(job protocol.Job) (*worker, error) {
-	runtime.GOMAXPROCS(job.Cores + 1) // spinning threads leave room for the goroutines that talk to the parent
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), job.Cores) + 1) // spinning threads leave room for the goroutines that talk to the parent
 	workloads, err := catalog.Load(job.Settings.Selection, job.BuildDir)
 	if err != nil {
 		return nil, err
@@ -50,14 +50,18 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 		return w.compileOnly(t)
 	}
 	growth, err := w.admit(t)
-	if err == nil {
+	if err == nil && !t.AdmitOnly {
 		err = w.check(t)
 	}
 	var m measured
-	if err == nil {
+	switch {
+	case err != nil || t.AdmitOnly:
+	case t.Trial != nil:
+		m, err = w.try(t)
+	default:
 		m, err = w.measure(t)
 	}
-	o := protocol.Outcome{Set: m.set, Growth: growth, Passed: w.verifier.TakeFresh(), FullSpeed: w.device.fullSpeed()}
+	o := protocol.Outcome{Set: m.set, TrialNs: m.trialNs, Growth: growth, Passed: w.verifier.TakeFresh(), FullSpeed: w.device.fullSpeed()}
 	if m.fastest > 0 {
 		o.Growth = growth.With(t.Size, m.fastest)
 	}
@@ -70,6 +74,10 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 	}
 	if errors.Is(err, errOneCoreOnly) {
 		o.Omitted, err = true, nil
+	}
+	// The plain case has passed, so chunks that are wrong from the start show only that the units depend on each other.
+	if o.Mismatch != "" && t.Way.Transfer.Chunks > 0 && t.Trial == nil && !t.Admitted {
+		o.Skipped, o.Mismatch = "a batch cannot be split into chunks: they give another answer than the whole", ""
 	}
 	return o, err
 }

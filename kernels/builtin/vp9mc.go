@@ -44,14 +44,14 @@ func vp9Batch(request kernels.Request, shader *gpu.Source) (*kernels.Batch, erro
 	input := vp9Input{source: kernels.RandomBytes(request.Seed), phaseSeed: kernels.Random(request.Seed, 1<<63)}
 	return &kernels.Batch{
 		Buffers: []kernels.Buffer{
-			{Name: "records", Role: kernels.In, Bytes: blocks * vp9RecordBytes, Fill: func(offset uint64, data []byte) {
+			{Name: "records", Role: kernels.In, Bytes: blocks * vp9RecordBytes, UnitBytes: vp9RecordBytes, Fill: func(offset uint64, data []byte) {
 				input.records(offset/vp9RecordBytes, 0, data)
 			}},
 			{
-				Name: "output", Role: kernels.Out, Bytes: blocks * vp9DstBytes, Expect: input.expect, UnitBytes: vp9DstBytes,
+				Name: "output", Role: kernels.Out, Bytes: blocks * vp9DstBytes, Expect: input.expect, UnitBytes: vp9DstBytes, Indexed: true,
 				Describe: func(block uint64) string { return fmt.Sprint("phase ", input.phase(block)) },
 			},
-			{Name: "source", Role: kernels.In, Bytes: blocks * vp9SrcBytes, Fill: input.source},
+			{Name: "source", Role: kernels.In, Bytes: blocks * vp9SrcBytes, UnitBytes: vp9SrcBytes, Indexed: true, Fill: input.source},
 		},
 		Plan: planned(request, func(p *planner, buffers []gpu.Buffer) []gpu.Step {
 			group := groupSize(p.device)

@@ -35,6 +35,7 @@ func Measure(set sample.Set) *Result {
 		curve.doubtGrowth(r.Facts)
 	}
 	r.Bandwidths = bandwidthsOf(r.Curves, r.Facts)
+	r.Arithmetic = arithmeticOf(r.Curves, r.Facts)
 	r.Trees = treesOf(r.Series)
 	r.Floors = floorsOf(r.Curves)
 

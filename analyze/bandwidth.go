@@ -8,16 +8,20 @@ import (
 	"vkperf/collect/sample"
 )
 
-// IsBandwidth reports whether a case is of a memory workload, which gets no verdict.
-func (f *Facts) IsBandwidth(c sample.Case) bool {
-	return strings.EqualFold(f.Value(c, sample.FactKind), sample.KindBandwidth)
+func (f *Facts) isKind(c sample.Case, kind string) bool {
+	return strings.EqualFold(f.Value(c, sample.FactKind), kind)
+}
+
+// MeasuresDevice reports whether a case is of the floor, a memory workload or a compute workload. Those get no verdict.
+func (f *Facts) MeasuresDevice(c sample.Case) bool {
+	return c.Workload == Dispatch || f.isKind(c, sample.KindBandwidth) || f.isKind(c, sample.KindCompute)
 }
 
 func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 	var all []*Bandwidth
 	for _, curve := range curves {
 		largest := curve.Largest()
-		if !facts.IsBandwidth(largest.Case) || !largest.BytesPerSecond.Known() {
+		if !facts.isKind(largest.Case, sample.KindBandwidth) || !largest.BytesPerSecond.Known() {
 			continue
 		}
 		b := &Bandwidth{Curve: curve, Largest: largest, Path: cmp.Or(facts.Value(largest.Case, sample.FactPath), sample.PathDevice)}
@@ -48,8 +52,8 @@ func (b *Bandwidth) MayBeCache() bool {
 	return b.Path == sample.PathDevice && bytes < largeBytes && sample.ParseParams(b.Params)[sample.ParamCache] != "cold"
 }
 
-// Peak returns the best bandwidth within a device's own memory, or nil.
-func (r *Result) Peak(t Target) *Bandwidth {
+// PeakBandwidth returns the best bandwidth within a device's own memory, or nil.
+func (r *Result) PeakBandwidth(t Target) *Bandwidth {
 	for _, b := range r.Bandwidths {
 		if b.Peak && b.Path == sample.PathDevice && TargetOf(b.Case) == t {
 			return b

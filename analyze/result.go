@@ -27,6 +27,7 @@ type Result struct {
 	Curves     []*Curve
 	Floors     []*Floor
 	Bandwidths []*Bandwidth
+	Arithmetic []*Arithmetic
 	Trees      []*Tree
 	Failures   []Failure
 	Skips      []Skip

@@ -47,7 +47,7 @@ const (
 	WarnUnused           WarningKind = "unused"            // no decision uses some rows
 	WarnRuns             WarningKind = "runs"              // a verdict draws on several runs, or replaces an earlier one
 	WarnLongBatch        WarningKind = "long-batch"        // one batch takes longer than a frame
-	WarnAbovePeak        WarningKind = "above-peak"        // a kernel moves bytes faster than its device can
+	WarnAbovePeak        WarningKind = "above-peak"        // a kernel is faster than its device can be
 	WarnNotPaced         WarningKind = "not-paced"         // the paced times are for another frame or rate
 	WarnDeviceClock      WarningKind = "device-clock"      // a decision rests on the device's clock
 	WarnLeftOut          WarningKind = "left-out"          // a budget lacks a member

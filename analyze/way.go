@@ -65,7 +65,7 @@ func findWays(cases []sample.Case, facts *Facts) wayKeys {
 	ways := wayKeys{}
 	for _, ofJob := range GroupBy(cases, JobOf) {
 		first := ofJob[0]
-		if first.Workload == Dispatch || facts.IsBandwidth(first) {
+		if facts.MeasuresDevice(first) {
 			continue
 		}
 		plain, carried, misfit := map[string]bool{}, map[string]bool{}, map[string]bool{}

@@ -126,21 +126,3 @@ func distinct[T comparable](items []T) []T {
 	}
 	return kept
 }
-
-const (
-	peakSlack    = 1.2       // a kernel that only reads can beat a copy by about this much
-	largestCache = 128 << 20 // bytes
-)
-
-// exceedsPeak reports whether the resident kernel moves more bytes a second than the device's
-// own memory workloads did, at a size that no cache could hold.
-func (r *Result) exceedsPeak(k *Kernel) bool {
-	peak := r.Peak(analyze.TargetOf(k.Case))
-	if peak == nil || peak.MayBeCache() {
-		return false
-	}
-	limit := peakSlack * max(peak.Largest.BytesPerSecond.Value, stats.OrElse(peak.OnDevice, 0))
-	return slices.ContainsFunc(k.GPU[0].Series, func(s *analyze.Series) bool {
-		return s.BytesPerSecond.Value > limit && s.BytesPerSecond.Value*s.Host.Value/1e9 > largestCache
-	})
-}

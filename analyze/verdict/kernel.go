@@ -51,6 +51,7 @@ type Kernel struct {
 
 	BytesPerSecond float64           // of Headline
 	BandwidthShare float64           // of the device's peak bandwidth
+	Roofline       *Roofline         // nil where it was not timed resident
 	Best           bool              // no other params on its device earn a stronger recommendation, or the same with more speed
 	Rivals         []*Kernel         // of a headline: the best params on each device and API of its machine, its own too
 	Warnings       []analyze.Warning // its own; its decisions add those of their series
@@ -96,6 +97,8 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 	r.pair(k, rows)
 	k.failed = slices.ContainsFunc(rows.failuresIn(k.Run, k.CPURun), func(f analyze.Failure) bool { return r.concerns(f.Case, k) })
 	k.Size, k.SizeFrom = r.decidingSize(k)
+	k.Floor = r.FloorOf(analyze.TargetOf(k.Case), k.GPU[0].Closest(k.Size).Way.Wait)
+	k.Roofline = r.roofline(k)
 	k.abovePeak = r.exceedsPeak(k)
 	k.Warnings = r.kernelWarnings(k)
 
@@ -110,11 +113,10 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 		})...)
 	}
 	k.Headline = k.Decisions[0]
-	k.Floor = r.FloorOf(analyze.TargetOf(k.Case), k.Headline.Way.Wait)
 	k.WithTransfers = k.Decision(sample.Roundtrip, k.Headline.Baseline)
 	k.BytesPerSecond = k.Headline.Rate.Value * r.Facts.Positive(k.GPU[0].Around(k.Size)[0].Case, sample.FactBytesPerUnit)
 	k.BandwidthShare = nan
-	if peak := r.Peak(analyze.TargetOf(k.Case)); peak != nil {
+	if peak := r.PeakBandwidth(analyze.TargetOf(k.Case)); peak != nil {
 		k.BandwidthShare = k.BytesPerSecond / peak.Largest.BytesPerSecond.Value
 	}
 	k.Mixed, k.Beside = r.mixedWindows(k, rows)

@@ -65,7 +65,7 @@ const (
 	DoubtUnverified   DoubtKind = "unverified"
 	DoubtReference    DoubtKind = "reference"     // the baseline is only the reference
 	DoubtOtherParams  DoubtKind = "other-params"  // the CPU's Variant ran with another value of one of the kernel's params
-	DoubtAbovePeak    DoubtKind = "above-peak"    // it moves bytes faster than the device's memory can
+	DoubtAbovePeak    DoubtKind = "above-peak"    // it moves bytes or does operations faster than the device can
 	DoubtDeviceClock  DoubtKind = "device-clock"  // it wins by times that leave out submitting and waiting
 	DoubtOutsideSizes DoubtKind = "outside-sizes" // Variant was not measured around the deciding size, Kernel.Size
 	DoubtSkipped      DoubtKind = "skipped"       // Variant was skipped at the deciding size

@@ -9,7 +9,7 @@ import (
 )
 
 // A rowIndex sorts the measurements by what verdicts need them for. It leaves out
-// the floor and the memory workloads.
+// the workloads that measure the device.
 type rowIndex struct {
 	jobs       map[analyze.Job]*jobRows
 	byWorkload map[string][]*jobRows        // the earliest run first
@@ -35,7 +35,7 @@ func (r *Result) indexRows() *rowIndex {
 		failures: map[string][]analyze.Failure{}, skips: map[string][]analyze.Skip{}, cpuNames: map[string]string{}, hasGPU: map[string]bool{},
 	}
 	for _, c := range r.Curves {
-		if c.Workload == analyze.Dispatch || r.Facts.IsBandwidth(c.Largest().Case) {
+		if r.Facts.MeasuresDevice(c.Largest().Case) {
 			continue
 		}
 		job := rows.job(analyze.JobOf(c.Case))

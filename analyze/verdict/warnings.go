@@ -22,8 +22,8 @@ func (r *Result) kernelWarnings(k *Kernel) []analyze.Warning {
 	warn(k.Software, analyze.WarnSoftware, "the device is software, and says nothing about a real GPU", "collect on the hardware")
 	warn(!k.Verified, analyze.WarnUnverified, "the kernel's output was not verified", "give it a reference, or add the fact verified")
 	warn(k.ReferenceBaseline, analyze.WarnReference, "the CPU baseline is only the reference, which flatters the GPU", "measure production code, or give its rate with --baseline")
-	warn(k.abovePeak, analyze.WarnAbovePeak, "the kernel moves bytes faster than the device's memory workloads did, at a size that no cache holds",
-		"check bytes_per_unit, and that the kernel does all of its work")
+	warn(k.abovePeak, analyze.WarnAbovePeak, "the kernel is faster than the device's own measured peak, and no cache explains it",
+		"check its bytes and operations a unit, and that the kernel does all of its work")
 	warn(k.Clock == analyze.DeviceClock, analyze.WarnDeviceClock, "the GPU's times are by the device's clock, and leave out submitting and waiting", "time it by the host's clock")
 	warn(k.CPURun != "", analyze.WarnRuns, fmt.Sprintf("the GPU's and the CPU's times are from separate runs, %s and %s", k.Run, k.CPURun), "check that both did the same work")
 

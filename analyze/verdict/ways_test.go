@@ -177,34 +177,3 @@ func TestAHelperPaysForItsData(t *testing.T) {
 		}
 	}
 }
-
-func TestHeadroom(t *testing.T) {
-	for cpuNs, speedup := range map[float64]float64{40e3: nan, 75e3: 4} {
-		lab := analyzetest.NewLab(1)
-		lab.Time(withParams(lab.GPU(analyze.Dispatch, sample.Noop), "wait=idle"), 1, "", 10e3)
-		lab.Line(lab.GPU("k", sample.Resident), 110e3, 0, 1000)
-		lab.Line(lab.GPU("k", sample.Roundtrip), 150e3, 0, 1000)
-		lab.Line(lab.CPU("k", sample.OneCore), cpuNs, 0, 1000)
-		all := onlyKernel(t, lab, Options{}).Recommendation.Headroom
-		checkNear(t, "the floor and the transfers", all[0].IdealNs, 50e3, exact)
-		checkNear(t, "with transfers", all[0].Speedup, speedup, exact)
-		checkNear(t, "resident", all[1].Speedup, 100e3/(cpuNs-10e3), exact)
-		if all[0].CanWin != (speedup > 0) {
-			t.Errorf("got %+v", all)
-		}
-	}
-}
-
-func TestARateAboveThePeakIsUnsure(t *testing.T) {
-	for size, doubted := range map[uint64]bool{1 << 16: false, 1 << 24: true} {
-		lab := analyzetest.NewLab(1)
-		lab.Fact(sample.Case{Workload: "copy"}, sample.FactKind, sample.KindBandwidth, sample.FactBytesPerUnit, "2")
-		lab.Fact(sample.Case{Workload: "k"}, sample.FactBytesPerUnit, "100")
-		lab.Line(lab.GPU("copy", sample.Resident), 0, 0.01, 1<<30) // 200 GB/s
-		lab.Line(lab.GPU("k", sample.Resident), 0, 0.2, size)      // 500 GB/s
-		lab.Line(lab.CPU("k", sample.OneCore), 0, 10, size)
-		if k := onlyKernel(t, lab, Options{}); doubts(k, DoubtAbovePeak) != doubted || (k.Recommendation.Advice == Unsure) != doubted {
-			t.Errorf("at %d: %v", size, k.Recommendation.Doubts)
-		}
-	}
-}

@@ -14,7 +14,7 @@ import (
 var (
 	countFacts   = []string{FactUnitsPerFrame, FactCores, FactMaxGroupSize, FactSharedBytes}
 	numericFacts = append([]string{
-		FactFormat, FactTimerResolution, FactHostResolution, FactTemperature, FactClock, FactMemoryClock, FactBytesPerUnit, FactCPUTime, FactSustained,
+		FactFormat, FactTimerResolution, FactHostResolution, FactTemperature, FactClock, FactMemoryClock, FactBytesPerUnit, FactOperations, FactFPS, FactCPUTime, FactSustained,
 	}, countFacts...)
 )
 
@@ -22,7 +22,7 @@ var (
 var wordFacts = map[string][]string{
 	FactVerified:     {VerifiedOK, VerifiedFailed},
 	FactType:         {TypeDiscrete, TypeIntegrated, TypeSoftware, TypeCPU},
-	FactKind:         {KindBandwidth},
+	FactKind:         {KindBandwidth, KindCompute},
 	FactPath:         {PathDevice, PathHost},
 	FactBaselineKind: {BaselineOptimised, BaselineReference},
 }

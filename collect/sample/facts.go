@@ -42,17 +42,19 @@ const (
 // Facts of a workload.
 const (
 	FactUnit          = "unit"
-	FactBytesPerUnit  = "bytes_per_unit"  // read plus written
-	FactUnitsPerFrame = "units_per_frame" // at 1920x1080
-	FactGroup         = "group"           // the workloads of a group share one frame
-	FactKind          = "kind"            // KindBandwidth, or absent
-	FactPath          = "path"            // of a bandwidth workload: PathDevice or PathHost
-	FactKernelHash    = "kernel_hash"     // per back end
-	FactBaseline      = "baseline"        // the CPU version's name
-	FactBaselineKind  = "baseline_kind"   // BaselineOptimised or BaselineReference
-	FactFrameSizes    = "frame_sizes"     // of a workload sized in pictures: each WxH, between spaces
-	FactReference     = "reference"       // the GPU kernel that gave the right answer; absent for a C function or a file
-	FactOwnParams     = "own_params"      // its params that are named like a way of running, between spaces
+	FactBytesPerUnit  = "bytes_per_unit"      // read plus written
+	FactOperations    = "operations_per_unit" // a multiply-add is two
+	FactOperationType = "operation_type"      // a value of the param type; fp32 where absent
+	FactUnitsPerFrame = "units_per_frame"     // at 1920x1080
+	FactGroup         = "group"               // the workloads of a group share one frame
+	FactKind          = "kind"                // KindBandwidth, KindCompute, or absent
+	FactPath          = "path"                // of a bandwidth workload: PathDevice or PathHost
+	FactKernelHash    = "kernel_hash"         // per back end
+	FactBaseline      = "baseline"            // the CPU version's name
+	FactBaselineKind  = "baseline_kind"       // BaselineOptimised or BaselineReference
+	FactFrameSizes    = "frame_sizes"         // of a workload sized in pictures: each WxH, between spaces
+	FactReference     = "reference"           // the GPU kernel that gave the right answer; absent for a C function or a file
+	FactOwnParams     = "own_params"          // its params that are named like a way of running, between spaces
 )
 
 // Facts of a case.
@@ -79,6 +81,7 @@ const (
 	TypeCPU        = "cpu"
 
 	KindBandwidth = "bandwidth"
+	KindCompute   = "compute" // its size counts operations, and its param type names their type
 
 	PathDevice = "device" // the bytes stay in the device's memory; the default
 	PathHost   = "host"   // the bytes cross between host and device

@@ -17,6 +17,7 @@ const (
 	ParamCache    = "cache"    // warm or cold
 	ParamInflight = "inflight" // how many submits are kept in flight
 	ParamQueue    = "queue"    // in-order or out-of-order
+	ParamType     = "type"     // of a compute workload's numbers: fp32, fp16, fp64 or int32
 	ParamMemory   = "memory"   // pageable, pinned, mapped, mapped-in or mapped-out
 	ParamChunks   = "chunks"   // how many parts a batch goes in
 	ParamLaunch   = "launch"   // graph

@@ -31,6 +31,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		Series          []jsonSeries         `json:"series"`
 		Floors          []jsonFloor          `json:"floors"`
 		Bandwidths      []jsonBandwidth      `json:"bandwidths"`
+		Arithmetic      []jsonArithmetic     `json:"arithmetic"`
 		Sections        []jsonTree           `json:"sections"`
 		Decisions       []jsonDecision       `json:"decisions"`
 		Routes          []jsonRoute          `json:"routes"`
@@ -43,7 +44,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 	}{
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
 		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
-		each(r.Bandwidths, bandwidthJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
+		each(r.Bandwidths, bandwidthJSON), each(r.Arithmetic, arithmeticJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(routes, routeJSON), each(r.Paced, pacedJSON),
 		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
 		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),

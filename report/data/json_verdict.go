@@ -85,6 +85,7 @@ type jsonRecommendation struct {
 	RepayBatches   Number              `json:"repay_batches"`
 	HardlyMatters  bool                `json:"hardly_matters"`
 	Headroom       []jsonHeadroom      `json:"headroom"`
+	Roofline       *jsonRoofline       `json:"roofline"`
 	Clock          analyze.Clock       `json:"clock"`
 	CPURun         Optional            `json:"cpu_run"`
 	ReplacedBy     Optional            `json:"replaced_by"`
@@ -109,7 +110,7 @@ func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation
 		Basis:  rec.Basis, BackToBack: Optional(rec.BackToBack), Variant: rec.Variant, How: rec.Way.Params(), Against: Optional(rec.Against), Cores: NullIfZero(k.Cores),
 		Size: rec.Size, Ratio: Number(rec.Ratio.Value), RatioLo: Number(rec.Ratio.Lo), RatioHi: Number(rec.Ratio.Hi),
 		FromSize: Number(rec.FromSize), RepayBatches: Number(rec.RepayBatches), HardlyMatters: rec.HardlyMatters, Headroom: each(rec.Headroom, headroomJSON),
-		Clock: k.Clock, CPURun: Optional(k.CPURun), ReplacedBy: Optional(k.ReplacedBy),
+		Roofline: rooflineJSON(k.Roofline), Clock: k.Clock, CPURun: Optional(k.CPURun), ReplacedBy: Optional(k.ReplacedBy),
 		Best: k.Best, Headline: k.Rivals != nil, Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
 		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),

@@ -219,9 +219,9 @@ func TestControlAndDirectionCharactersDoNotReachThePage(t *testing.T) {
 	report := newTab(t, written(t, func(w io.Writer) error { return writeReport(w, verdict.Analyze(set, verdict.Options{}), name) })).load()
 	report.run(`audit.chooseFrame("1280x720", "60")`)
 	for _, tab := range []*tab{report, newTab(t, diffOf(t, set, slowed(set, name, 2))).load()} {
-		tab.run("audit.unfold(); audit.drawAll()")
-		text := eval[string](tab, `[document.title, document.querySelector("header").outerHTML, document.querySelector("main").outerHTML, ...audit.tooltips()].join()`)
-		if strings.ContainsAny(text, "\x1b\u009b\u202e\u2066\x7f\x00") || !strings.Contains(text, "a\ufffd[2J") {
+		text := eval[string](tab, `[document.title, document.querySelector("header").outerHTML, document.querySelector("main").outerHTML,
+			...[...document.querySelectorAll("figure script")].map((chart) => JSON.stringify(JSON.parse(chart.textContent)))].join()`)
+		if strings.ContainsAny(text, "\x1b\u009b\u202e\u2066\x7f\x00") || strings.Contains(text, `\u001b`) || !strings.Contains(text, "a\ufffd[2J") {
 			t.Error("the page has the name's control characters, or lacks the name")
 		}
 	}

@@ -86,9 +86,9 @@ func TestAnySamplesGiveAPage(t *testing.T) {
 	cases := rapid.Custom(func(t *rapid.T) sample.Series {
 		s := sample.Series{Name: rapid.SampledFrom([]string{"", "", "", "", "a/b", sample.SideGPU, sample.HostCompile}).Draw(t, "name"), Case: sample.Case{
 			Run: "r", Backend: "vulkan", Device: "d", Workload: rapid.SampledFrom([]string{"k", "k", "k", "copy", analyze.Dispatch}).Draw(t, "workload"),
-			Params:  rapid.SampledFrom([]string{"", "", "group=2"}).Draw(t, "params"),
-			Variant: rapid.SampledFrom([]string{sample.Resident, sample.Roundtrip, sample.OneCore, sample.AllCores, sample.Mixed, sample.Noop, sample.Chain}).Draw(t, "variant"),
-			Size:    rapid.SampledFrom([]uint64{1, 3, 4096, 1 << 62}).Draw(t, "size"),
+			Params:  rapid.SampledFrom([]string{"", "", "", "group=2", "wait=poll", "memory=mapped", "fps=30", "fps=30 wait=poll"}).Draw(t, "params"),
+			Variant: rapid.SampledFrom([]string{sample.Resident, sample.Roundtrip, sample.OneCore, sample.AllCores, sample.Mixed, "tiled", sample.Noop, sample.Chain}).Draw(t, "variant"),
+			Size:    rapid.SampledFrom([]uint64{1, 3, 100, 100, 4096, 1 << 62}).Draw(t, "size"),
 		}}
 		if s.Variant == sample.OneCore || s.Variant == sample.AllCores {
 			s.Backend = sample.BackendCPU
@@ -103,13 +103,15 @@ func TestAnySamplesGiveAPage(t *testing.T) {
 		{Case: sample.Case{Workload: "k"}, Name: sample.FactUnitsPerFrame, Value: "100"},
 		{Case: sample.Case{Workload: "copy"}, Name: sample.FactKind, Value: sample.KindBandwidth}, {Name: sample.FactBytesPerUnit, Value: "2"},
 	}
-	for seed := range 25 {
+	for seed := range 40 {
 		set := sample.Set{Series: rapid.SliceOfN(cases, seed, 3*seed).Example(seed), Facts: facts}
-		for _, page := range [][]byte{reportOf(t, set, verdict.Options{}), diffOf(t, set, slowed(set, "k", 3))} {
+		for _, page := range [][]byte{reportOf(t, set, verdict.Options{}), written(t, func(w io.Writer) error {
+			return terminal.Write(w, view.Report(verdict.Analyze(set, verdict.Options{}), "", view.Everything))
+		}), diffOf(t, set, slowed(set, "k", 3))} {
 			own, _, _ := strings.Cut(string(page), "<footer>")
-			for _, broken := range []string{"NaN", "Inf ", "Inf<", "Inf%", "ZgotmplZ", "%!"} {
+			for _, broken := range []string{"NaN", "Inf ", "Inf<", "Inf%", "ZgotmplZ", "%!", " - times", "at 0 units"} {
 				if before, _, found := strings.Cut(download.ReplaceAllString(own, ""), broken); found {
-					t.Errorf("seed %d: %s%s", seed, before[len(before)-80:], broken)
+					t.Errorf("seed %d: %s%s", seed, before[max(len(before)-80, 0):], broken)
 				}
 			}
 		}

@@ -104,5 +104,6 @@ func (c comparison) distribution(change diff.Change) *Plot {
 		p.Table.AddText(one.outline.Name, formatCount(uint64(timing.Samples)), join(", ", medians...))
 	}
 	p.Y = vertical.linear(brief(formatShare), 0, tallest/(1-2*GuideRow))
+	p.Y.Ticks = slices.DeleteFunc(p.Y.Ticks, func(t Tick) bool { return t.Value > 1 }) // the room above is for the guides
 	return p
 }

@@ -82,8 +82,12 @@ func (c comparison) conditions() []Term {
 		return "not recorded"
 	}
 	change := func(d diff.Difference) string { return d.Of + " " + d.Old + " → " + d.New }
+	kernels := state(c.Conditions.Kernel, func(d diff.Difference) string { return d.Of })
+	if len(c.Conditions.Kernel.Differences) > 0 && slices.ContainsFunc(c.Pairs, func(p diff.DevicePair) bool { return p.Old.Backend != p.New.Backend }) {
+		kernels += " (each API has its own code, even from one source)"
+	}
 	return []Term{
-		{"Kernels", state(c.Conditions.Kernel, func(d diff.Difference) string { return d.Of })},
+		{"Kernels", kernels},
 		{"Driver", state(c.Conditions.Driver, change)}, {"Machine", state(c.Conditions.Machine, change)},
 		{"Allowance", allowance(c.Allowance)},
 	}

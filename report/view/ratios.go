@@ -55,7 +55,7 @@ func (r report) ratios() Section {
 			name = name.with(quiet("against " + baselinePhrase(d.Baseline)))
 		}
 		t.add(r.style(k.Case), name, marks(s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Ratio })...),
-			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstOther(k), advice(k.Recommendation))
+			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstOther(k), words(shortAdvice(k.Recommendation)))
 	}
 	return Section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
 		Lead: "Every device against one core, at the batch that decides, back to back.",
@@ -98,14 +98,6 @@ func againstOther(k *verdict.Kernel) Cell {
 	}
 	if baseline != sample.AllCores {
 		return c.with(quiet(baselinePhrase(baseline)))
-	}
-	return c
-}
-
-func advice(r verdict.Recommendation) Cell {
-	c := words(adviceWording[r.Advice].name)
-	if r.Advice == verdict.Unsure && r.Leans != "" {
-		return c.with(quiet("leans to " + adviceWording[r.Leans].name))
 	}
 	return c
 }

@@ -13,6 +13,9 @@ var choiceNames = map[string]string{sample.Roundtrip: "GPU + transfers", sample.
 
 // times is a verdict's small chart: what each way of running takes, with the two that decide in bold.
 func (r report) times(j judged) *Table {
+	if j.Extrapolated {
+		return r.nearestTimes(j)
+	}
 	const longest = 2.5 // bars end at so many times the longer of those two
 	rec, paced := j.Recommendation, j.Basis == verdict.AtFrameRate
 	timeOf := func(c verdict.Choice) float64 {
@@ -27,9 +30,7 @@ func (r report) times(j judged) *Table {
 	axis := Axis{}
 	_, axis.Hi = axis.extent(append(each(j.Choices, timeOf), rec.CPUTimeNs.Value))
 	_, deciding := axis.extent([]float64{rec.TimeNs.Value, rec.CPUTimeNs.Value})
-	if !rec.Extrapolated {
-		axis.Hi = min(axis.Hi, longest*deciding)
-	}
+	axis.Hi = min(axis.Hi, longest*deciding)
 	timeTitle := "Time"
 	if paced {
 		timeTitle = "At " + formatFPS(j.fps)
@@ -63,6 +64,19 @@ func (r report) times(j judged) *Table {
 	if rec.Against == verdict.BaselineGiven && rec.Size == j.Kernel.Size {
 		add(CPUStyle, Line{Text: capital(baselinePhrase(rec.Against)), Strong: true}, rec.CPUTimeNs.Value)
 	}
+	return t
+}
+
+// nearestTimes is the chart of a verdict whose deciding size was not measured: the two times that its sentence quotes.
+func (r report) nearestTimes(j judged) *Table {
+	rec := j.Recommendation
+	if !rec.Ratio.Known() {
+		return nil
+	}
+	axis := Axis{Hi: max(rec.TimeNs.Value, rec.CPUTimeNs.Value)}
+	t := &Table{Kind: Grid, Columns: []Column{figures(j.sizes.name(rec.Size)), axis.column("", ""), figures("Time")}}
+	t.add(r.style(j.Case), words(choiceNames[rec.Variant]), marks(axis.span(bar, 0, rec.TimeNs.Value)), figure(rec.TimeNs.Value, formatTime))
+	t.add(CPUStyle, words(capital(cpuPhrase(j.Kernel, rec.Against))), marks(axis.span(bar, 0, rec.CPUTimeNs.Value)), figure(rec.CPUTimeNs.Value, formatTime))
 	return t
 }
 

@@ -61,7 +61,7 @@ func overview(machines []*verdict.Machine) Block {
 	for _, m := range machines {
 		t.AddText(append([]string{machineName(m)}, each(workloads, func(workload string) string {
 			own := analyze.Filter(m.Headlines, func(k *verdict.Kernel) bool { return k.Workload == workload })
-			return join(" or ", distinct(each(own, func(k *verdict.Kernel) string { return adviceWording[k.Recommendation.Advice].name }))...)
+			return join(" or ", distinct(each(own, func(k *verdict.Kernel) string { return shortAdvice(k.Recommendation) }))...)
 		})...)...)
 	}
 	return Block{Table: t.folded()}
@@ -90,20 +90,33 @@ func (r report) otherDevices(k *verdict.Kernel) string {
 		if c.Device == k.Device {
 			name, best = apiName(c.Backend), apiName(k.Backend)
 		}
-		verdictThere := "the verdict is " + adviceName(c.Recommendation)
+		var speed, differs string
 		switch {
-		case c.Speed.Known() && c.Differs:
-			sentences = append(sentences, name+" takes "+formatNumber(1/c.Speed.Value)+" times as long as "+best+", and there "+verdictThere+".")
+		case c.Speed.Lo <= 1 && c.Speed.Hi >= 1:
+			speed = name + " is level with " + best + ", within the noise"
 		case c.Speed.Known():
-			sentences = append(sentences, name+" takes "+formatNumber(1/c.Speed.Value)+" times as long as "+best+".")
-		case c.Differs:
-			sentences = append(sentences, "On "+name+" "+verdictThere+".")
+			speed = name + " " + against(c.Speed.Value) + " " + best
+		}
+		if c.Differs {
+			differs = "the verdict is " + adviceName(c.Recommendation)
+		}
+		if speed != "" {
+			sentences = append(sentences, join(", and there ", speed, differs)+".")
+		} else if differs != "" {
+			sentences = append(sentences, "On "+name+" "+differs+".")
 		}
 	}
 	if len(comparisons) > most {
 		sentences = append(sentences, "The evidence has "+counted(len(comparisons)-most, "more device")+".")
 	}
 	return join(" ", sentences...)
+}
+
+func shortAdvice(rec verdict.Recommendation) string {
+	if rec.Advice == verdict.Unsure && rec.Leans != "" {
+		return "Unsure, leans to " + adviceWording[rec.Leans].name
+	}
+	return adviceWording[rec.Advice].name
 }
 
 func adviceName(rec verdict.Recommendation) string {

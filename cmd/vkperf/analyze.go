@@ -99,7 +99,8 @@ func analyzeFiles(c *cli.Context, paths []string) (*verdict.Result, error) {
 // Samples hold no pointers, so that costs little time and saves much memory.
 func readSamples(c *cli.Context, paths ...string) (sample.Set, error) {
 	debug.SetGCPercent(30)
-	return sample.ReadFiles(paths, c.App.Reader)
+	set, err := sample.ReadFiles(paths, c.App.Reader)
+	return set, suggestingImport(err)
 }
 
 // concludeAnalysis prints a document's warnings, and returns errBad if its result holds a failed case.

@@ -64,6 +64,7 @@ func newApp() *cli.App {
 			runCommand(),
 			devicesCommand(),
 			collectCommand(),
+			importCommand(),
 			analyzeCommand(),
 			reportCommand(),
 			diffCommand(),

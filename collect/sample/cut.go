@@ -65,5 +65,5 @@ func (h *header) cutFrom(fields []string) (before []string, found bool) {
 	}
 	rest, found := strings.CutSuffix(fields[joint], h.headings[0])
 	before = append(slices.Clone(fields[:joint]), strings.TrimSuffix(rest, byteOrderMark))
-	return before, found && !isBlank(before)
+	return before, found && !IsBlank(before)
 }

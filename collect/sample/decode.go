@@ -118,9 +118,9 @@ func isFact(row *cells) (bool, error) {
 	case "fact", "sample":
 		return record == "fact", nil
 	case "":
-		return !isBlank(row[colValue:]) && isBlank(row[colHostNs:colValue]), nil
+		return !IsBlank(row[colValue:]) && IsBlank(row[colHostNs:colValue]), nil
 	}
-	return false, fmt.Errorf("record %s is neither sample nor fact", quote(row[colRecord]))
+	return false, fmt.Errorf("record %s is neither sample nor fact", Quote(row[colRecord]))
 }
 
 var timeColumns = [3]column{colAtUs, colHostNs, colDeviceNs}
@@ -142,7 +142,7 @@ func (t *table) point(row *cells) (p Point, marks [3]byte, err error) {
 		if text := Trim(row[c]); !absent(text) {
 			times[i], marks[i], err = t.notation.measure(text)
 			if err != nil {
-				return p, marks, fmt.Errorf("%s %s %w", c, quote(text), err)
+				return p, marks, fmt.Errorf("%s %s %w", c, Quote(text), err)
 			}
 		}
 	}
@@ -175,7 +175,7 @@ func (t *table) count(row *cells, c column, least, most, fallback uint64) (uint6
 	}
 	value, err := t.notation.count(text, least, most)
 	if err != nil {
-		return 0, fmt.Errorf("%s %s %w", c, quote(text), err)
+		return 0, fmt.Errorf("%s %s %w", c, Quote(text), err)
 	}
 	return value, nil
 }

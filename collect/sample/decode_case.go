@@ -39,7 +39,7 @@ func (t *table) subject(row *cells) (c Case, name string, err error) {
 // cellText removes a cell's padding and the quote that GuardCell adds, and normalises its Unicode.
 func cellText(row *cells, c column) (string, error) {
 	if !utf8.ValidString(row[c]) {
-		return "", fmt.Errorf("%s %s is not UTF-8; save the file as CSV UTF-8", c, quote(row[c]))
+		return "", fmt.Errorf("%s %s is not UTF-8; save the file as CSV UTF-8", c, Quote(row[c]))
 	}
 	return strings.Clone(norm.NFC.String(strings.TrimPrefix(Trim(row[c]), "'"))), nil
 }
@@ -57,10 +57,10 @@ func sortedParams(text string) (string, error) {
 	for pair := range strings.FieldsSeq(text) {
 		key, value, found := strings.Cut(pair, "=")
 		if !found || key == "" {
-			return "", fmt.Errorf("params %s are not key=value pairs between spaces", quote(text))
+			return "", fmt.Errorf("params %s are not key=value pairs between spaces", Quote(text))
 		}
 		if params[key] != value {
-			return "", fmt.Errorf("params %s give %s two values", quote(text), quote(key))
+			return "", fmt.Errorf("params %s give %s two values", Quote(text), Quote(key))
 		}
 	}
 	return params.String(), nil

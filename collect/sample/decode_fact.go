@@ -45,7 +45,7 @@ func (t *table) addFact(row *cells, line int) error {
 	}
 	fact := &Fact{Case: c, Round: int32(round), Name: strings.ToLower(name), Value: value}
 	if err := t.standardise(fact, line); err != nil {
-		return fmt.Errorf("%s %s %w", fact.Name, quote(fact.Value), err)
+		return fmt.Errorf("%s %s %w", fact.Name, Quote(fact.Value), err)
 	}
 	if err := t.quotas.facts.take(1); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (t *table) standardise(fact *Fact, line int) error {
 		if fact.Name == FactVerified {
 			return errors.New("is neither ok nor failed")
 		}
-		t.warn(line, fmt.Sprintf("%s %s has no effect on any verdict; if it should, write %s", fact.Name, quote(fact.Value), strings.Join(words, " or ")))
+		t.warn(line, fmt.Sprintf("%s %s has no effect on any verdict; if it should, write %s", fact.Name, Quote(fact.Value), strings.Join(words, " or ")))
 	}
 	if !slices.Contains(numericFacts, fact.Name) {
 		return nil

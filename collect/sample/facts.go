@@ -13,6 +13,7 @@ const (
 	FactStopped  = "stopped"  // why the run was cut short, where it could still say
 	FactFrame    = "frame"    // WxH, as collect was asked for
 	FactFPS      = "fps"      // likewise
+	FactImported = "imported" // the formats that import made it from
 )
 
 // Facts of a device.
@@ -70,6 +71,7 @@ const (
 	FactDiffering  = "differing_share"      // of a verified output's values, those not identical to the reference's, per round; absent for none
 	FactOwnThreads = "own_threads"          // the baseline starts threads itself, and was called once a batch with this many cores
 	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
+	FactSource     = "source"               // an imported series' name in the other tool
 	FactTimedBy    = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise
 )
 

@@ -171,7 +171,7 @@ func (f *file) unreadable(err error) error {
 
 // take handles a row of any kind. openEnd says that no line end followed it.
 func (f *file) take(fields []string, row *cells, openEnd bool) error {
-	if isBlank(fields) {
+	if IsBlank(fields) {
 		return nil
 	}
 	h := &f.table.header
@@ -207,7 +207,7 @@ func (f *file) takeOther(fields []string, cause error, openEnd bool) error {
 	if next := parseHeader(strings.Join(fields, string(h.delimiter))); len(next.missing()) == 0 {
 		return f.nextTable(next)
 	}
-	title := isBlank(fields[1:])
+	title := IsBlank(fields[1:])
 	if !title && len(fields) >= len(h.headings) && (!openEnd || fields[len(fields)-1] != "") {
 		return f.errorAt(f.line, cause)
 	}

@@ -57,8 +57,8 @@ type header struct {
 	index     [columnCount]int // -1 where the file has no such column
 }
 
-// plain reduces a heading to its letters and digits, so that "Host (ns)" is host_ns.
-func plain(heading string) string {
+// Plain reduces a heading to its letters and digits, so that "Host (ns)" is host_ns.
+func Plain(heading string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -71,10 +71,10 @@ func newHeader(headings []string, delimiter rune) header {
 	h := header{delimiter: delimiter, headings: slices.Clone(headings)}
 	names := make([]string, len(headings))
 	for i, heading := range headings {
-		names[i] = plain(heading)
+		names[i] = Plain(heading)
 	}
 	for c, name := range columnNames {
-		h.index[c] = slices.Index(names, plain(name))
+		h.index[c] = slices.Index(names, Plain(name))
 	}
 	return h
 }
@@ -82,7 +82,7 @@ func newHeader(headings []string, delimiter rune) header {
 // parseHeader reads a line with the delimiter that finds most of the required columns.
 func parseHeader(line string) header {
 	best := newHeader(nil, ',')
-	for _, delimiter := range delimiters {
+	for _, delimiter := range Delimiters {
 		reader := newCSVReader(strings.NewReader(strings.TrimLeft(line, byteOrderMark)), delimiter)
 		reader.LazyQuotes = true
 		if headings, err := reader.Read(); err == nil {
@@ -94,10 +94,10 @@ func parseHeader(line string) header {
 	return best
 }
 
-const (
-	delimiters    = ",;\t|"
-	byteOrderMark = "\ufeff"
-)
+// Delimiters may stand between cells.
+const Delimiters = ",;\t|"
+
+const byteOrderMark = "\ufeff"
 
 func (h *header) has(c column) bool { return h.index[c] >= 0 }
 
@@ -115,14 +115,14 @@ func (h *header) missing() []string {
 // check refuses a column that appears twice, and warns of misspelt ones.
 func (h *header) check() (warnings []string, err error) {
 	for i, heading := range h.headings {
-		name := plain(heading)
+		name := Plain(heading)
 		for c, at := range h.index {
-			if at >= 0 && at < i && name == plain(columnNames[c]) {
+			if at >= 0 && at < i && name == Plain(columnNames[c]) {
 				return nil, fmt.Errorf("there are two columns called %s; remove one", column(c))
 			}
 		}
 		if c, ok := lookalikes[name]; ok && !h.has(c) {
-			warnings = append(warnings, fmt.Sprintf("the column %s is ignored; if it holds %s, call it that", quote(heading), c))
+			warnings = append(warnings, fmt.Sprintf("the column %s is ignored; if it holds %s, call it that", Quote(heading), c))
 		}
 	}
 	return warnings, nil
@@ -145,17 +145,17 @@ func (h *header) checkSurplus(fields []string) error {
 	for _, c := range []column{colHostNs, colDeviceNs, colAtUs, colSize, colReps, colValue} {
 		if at := h.index[c]; h.delimiter == ',' && at >= 0 && isDigits(Trim(fields[at])) && startsWithDigit(fields[at+1]) {
 			return fmt.Errorf("%s; if %s is one number, write it with a decimal point and no other mark",
-				count, quote(fields[at]+","+fields[at+1]))
+				count, Quote(fields[at]+","+fields[at+1]))
 		}
 	}
-	if !isBlank(fields[len(h.headings):]) {
+	if !IsBlank(fields[len(h.headings):]) {
 		return fmt.Errorf("%s; put quotes around text that holds %q", count, h.delimiter)
 	}
 	return nil
 }
 
-// isBlank reports whether no cell holds anything.
-func isBlank(fields []string) bool {
+// IsBlank reports whether no cell holds anything.
+func IsBlank(fields []string) bool {
 	for _, field := range fields {
 		if field != "" && (field[0] > ' ' && field[0] < utf8.RuneSelf || strings.Trim(field, padding) != "") {
 			return false
@@ -167,8 +167,8 @@ func isBlank(fields []string) bool {
 // padding is what editors and exports leave in an empty cell, DOS's end-of-file mark included.
 const padding = " \t\r\u00a0\x00\x1a" + byteOrderMark
 
-// quote shows a cell in a message, briefly and with control characters escaped.
-func quote(cell string) string {
+// Quote shows a cell in a message, briefly and with control characters escaped.
+func Quote(cell string) string {
 	const most = 60
 	if len(cell) > most {
 		cell = strings.ToValidUTF8(cell[:most], "") + "..."

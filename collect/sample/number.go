@@ -168,7 +168,7 @@ func (n *notation) settle(likely byte) (line int, err error) {
 		switch {
 		case d.mark == cmp.Or(n.decimal, likely):
 		case n.decimal == 0:
-			return d.line, fmt.Errorf("%s %w", quote(d.text), errAmbiguous)
+			return d.line, fmt.Errorf("%s %w", Quote(d.text), errAmbiguous)
 		default:
 			grouped, _ := smallInteger(strings.NewReplacer(string(d.mark), "", "+", "").Replace(d.text))
 			d.revise(float64(grouped))

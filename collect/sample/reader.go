@@ -60,9 +60,12 @@ type placedRun struct {
 
 func newReading() *reading { return &reading{quotas: newQuotas(), byID: map[string][]*run{}} }
 
-func (all *reading) readPath(path string, stdin io.Reader) error {
+func (all *reading) readPath(path string, stdin io.Reader) error { return Open(path, stdin, all.read) }
+
+// Open calls read with a file, or with stdin for the path Stdin, and with the name that messages should use.
+func Open(path string, stdin io.Reader, read func(name string, r io.Reader) error) error {
 	if path == Stdin {
-		return all.read("stdin", stdin)
+		return read("stdin", stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -72,7 +75,7 @@ func (all *reading) readPath(path string, stdin io.Reader) error {
 		}
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return errors.Join(all.read(path, file), file.Close())
+	return errors.Join(read(path, file), file.Close())
 }
 
 func (all *reading) read(path string, r io.Reader) error {
@@ -103,7 +106,7 @@ func (all *reading) join(r *run, path string) bool {
 	}
 	if earlier[0].overlaps(r) {
 		all.warnings = append(all.warnings, fmt.Sprintf(
-			"%s: run %s has other samples than in an earlier file, so it is read as another run; give each run its own id", path, quote(r.id)))
+			"%s: run %s has other samples than in an earlier file, so it is read as another run; give each run its own id", path, Quote(r.id)))
 		return false
 	}
 	earlier[0].extend(r)
@@ -125,7 +128,7 @@ func (all *reading) set() Set {
 func (all *reading) nameRuns() {
 	pathOf, shared := map[string]string{}, map[string]bool{}
 	for _, r := range all.runs {
-		if name := stem(filepath.Base(r.path)); r.id == "" {
+		if name := Stem(filepath.Base(r.path)); r.id == "" {
 			shared[name] = shared[name] || (pathOf[name] != "" && pathOf[name] != r.path)
 			pathOf[name] = r.path
 		}
@@ -139,7 +142,7 @@ func (all *reading) nameRuns() {
 		}
 		unnamed = append(unnamed, r.run)
 		if r.id == "" {
-			r.id = stem(filepath.Base(r.path))
+			r.id = Stem(filepath.Base(r.path))
 			if shared[r.id] {
 				r.id = filepath.ToSlash(filepath.Join(filepath.Base(filepath.Dir(r.path)), r.id))
 			}
@@ -154,7 +157,8 @@ func (all *reading) nameRuns() {
 	}
 }
 
-func stem(name string) string {
+// Stem is a file's name without its extension, and without .gz.
+func Stem(name string) string {
 	bare := strings.TrimSuffix(name, ".gz")
 	bare = strings.TrimSuffix(bare, filepath.Ext(bare))
 	if bare != "" {
@@ -177,7 +181,7 @@ func nearDuplicates(series []Series) []string {
 			}
 			folded := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), "."))
 			if other, ok := spelt[folded]; ok && len(warnings) < maxWarnings {
-				warnings = append(warnings, fmt.Sprintf("%s and %s are kept apart; if they are one, spell them alike", quote(other), quote(name)))
+				warnings = append(warnings, fmt.Sprintf("%s and %s are kept apart; if they are one, spell them alike", Quote(other), Quote(name)))
 			}
 			spelt[folded], seen[name] = name, true
 		}

@@ -78,7 +78,7 @@ func (s *survey) checkSeriesAndFacts(name string) error {
 		known := len(seen)
 		if fact {
 			err = s.before.facts.take(1)
-		} else if !isBlank(fields) {
+		} else if !IsBlank(fields) {
 			key = (*spelling)(row[:colRound]).appendKey(key[:0])
 			seen[maphash.Bytes(hashSeed, key)] = struct{}{}
 			err = s.before.series.take(len(seen) - known)

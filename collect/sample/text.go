@@ -41,7 +41,7 @@ func hasInnerNUL(text string) bool {
 		if !found || text == "" {
 			return false
 		}
-		if !strings.ContainsRune(delimiters+" \"\r\n", rune(text[0])) {
+		if !strings.ContainsRune(Delimiters+" \"\r\n", rune(text[0])) {
 			return true
 		}
 	}

@@ -1,0 +1,138 @@
+package convert
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"vkperf/collect/sample"
+	"vkperf/collect/sample/foreign"
+)
+
+// paramSeries tells apart the implementations of one variant.
+const paramSeries = "series"
+
+// setParams gives each series of one workload its params, such that a kernel meets the CPU rows of its own work.
+func setParams(choices []*Choice) (notes []string, err error) {
+	for _, c := range choices {
+		c.params = paramsOf(c.arguments)
+	}
+	for _, same := range groupBy(choices, func(c *Choice) string { return c.Case.Variant }) {
+		if err := nameImplementations(same); err != nil {
+			return nil, err
+		}
+	}
+	onGPU, onCPU := valuesOf(choices, false), valuesOf(choices, true)
+	for _, key := range slices.Sorted(maps.Keys(onCPU)) {
+		if onGPU[key] == nil || slices.ContainsFunc(onCPU[key], func(value string) bool { return slices.Contains(onGPU[key], value) }) {
+			continue
+		}
+		if len(onGPU[key]) > 1 && len(onCPU[key]) > 1 {
+			return nil, fmt.Errorf("cannot tell which CPU series does the same work as which GPU series: %s is %s on the CPU, and %s on the GPU; "+
+				"choose one CPU series with a longer pattern", key, listed(onCPU[key]), listed(onGPU[key]))
+		}
+		// As one param, it would keep the two sides from ever being compared.
+		notes = append(notes, fmt.Sprintf("%s is %s on the CPU and %s on the GPU, so the CPU's is called cpu_%[1]s; check that both do the same work",
+			key, listed(onCPU[key]), listed(onGPU[key])))
+		for _, c := range choices {
+			if value, has := c.params[key]; has && c.onCPU() {
+				c.params["cpu_"+key] = value
+				delete(c.params, key)
+			}
+		}
+	}
+	for _, c := range choices {
+		c.Case.Params = c.params.String()
+	}
+	return notes, nil
+}
+
+// paramsOf names an argument that has no name by its kind: type, case or arg, then type2 and so on.
+func paramsOf(arguments []foreign.Part) sample.Params {
+	params := sample.Params{}
+	for _, p := range arguments {
+		name := strings.ReplaceAll(oneWord(p.Key), "=", "_")
+		switch {
+		case name != "":
+		case sample.IsNumber(strings.TrimPrefix(p.Value, "-")):
+			name = "arg"
+		case p.Role == foreign.Template:
+			name = "type"
+		default:
+			name = "case"
+		}
+		key := name
+		for n := 2; params[key] != ""; n++ {
+			key = name + strconv.Itoa(n)
+		}
+		params[key] = cmp.Or(oneWord(p.Value), "-")
+	}
+	return params
+}
+
+func oneWord(text string) string { return strings.Join(strings.Fields(text), "_") }
+
+// nameImplementations adds paramSeries where one variant has several.
+func nameImplementations(choices []*Choice) error {
+	implementations := groupBy(choices, func(c *Choice) string { return strings.ToLower(c.implementation) })
+	if len(implementations) == 1 {
+		return nil
+	}
+	// A table's other columns may be a transfer alone, or a least time, and the fastest would decide.
+	for _, same := range groupBy(choices, func(c *Choice) Rule { return c.rule }) {
+		columns := distinct(each(same, func(c *Choice) string { return c.Series.Title() }))
+		if len(columns) > 1 && same[0].File.Format == foreign.Table {
+			return fmt.Errorf("%s matches several columns: %s; give a longer pattern, or one --as for each", same[0].rule, listed(columns))
+		}
+	}
+	// What the pattern leaves of the name is the same for resident and roundtrip, so it pairs those.
+	jobs := distinct(each(choices, func(c *Choice) string { return c.job }))
+	for _, c := range choices {
+		name := c.implementation
+		if len(jobs) == len(implementations) && c.job != "" {
+			name = c.job
+		}
+		key := paramSeries
+		for c.params[key] != "" {
+			key += "_"
+		}
+		c.params[key] = cmp.Or(oneWord(name), "-")
+	}
+	return nil
+}
+
+// valuesOf lists the values that each param has on one side.
+func valuesOf(choices []*Choice, onCPU bool) map[string][]string {
+	values := map[string][]string{}
+	for _, c := range choices {
+		for key, value := range c.params {
+			if c.onCPU() == onCPU {
+				values[key] = append(values[key], value)
+			}
+		}
+	}
+	for key := range values {
+		values[key] = distinct(values[key])
+	}
+	return values
+}
+
+func each[T any](items []T, text func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return texts
+}
+
+// listed shows the first few of some names.
+func listed(names []string) string {
+	const most = 4
+	if len(names) > most+1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

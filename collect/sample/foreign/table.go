@@ -1,0 +1,151 @@
+package foreign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"vkperf/collect/sample"
+)
+
+// A table is one that a person made: a size, a time for each implementation, and whatever else they noted.
+type table struct {
+	*grid
+	headings  []string
+	rows      []numberedRow
+	firstTime int      // see firstTimeColumn
+	sizes     []uint64 // of each row
+}
+
+func (f *File) readTable(text string) error {
+	t, err := f.newTable(findTable(text))
+	if err != nil {
+		return err
+	}
+	sizeColumns, err := f.readSizes(t)
+	if err != nil {
+		return err
+	}
+	var sizeNames []string
+	var params, checks, timeColumns []int
+	for column, heading := range t.headings {
+		switch {
+		case slices.Contains(sizeColumns, column):
+			sizeNames = append(sizeNames, cmp.Or(heading, "the first column"))
+		case heading == "" || isRowLabel(heading):
+		case t.isCheck(column):
+			checks = append(checks, column)
+		case holdsNoTime(heading):
+		case t.isParam(column, sizeColumns[0]):
+			params = append(params, column)
+		case t.holdsTimes(column):
+			timeColumns = append(timeColumns, column)
+		}
+	}
+	for _, column := range timeColumns {
+		if err := f.addColumn(t, column, params, checks, strings.Join(sizeNames, " * ")); err != nil {
+			return err
+		}
+	}
+	return f.settle(t.grid)
+}
+
+// newTable gathers the rows of data, and refuses one that does not fit the header.
+func (f *File) newTable(g *grid) (*table, error) {
+	t := &table{grid: g, headings: slices.Clone(g.header)}
+	t.headings[0] = strings.TrimLeft(t.headings[0], "#/ ")
+	seen, plain := map[string]bool{}, map[string]bool{}
+	for _, heading := range t.headings {
+		if !utf8.ValidString(heading) {
+			return nil, f.errorAt(g.headerLine, "the heading %s is not UTF-8; save the file as CSV UTF-8", sample.Quote(heading))
+		}
+		if hasUnit(heading) && seen[heading] && !holdsNoTime(heading) {
+			return nil, f.errorAt(g.headerLine, "there are two columns called %s; give each its own name", sample.Quote(heading))
+		}
+		seen[heading], plain[sample.Plain(heading)] = true, true
+	}
+	if plain["backend"] && plain["workload"] && plain["hostns"] {
+		return nil, fmt.Errorf("%s is a sample file already; give it to vkperf analyze or vkperf report", f.Name)
+	}
+	for line, cells := range g.rows() {
+		switch {
+		case isComment(cells) || isRule(cells):
+		case width(cells) == 1 && !isQuantity(cells[0]):
+			f.note(line, "the line holds only text, and is left out")
+		case len(cells) < width(g.header):
+			return nil, f.errorAt(line, "the row has %d cells and the header %d; give every column a cell, even an empty one", len(cells), width(g.header))
+		case width(cells) > len(g.header):
+			return nil, f.errorAt(line, "the row has %d cells and the header %d; put quotes around a cell that holds %q", width(cells), len(g.header), g.delimiter)
+		case len(t.rows) == maxTimings:
+			return nil, f.errorAt(line, "%w", errTooMany)
+		default:
+			t.rows = append(t.rows, numberedRow{line, append(cells, make([]string, max(len(g.header)-len(cells), 0))...)})
+		}
+	}
+	t.firstTime = t.firstTimeColumn()
+	return t, nil
+}
+
+// readSizes fills in t.sizes, and gives the columns that they come from.
+func (f *File) readSizes(t *table) ([]int, error) {
+	chosen, err := f.chooseSize(t.sizeCandidates())
+	if err == nil && len(chosen) == 0 {
+		err = errors.New("no column holds sizes, which are whole numbers; call it size, or name it with --size")
+	}
+	if err != nil {
+		return nil, f.errorAt(t.headerLine, "%w", err)
+	}
+	var columns []int
+	t.sizes = slices.Repeat([]uint64{1}, len(t.rows))
+	for _, c := range chosen {
+		columns = append(columns, c.at)
+		for i, row := range t.rows {
+			factor, err := sizeIn(row.cells[c.at], t.numbers)
+			if err != nil {
+				return nil, f.errorAt(row.line, "the size %s %w; if the row is not a measurement, start it with #", sample.Quote(row.cells[c.at]), err)
+			}
+			t.sizes[i], err = times(t.sizes[i], factor)
+			if err != nil {
+				return nil, f.errorAt(row.line, "%w", err)
+			}
+		}
+	}
+	return columns, nil
+}
+
+func sizeIn(cell string, numbers *sample.Numbers) (uint64, error) {
+	if size, ok := parseSize(cell); ok && !sample.IsNumber(cell) {
+		return size, nil
+	}
+	return numbers.Count(cell)
+}
+
+func (f *File) addColumn(t *table, column int, params, checks []int, sizeFrom string) error {
+	heading := t.headings[column]
+	title, unitNs := splitHeading(heading)
+	for i, row := range t.rows {
+		if isMissing(row.cells[column]) {
+			continue
+		}
+		parts := slices.Clip(title)
+		for _, param := range params {
+			parts = append(parts, namedPart(Setting, t.headings[param], row.cells[param]))
+		}
+		timing, err := f.add(parts)
+		if err != nil {
+			return err
+		}
+		number, ownUnitNs := splitCell(row.cells[column])
+		timing.Size, timing.sizeFrom, timing.UnitNs = t.sizes[i], sizeFrom, cmp.Or(ownUnitNs, unitNs)
+		timing.err = f.measure(t.grid, heading, number, row.line, &timing.Host)
+		for _, check := range checks {
+			if timing.Verified != sample.VerifiedFailed {
+				timing.Verified = cmp.Or(outcomeOf(row.cells[check]), timing.Verified)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package foreign
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"vkperf/collect/sample"
+)
+
+var (
+	ruleCell  = lazyRegexp(`^[-=:+ ]*$`) // as under a header in Markdown
+	lineEdges = lazyRegexp(`(?m)^[# \t]*[ \t]+|[ \t]+$`)
+	wideGap   = lazyRegexp(`[ \t]{2,}`)
+	jsonStart = lazyRegexp(`^[\s\[]*\{\s*"`)
+	anyGap    = lazyRegexp(`[ \t]+`)
+)
+
+func isTable(opening string) bool {
+	return !jsonStart().MatchString(opening) && findTable(opening) != nil
+}
+
+// findTable finds the header, and the delimiter that gives the most numbers below it.
+// Only where no delimiter does are columns taken to be aligned with spaces.
+func findTable(text string) *grid {
+	var best *grid
+	most := 0
+	for _, delimiter := range sample.Delimiters {
+		if g, numbers := findHeader(text, delimiter); numbers > most {
+			best, most = g, numbers
+		}
+	}
+	if best != nil {
+		return best
+	}
+	for _, gap := range []*regexp.Regexp{wideGap(), anyGap()} {
+		tabbed := func(text string) string {
+			return gap.ReplaceAllString(lineEdges().ReplaceAllStringFunc(text, strings.TrimSpace), "\t")
+		}
+		if g, _ := findHeader(tabbed(text[:min(len(text), 64<<10)]), '\t'); g != nil {
+			g.text = tabbed(text)
+			return g
+		}
+	}
+	return nil
+}
+
+// findHeader looks for the first row with two numbers or more, and above it for a row of headings
+// that is as wide. The header may be a comment, as NumPy writes it. numbers counts those in the row.
+func findHeader(text string, delimiter rune) (_ *grid, numbers int) {
+	var above []numberedRow
+	for line, cells := range sample.Rows(text[:min(len(text), openingBytes)], delimiter) {
+		if len(above) > maxTitleRows {
+			break
+		}
+		numbers := len(keep(cells, isQuantity))
+		if numbers < 2 || isComment(cells) {
+			above = append(above, numberedRow{line, cells})
+			continue
+		}
+		for _, commented := range []bool{false, true} {
+			for _, row := range slices.Backward(above) {
+				if isComment(row.cells) == commented && couldHead(row.cells, cells) {
+					return &grid{text, delimiter, row.cells, row.line, sample.NewNumbers(delimiter)}, numbers
+				}
+			}
+		}
+		above = append(above, numberedRow{line, cells})
+	}
+	return nil, 0
+}
+
+func couldHead(headings, row []string) bool {
+	return len(headings) >= width(row) && width(headings) <= len(row) && len(keep(headings, func(h string) bool { return h != "" })) >= 2 &&
+		!slices.ContainsFunc(headings, isQuantity) && !isRule(headings)
+}
+
+// width leaves out the empty cells at the end.
+func width(row []string) int {
+	n := len(row)
+	for n > 0 && row[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+func isQuantity(cell string) bool {
+	number, _ := splitCell(cell)
+	return sample.IsNumber(number) || isSize(cell)
+}
+
+func isComment(row []string) bool {
+	return strings.HasPrefix(row[0], "#") && row[0] != "#N/A" || strings.HasPrefix(row[0], "//")
+}
+
+func isRule(row []string) bool {
+	return !slices.ContainsFunc(row, func(cell string) bool { return !ruleCell().MatchString(cell) })
+}

@@ -30,6 +30,15 @@ func TestWorkloadsAreRightPastTheDevicesLimits(t *testing.T) {
 	verified(t, Config{Settings: running("sort-u32"), Backends: []string{"vulkan"}, Sizes: []uint64{5000, 40_000}}, small)
 }
 
+func TestComputeIsRightInEveryType(t *testing.T) {
+	testenv.ValidateVulkan(t)
+	config := Config{Settings: running("compute"), Sizes: []uint64{1 << 19, 7 << 19, 1 << 28}, Params: map[string][]string{"type": {"fp32", "fp64", "int32"}}}
+	verified(t, config, func(d *gpu.Info) { d.MaxGroups[0] = 3 })
+	config.Sizes = config.Sizes[:2]
+	config.Backends, config.Params["type"] = []string{"vulkan"}, []string{"fp16"} // PoCL has none
+	verified(t, config, nil)
+}
+
 func TestVP9FitsARaspberryPi(t *testing.T) {
 	testenv.ValidateVulkan(t)
 	verified(t, Config{Settings: running("vp9-mc"), Sizes: []uint64{32400}}, raspberryPi5)

@@ -65,6 +65,8 @@ type Limits struct {
 	Cores          uint32    // of the CPU; 0 for a GPU
 	CacheBytes     uint64    // of the last level; 0 when unknown
 
+	Float16, Float64 bool // it has such arithmetic
+
 	// SubgroupSize is the width that the driver reports, or 0. BallotWidth is a
 	// width of at most 32 at which the preludes' ballot works, or 0.
 	SubgroupSize uint32

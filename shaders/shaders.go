@@ -31,9 +31,10 @@ const (
 // is compiled to SPIR-V. Other numbers are constants, set when it is loaded.
 type Program struct {
 	File     string
-	KeyWords int  // 1 or 2 for the sort's kernels
-	Ballots  bool // it uses subgroups
-	Chained  bool // its workgroups wait on each other
+	KeyWords int    // 1 or 2 for the sort's kernels
+	Ballots  bool   // it uses subgroups
+	Chained  bool   // its workgroups wait on each other
+	Number   string // one of NumberTypes, for Compute
 }
 
 // The programs that have no choices.
@@ -45,6 +46,12 @@ var (
 	Read  = Program{File: "read"}
 	VP9MC = Program{File: "vp9_mc"}
 )
+
+// NumberTypes are those that Compute works in.
+var NumberTypes = []string{"fp32", "fp16", "fp64", "int32"}
+
+// Compute returns the program that does arithmetic in a type.
+func Compute(number string) Program { return Program{File: "compute", Number: number} }
 
 // Sort holds the sort's programs for one width of key.
 type Sort struct{ Tile, Merge, Count, Scan, Histogram, Scatter Program }
@@ -70,7 +77,11 @@ func (s Sort) Programs() []Program {
 
 // All lists every program; one may appear twice.
 func All() []Program {
-	return slices.Concat([]Program{Noop, Spin, Fill, Copy, Read, VP9MC}, SortOf(1).Programs(), SortOf(2).Programs())
+	programs := []Program{Noop, Spin, Fill, Copy, Read, VP9MC}
+	for _, number := range NumberTypes {
+		programs = append(programs, Compute(number))
+	}
+	return slices.Concat(programs, SortOf(1).Programs(), SortOf(2).Programs())
 }
 
 // Name is unique, and names the program's SPIR-V file.
@@ -78,6 +89,9 @@ func (p Program) Name() string {
 	name := p.File
 	if p.KeyWords > 0 {
 		name += "_u" + strconv.Itoa(32*p.KeyWords)
+	}
+	if p.Number != "" {
+		name += "_" + p.Number
 	}
 	if p.Ballots {
 		name += "_ballots"
@@ -95,6 +109,9 @@ func (p Program) Text(language Language) string {
 	if language == GLSL {
 		text.WriteString("#version 450\n")
 	}
+	if language == GLSL && p.Number == "fp16" {
+		text.WriteString("#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require\n")
+	}
 	flag := map[bool]int{true: 1}
 	fmt.Fprintf(&text, "#define KEY_WORDS %d\n#define BALLOTS %d\n#define CHAINED %d\n", p.KeyWords, flag[p.Ballots], flag[p.Chained])
 	text.WriteString(read("src/prelude." + string(language)))
@@ -103,6 +120,10 @@ func (p Program) Text(language Language) string {
 	}
 	if p.KeyWords > 0 {
 		text.WriteString(read("src/sort.header"))
+	}
+	if p.Number != "" {
+		fmt.Fprintf(&text, "#define %s\n", p.Number)
+		text.WriteString(read(map[bool]string{true: "src/numbers.glsl", false: "src/numbers.header"}[language == GLSL]))
 	}
 	return text.String() + read("src/"+p.File+".kernel")
 }

@@ -116,7 +116,8 @@ func (d *device) describe(ordinal int) error {
 			MaxGroups:    [3]uint32{attribute(d.MaxGridDimX), attribute(d.MaxGridDimY), attribute(d.MaxGridDimZ)},
 			SharedBytes:  attribute(d.MaxSharedMemoryPerBlock),
 			MaxBuffers:   (4096 - 4*gpu.MaxPushWords) / 8, // arguments may take 4 KiB
-			CacheBytes:   uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
+			Float16:      true, Float64: true,
+			CacheBytes: uint64(attribute(d.L2CacheSize)), SubgroupSize: attribute(d.WarpSize),
 		},
 	}
 	d.sharesManaged = attribute(d.ConcurrentManagedAccess) != 0

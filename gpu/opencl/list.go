@@ -172,7 +172,9 @@ func describe(api *cl.API, id cl.Handle) (gpu.Info, error) {
 		info.Type = gpu.Discrete
 	}
 	extensions := q.text(cl.DEVICE_EXTENSIONS)
-	if strings.Contains(extensions, "cl_nv_compiler_options") { // its compiler takes PTX, which has the ballot
+	info.Float16, info.Float64 = strings.Contains(extensions, "cl_khr_fp16"), strings.Contains(extensions, "cl_khr_fp64")
+	if strings.Contains(extensions, "cl_nv_compiler_options") { // its compiler takes PTX, which has the ballot and fp16
+		info.Float16 = true
 		info.SubgroupSize = value[uint32](q, cl.DEVICE_WARP_SIZE_NV)
 		info.BallotWidth, info.GroupsMayWait = info.SubgroupSize, true
 	}

@@ -66,6 +66,7 @@ func (in *instance) describe(handle vk.Handle) (*physical, error) {
 		Limits: gpu.Limits{
 			MaxGroupSize: base.Limits.MaxComputeWorkGroupInvocations, MaxGroups: base.Limits.MaxComputeWorkGroupCount,
 			SharedBytes: base.Limits.MaxComputeSharedMemorySize, MaxBuffers: base.Limits.MaxPerStageDescriptorStorageBuffers,
+			Float16: p.features.has["shaderFloat16"], Float64: p.features.has["shaderFloat64"],
 			GroupsMayWait: base.VendorID == nvidia,
 		},
 	}

@@ -15,7 +15,7 @@ func All() []*kernels.Workload {
 	return []*kernels.Workload{
 		dispatchWorkload(nil), vp9Workload(nil),
 		fillWorkload(), copyWorkload(), readWorkload(), fillCopyWorkload(),
-		transferWorkload("upload"), transferWorkload("download"), managedWorkload(),
+		transferWorkload("upload"), transferWorkload("download"), managedWorkload(), computeWorkload(),
 		sortWorkload[uint32](), sortWorkload[uint64](),
 	}
 }

@@ -20,7 +20,11 @@ func sourcesFor(t *testing.T, device gpu.Info) (sources []gpu.Source) {
 	for _, w := range append(All(), Spin()) {
 		for i, size := range []uint64{256, 8192, 1 << 24, 1 << 24} {
 			device.GroupsMayWait = i == 3
-			batch, err := w.Batch(kernels.Request{Variant: kernels.Resident, Size: size, Device: &device})
+			var params map[string]string
+			if w.Name == "compute" {
+				size, params = computeGranule, map[string]string{paramType: shaders.NumberTypes[i]}
+			}
+			batch, err := w.Batch(kernels.Request{Variant: kernels.Resident, Size: size, Device: &device, Params: params})
 			if err != nil {
 				continue
 			}
@@ -60,7 +64,7 @@ func TestEveryKernelCompilesForNVIDIAAndAMD(t *testing.T) {
 			}
 			sources := sourcesFor(t, gpu.Info{API: target.api, Type: gpu.Discrete, Limits: gpu.Limits{
 				MaxBufferBytes: 1 << 32, MaxGroupSize: 1024, MaxGroups: [3]uint32{1 << 30, 65535, 65535},
-				SharedBytes: 48 << 10, BallotWidth: target.ballotWidth,
+				SharedBytes: 48 << 10, BallotWidth: target.ballotWidth, Float16: true, Float64: true,
 			}})
 			for _, program := range shaders.All() {
 				if !slices.ContainsFunc(sources, func(s gpu.Source) bool { return strings.HasPrefix(s.Name, program.File) }) {

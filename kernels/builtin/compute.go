@@ -1,0 +1,94 @@
+package builtin
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"vkperf/gpu"
+	"vkperf/kernels"
+	"vkperf/shaders"
+)
+
+const (
+	paramType = "type"
+
+	// As in compute.kernel.
+	computeChains = 4
+	computeSteps  = 32
+
+	maxComputeTurns = 32      // x counts two a step from -1024, and fp16 is exact up to 2048
+	computeGranule  = 1 << 19 // one turn of the largest workgroup, in pairs of fp16
+)
+
+// computeWorkload finds the peak rate of arithmetic. A multiply-add is two operations.
+func computeWorkload() *kernels.Workload {
+	var programs []shaders.Program
+	for _, number := range shaders.NumberTypes {
+		programs = append(programs, shaders.Compute(number))
+	}
+	return &kernels.Workload{
+		Name: "compute", Summary: "multiply and add, at the device's peak rate", Unit: "operation",
+		Params: []kernels.Param{{Name: paramType, Values: shaders.NumberTypes}}, Variants: []kernels.Variant{{Name: kernels.Resident}},
+		Sizes: []uint64{1 << 22, 1 << 26, 1 << 30, 1 << 34, 1 << 38}, Granule: computeGranule,
+		Hash: hashOf(programs...), Batch: computeBatch,
+	}
+}
+
+func computeBatch(request kernels.Request) (*kernels.Batch, error) {
+	device, number := request.Device, request.Params[paramType]
+	if number == "" {
+		number = shaders.NumberTypes[0]
+	}
+	if number == "fp16" && !device.Float16 || number == "fp64" && !device.Float64 {
+		return nil, gpu.Unsupported("the device has no %s arithmetic", number)
+	}
+	group, lanes := groupSize(device), uint32(1)
+	if number == "fp16" {
+		lanes = 2
+	}
+	// Long workgroups spend the least on starting and ending, but there must be enough to fill the device.
+	fillingGroups := uint64(256)
+	if device.Type == gpu.Discrete {
+		fillingGroups = 4096
+	}
+	groups, turns := request.Size/uint64(2*4*computeSteps*computeChains*group*lanes), uint32(1)
+	for turns < maxComputeTurns && groups%2 == 0 && groups/2 >= fillingGroups {
+		groups, turns = groups/2, 2*turns
+	}
+	if groups > 1<<30 {
+		return nil, gpu.Unsupported("compute takes at most 2^30 workgroups")
+	}
+	salt := uint32(kernels.Random(request.Nonce, request.Seed))
+	sum := sync.OnceValue(func() uint32 { return computeSum(group, lanes, turns) })
+	return &kernels.Batch{
+		Buffers: []kernels.Buffer{{Name: "sums", Role: kernels.Out, Bytes: 4 * groups, ElementBytes: 4, Expect: func(offset uint64, sums []byte) {
+			for i := 0; i < len(sums); i += 4 {
+				binary.LittleEndian.PutUint32(sums[i:], sum()+salt+uint32((offset+uint64(i))/4))
+			}
+		}}},
+		Plan: planned(request, func(p *planner, buffers []gpu.Buffer) []gpu.Step {
+			source := sourceOf(shaders.Compute(number), device.API, 1, group, nil)
+			return []gpu.Step{p.dispatch(source, groups, [4]uint32{uint32(groups), turns, 1, salt}, buffers...)}
+		}),
+	}, nil
+}
+
+// computeSum does one workgroup's arithmetic in integers.
+func computeSum(group, lanes, turns uint32) (total uint32) {
+	for local := range group {
+		sign := func(bit uint32) int32 { return 1 - 2*int32(local>>bit&1) }
+		for chain := range uint32(computeChains) {
+			for lane := range lanes {
+				p, q := sign(chain+2*lane), sign(chain+2*lane+1)
+				x := [2]int32{int32(local+chain) - 1024, int32(local) - 1023}[lane]
+				for range turns * computeSteps {
+					p *= q
+					q *= p
+					x += p*p + q*q
+				}
+				total += uint32(x+4096*p+65536*q) * (2*local + 1)
+			}
+		}
+	}
+	return total
+}

@@ -181,7 +181,9 @@ func (r *Result) deviceWarnings() []Warning {
 	var warnings []Warning
 	for _, d := range r.Devices {
 		name := d.Name()
-		if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
+		if note := r.Facts.Value(d.Case(), sample.FactTimerNote); note != "" {
+			warnings = AddWarnings(warnings, Warning{WarnNoTimer, name + ": " + note, "use another API or driver for those times"})
+		} else if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
 			warnings = AddWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
 		}
 		throttled := Filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })

@@ -114,6 +114,7 @@ func (s *factSheet) device(d gpu.Info) {
 	s.text(sample.FactDriver, d.Driver)
 	s.text(sample.FactAPIVersion, d.APIVersion)
 	s.text(sample.FactTimerResolution, strconv.FormatFloat(d.TimerResolutionNs, 'f', -1, 32))
+	s.text(sample.FactTimerNote, d.TimerNote)
 	s.number(sample.FactMemoryBytes, float64(d.MemoryBytes))
 	s.number(sample.FactMaxBufferBytes, float64(d.MaxBufferBytes))
 	s.number(sample.FactMaxGroupSize, float64(d.MaxGroupSize))

@@ -12,7 +12,8 @@ func uploadConstants(device Device, steps []Step, owner *Cleanup) (_ []Step, err
 			s.Buffers = slices.Clone(s.Buffers)
 			for j, buffer := range s.Buffers {
 				if data, ok := buffer.(HostBuffer); ok {
-					if s.Buffers[j], err = upload(device, data, owner); err != nil {
+					s.Buffers[j], err = upload(device, data, owner)
+					if err != nil {
 						return nil, err
 					}
 				}
@@ -21,7 +22,8 @@ func uploadConstants(device Device, steps []Step, owner *Cleanup) (_ []Step, err
 		case Overlap:
 			s.Parts = slices.Clone(s.Parts)
 			for j, part := range s.Parts {
-				if s.Parts[j].Work, err = uploadConstants(device, part.Work, owner); err != nil {
+				s.Parts[j].Work, err = uploadConstants(device, part.Work, owner)
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -55,10 +55,12 @@ func Record(device Device, plan Plan, timers Timers) (_ *Recording, err error) {
 	}
 	r := &Recording{Spans: f.spans, hasTimer: device.Info().TimerResolutionNs > 0, deviceNs: make([]float64, f.marks), hostNs: make([]float64, f.marks)}
 	defer r.constants.CloseIf(&err)
-	if plan.Steps, err = uploadConstants(device, f.steps, &r.constants); err != nil {
+	plan.Steps, err = uploadConstants(device, f.steps, &r.constants)
+	if err != nil {
 		return nil, err
 	}
-	if r.commands, err = device.Record(plan); err != nil {
+	r.commands, err = device.Record(plan)
+	if err != nil {
 		return nil, err
 	}
 	return r, nil

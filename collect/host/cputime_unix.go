@@ -13,3 +13,6 @@ func CPUTime() (time.Duration, error) {
 	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), err
 }
+
+// CPUTimeStep is how far CPUTime moves at once. It is too little to matter here.
+const CPUTimeStep = 0

@@ -15,3 +15,6 @@ func CPUTime() (time.Duration, error) {
 	}
 	return 100 * (ticks(kernel) + ticks(user)), err
 }
+
+// CPUTimeStep is how far CPUTime moves at once: a tick of the scheduler.
+const CPUTimeStep = 15625 * time.Microsecond

@@ -23,6 +23,7 @@ const (
 	FactVendor          = "vendor"
 	FactAPIVersion      = "api_version"
 	FactTimerResolution = "timer_resolution_ns" // of the device's clock; 0 means that it has none
+	FactTimerNote       = "timer_note"          // why some or all device times are left out
 	FactHostResolution  = "host_resolution_ns"  // of the host's clock; a fact of the run
 	FactCores           = "cores"
 	FactMaxBufferBytes  = "max_buffer_bytes"

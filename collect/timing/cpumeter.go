@@ -37,7 +37,11 @@ func (m *cpuMeter) Finish(timed sample.Point) (sample.Point, error) {
 	return point, cmp.Or(err, timeErr)
 }
 
-func perExecution(total time.Duration, points []sample.Point) float64 {
+// perExecution is NaN where the total is too few of the system's steps to mean anything.
+func perExecution(total, step time.Duration, points []sample.Point) float64 {
+	if total < 10*step {
+		return math.NaN()
+	}
 	var executions float64
 	for _, p := range points {
 		executions += float64(p.Reps)

@@ -27,7 +27,7 @@ func (p Paced) Sample(watch Stopwatch, e Executor) (Samples, error) {
 	}
 	meter.used = 0
 	points, err := Repeat(p.Until, take)
-	return Samples{Points: points, CPUNs: perExecution(meter.used, points)}, err
+	return Samples{Points: points, CPUNs: perExecution(meter.used, host.CPUTimeStep, points)}, err
 }
 
 // A frameLoop holds each execution back until its frame begins.

@@ -51,7 +51,7 @@ func (b BackToBack) Sample(watch Stopwatch, e Executor) (Samples, error) {
 	if b.Prepares {
 		used = meter.used
 	}
-	return Samples{Points: points, CPUNs: perExecution(used, points)}, err
+	return Samples{Points: points, CPUNs: perExecution(used, host.CPUTimeStep, points)}, err
 }
 
 // Sustained is BackToBack for a set length of time, which shows what heat does.

@@ -52,10 +52,10 @@ func (p *gpuPart) profile(plan profilePlan) (profile, error) {
 	}
 	prof := profile{fastest: min(fastest, plan.first)}
 	long, transfers := prof.fastest >= timersAreFree, p.partSpec.route.Transfers() || p.partSpec.workload.Path == kernels.PathHost
-	switch {
-	case inflight > 1, long && !transfers: // a frame loop reads its timers as it goes
+	switch stall := p.device.info.TimersStall; {
+	case !stall && (inflight > 1 || long && !transfers): // a frame loop reads its timers as it goes
 		prof.sections, _, err = p.sampleSections(plan, prof.fastest, 1)
-	case long: // transfers vary so much that sections add up only to the whole of their own executions
+	case !stall && long: // transfers vary so much that sections add up only to the whole of their own executions
 		prof.sections, prof.wholes, err = p.sampleSections(plan, prof.fastest, 3)
 	default:
 		prof.wholes, err = timing.Repeat(plan.until, func() (sample.Point, error) { return plan.watch.Once(timed) })

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"errors"
+	"math"
 	"time"
 
 	"vkperf/collect/host"
@@ -110,7 +111,11 @@ func executeOnce(watch timing.Stopwatch, p part) (took time.Duration, err error)
 
 // wholeSeries names the samples of a single part.
 func wholeSeries(samples timing.Samples) sampled {
-	return sampled{series: []sample.Series{{Points: samples.Points}}, facts: append(scheduleFacts(samples), sample.Number(sample.FactCPUTime, samples.CPUNs))}
+	facts := scheduleFacts(samples)
+	if !math.IsNaN(samples.CPUNs) {
+		facts = append(facts, sample.Number(sample.FactCPUTime, samples.CPUNs))
+	}
+	return sampled{series: []sample.Series{{Points: samples.Points}}, facts: facts}
 }
 
 func scheduleFacts(samples timing.Samples) []sample.Fact {

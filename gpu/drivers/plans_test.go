@@ -158,7 +158,8 @@ func refusesWhatDoesNotFit(b *bench) {
 
 	source = b.source("copy")
 	source.Buffers--
-	if _, err = b.device.NewKernel(source); b.info.API != gpu.HIP { // which cannot tell
+	_, err = b.device.NewKernel(source)
+	if b.info.API != gpu.HIP { // which cannot tell
 		b.refused("a buffer too few", err, false, "1 buffers")
 	}
 

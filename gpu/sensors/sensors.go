@@ -40,7 +40,8 @@ func (r *Reader) GPU(device gpu.Info) Reading {
 
 func (r *Reader) fromNVML(address string) (reading Reading, err error) {
 	if r.nvidia == nil {
-		if r.nvidia, err = nvml.Load(); err != nil {
+		r.nvidia, err = nvml.Load()
+		if err != nil {
 			return reading, err
 		}
 	}

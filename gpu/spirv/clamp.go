@@ -15,8 +15,7 @@ const (
 // words is a module that Parse accepts.
 func ClampIndexes(words []uint32) []uint32 {
 	c := clamper{header: slices.Clone(words[:headerWords]), globals: map[uint32]instruction{}, typeOf: map[uint32]uint32{}}
-	for rest := words[headerWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		in := instruction{rest[0] & 0xffff, rest[1 : rest[0]>>16]}
+	for _, in := range instructions(words) {
 		if in.opcode != opFunction && c.functions == nil {
 			c.declare(in)
 			continue

@@ -101,9 +101,9 @@ func Parse(code []byte) (*Module, error) {
 // WithoutSourceText returns the binary with no word of its source's language and text. Names stay.
 func (m *Module) WithoutSourceText() []byte {
 	words := slices.Clone(m.Words[:headerWords])
-	for rest := m.Words[headerWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-		if opcode := rest[0] & 0xffff; opcode != opSource && opcode != opSourceContinued {
-			words = append(words, rest[:rest[0]>>16]...)
+	for own, in := range instructions(m.Words) {
+		if in.opcode != opSource && in.opcode != opSourceContinued {
+			words = append(words, own...)
 		}
 	}
 	code, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words

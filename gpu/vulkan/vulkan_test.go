@@ -87,7 +87,8 @@ func TestAMissingFeatureIsNamed(t *testing.T) {
 	if err := p.canRun(module); err != nil {
 		t.Errorf("with it: %v", err)
 	}
-	if module.Version = 0x10500; p.canRun(module) == nil {
+	module.Version = 0x10500
+	if p.canRun(module) == nil {
 		t.Error("Vulkan 1.1 took SPIR-V 1.5")
 	}
 }

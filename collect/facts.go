@@ -94,6 +94,9 @@ func (s *factSheet) workload(w *kernels.Workload) {
 		s.text(sample.FactKind, sample.KindBandwidth)
 		s.text(sample.FactPath, w.Path)
 	}
+	if w.Arithmetic {
+		s.text(sample.FactKind, sample.KindCompute)
+	}
 	if w.Baseline != nil {
 		kind := sample.BaselineOptimised
 		if w.Baseline.Reference {

@@ -23,6 +23,8 @@ type Workload struct {
 	// otherwise empty. Hardware slower than StalledBelow units a second is broken.
 	Path         string
 	StalledBelow float64
+	// Arithmetic says that it measures the peak rate of operations, and is no kernel to be judged.
+	Arithmetic bool
 
 	Params   []Param
 	Variants []Variant // on a GPU; resident and roundtrip when empty

@@ -27,7 +27,7 @@ func computeWorkload() *kernels.Workload {
 		programs = append(programs, shaders.Compute(number))
 	}
 	return &kernels.Workload{
-		Name: "compute", Summary: "multiply and add, at the device's peak rate", Unit: "operation",
+		Name: "compute", Summary: "multiply and add, at the device's peak rate", Unit: "operation", Arithmetic: true,
 		Params: []kernels.Param{{Name: paramType, Values: shaders.NumberTypes}}, Variants: []kernels.Variant{{Name: kernels.Resident}},
 		Sizes: []uint64{1 << 22, 1 << 26, 1 << 30, 1 << 34, 1 << 38}, Granule: computeGranule,
 		Hash: hashOf(programs...), Batch: computeBatch,

@@ -111,6 +111,11 @@ func (v *invented) gpu(backend, device, kind string, floorNs, slowness float64) 
 			}
 		}
 	}
+	v.facts(on("compute", ""), sample.FactKind, sample.KindCompute, sample.FactUnit, "operation")
+	v.facts(sample.Case{Workload: "transform"}, sample.FactOperations, "20000")
+	for _, size := range []uint64{1 << 32, 1 << 36} {
+		v.series(on("compute", "type=fp32"), sample.Resident, size, "", floorNs+float64(size)*slowness/50e3)
+	}
 	for i, name := range []string{"fill", "copy", "upload"} {
 		v.facts(on(name, ""), sample.FactKind, sample.KindBandwidth, sample.FactUnit, "byte", sample.FactBytesPerUnit, "1",
 			sample.FactPath, []string{sample.PathDevice, sample.PathDevice, sample.PathHost}[i])

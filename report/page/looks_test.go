@@ -171,3 +171,13 @@ func TestFirstScreenAnswersForEveryKernel(t *testing.T) {
 	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time", "Vulkan takes 1.30 times as long as CUDA, and there the verdict is",
 		"sort-u32", "Run it on the GPU from", "pinned memory", "All 16 cores", "sort-u64", "Run it on the GPU from", "launch it as a graph", "All 16 cores")
 }
+
+func TestARooflineShowsWhatLimitsAKernel(t *testing.T) {
+	t.Parallel()
+	tab := newTab(t, reportOf(t, oneGPU("r").Set, verdict.Options{})).load()
+	tab.run("audit.unfold()")
+	wantText(t, tab.text("#limits"), "filter", "the transfers; without them, the dispatch floor", "Rooflines", "transform", "The device's roof", "78.1", "Peak arithmetic", "fp32", "Top/s")
+	if text := tab.text("#batch"); strings.Contains(text, "compute") {
+		t.Errorf("the peak is listed as unused:\n%s", text)
+	}
+}

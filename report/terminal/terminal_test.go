@@ -69,7 +69,7 @@ func TestTerminalOfAWholeRun(t *testing.T) {
 		t.Errorf("the output differs from %s; look at it with -update-terminal:\n%s", golden, got)
 	}
 	checkWidth(t, got+written(t, r, terminalAt(view.Everything)))
-	if brief := written(t, r, terminalAt(view.Verdicts)); !strings.HasPrefix(got, brief) || strings.Contains(brief, "dispatch floor") {
+	if brief := written(t, r, terminalAt(view.Verdicts)); !strings.HasPrefix(got, brief) || strings.Contains(brief, "What does it cost") {
 		t.Errorf("the verdicts alone are not the start of the whole:\n%s", brief)
 	}
 }

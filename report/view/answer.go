@@ -14,7 +14,7 @@ func (r report) answer() Section {
 	if len(r.Headlines) > 0 {
 		s.Blocks = slices.Concat(s.Blocks, r.verdicts(), []Block{r.glossary()})
 	} else if r.detail == Verdicts || r.detail == Page { // in a terminal, the same tables follow at once
-		s.Blocks = append(s.Blocks, r.floorSummary(), r.bandwidthSummary())
+		s.Blocks = append(s.Blocks, r.floorSummary(), r.bandwidthSummary(), r.arithmetic())
 	}
 	return s
 }

@@ -95,6 +95,9 @@ func (r report) otherCurves() []*analyze.Curve {
 	for _, b := range r.Bandwidths {
 		shown[b.Curve] = true
 	}
+	for _, a := range r.Arithmetic {
+		shown[a.Curve] = true
+	}
 	for _, f := range r.Floors {
 		shown[f.Chain], shown[f.BarrierChain] = true, true
 	}

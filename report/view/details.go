@@ -88,6 +88,9 @@ func (r report) audit(j judged) []Term {
 	if i := slices.IndexFunc(r.Sweeps, func(s *verdict.Sweep) bool { return s.Kernels[0] == k }); i >= 0 {
 		terms = append(terms, Term{"Params", paramsName(k.Params) + ", the best of " + formatCount(uint64(len(r.Sweeps[i].Kernels)))})
 	}
+	if limit := limitOf(k.Roofline); limit != "" {
+		terms = append(terms, Term{"Limited by", limit})
+	}
 	if m := k.Mixed; m != nil && m.Gain.Known() {
 		terms = append(terms, Term{"Together", formatEstimate(m.Gain, formatChange) + " against all cores, with the GPU working beside them" + unpaid(m)})
 	}

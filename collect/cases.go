@@ -113,8 +113,9 @@ func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params
 		t := &task{workload: w, plain: l.locate(sample.Case{Workload: w.Name, Params: params.String(), Variant: variant.Name, Size: size})}
 		t.Case = t.plain
 		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || config.Sustain > 0)
-		t.DefaultOnly = config.Sizes == nil && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
+		t.DefaultOnly = !config.namesSizes() && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
 		t.Optional = t.DefaultOnly
+		t.Save = config.SaveDir != "" && size == deciding && variant.Name != sample.Mixed && hasFirstValues(w, params, config.Params)
 		if l.seen[t.Case] {
 			continue
 		}

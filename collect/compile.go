@@ -6,43 +6,83 @@ import (
 	"fmt"
 
 	"vkperf/collect/protocol"
+	"vkperf/collect/sample"
 	"vkperf/gpu"
 )
+
+// An Attempt is one kernel that a GPU was asked to compile and bind.
+type Attempt struct {
+	Workload, Params string
+	Device           gpu.Info
+	Skipped, Failure string // both are empty when it worked
+}
+
+// DryRun compiles and binds each workload, with each of its params, at its smallest size on each GPU. It executes nothing.
+func (r *Run) DryRun(ctx context.Context) ([]Attempt, error) {
+	return r.attempt(ctx, func(c sample.Case) string { return c.Workload + " " + c.Params })
+}
 
 // tryCompiling has each GPU compile each kernel file, with its first params, so that a
 // mistake in a source ends the run before anything is written. Any other fault is left to the rounds.
 func (r *Run) tryCompiling(ctx context.Context) error {
-	for _, list := range r.lists {
-		if !protocol.IsCPU(list.device) {
-			if err := r.tryCompilingOn(ctx, list); err != nil {
-				return err
-			}
-		}
+	if r.config.DryRun {
+		return nil
 	}
-	return context.Cause(ctx)
+	_, err := r.attempt(ctx, func(c sample.Case) string {
+		if !r.workloads.Named(c.Workload).FromFile {
+			return ""
+		}
+		return c.Workload
+	})
+	return err
 }
 
-func (r *Run) tryCompilingOn(ctx context.Context, list *caseList) error {
+// attempt tries the first case that has each key, and none whose key is empty. A source that does not compile is its error.
+func (r *Run) attempt(ctx context.Context, keyOf func(sample.Case) string) (all []Attempt, err error) {
+	for _, list := range r.lists {
+		if protocol.IsCPU(list.device) {
+			continue
+		}
+		attempts, err := r.attemptOn(ctx, list, keyOf)
+		all = append(all, attempts...)
+		if err != nil {
+			return all, err
+		}
+	}
+	return all, context.Cause(ctx)
+}
+
+func (r *Run) attemptOn(ctx context.Context, list *caseList, keyOf func(sample.Case) string) (attempts []Attempt, _ error) {
 	compiler := &remote{
 		job:     protocol.Job{Settings: r.config.Settings, Device: list.device, Cores: r.cores, BuildDir: r.buildDir, Nonce: r.nonce},
 		timeout: r.config.Timeout, learnt: newLearnt(), relay: func(gpu.Info, string) {},
 	}
 	defer compiler.stop()
-	tried := map[string]bool{}
+	tried := map[string]bool{"": true}
 	for _, t := range list.tasks {
-		if tried[t.Workload] || !t.workload.FromFile {
+		if tried[keyOf(t.plain)] {
 			continue
 		}
-		tried[t.Workload] = true
+		tried[keyOf(t.plain)] = true
 		trial := *t
 		trial.CompileOnly = true
 		outcome, err := compiler.do(ctx, &trial)
-		if _, lost := errors.AsType[openError](err); lost {
-			return nil
-		}
 		if outcome.CompileError != "" {
-			return fmt.Errorf("%s on %s (%s): %s", t.Workload, list.device.Name, list.device.API, outcome.CompileError)
+			return attempts, fmt.Errorf("%s on %s (%s): %s", t.Workload, list.device.Name, list.device.API, outcome.CompileError)
+		}
+		attempt := Attempt{Workload: t.Workload, Params: t.Params, Device: list.device, Skipped: outcome.Skipped}
+		if err != nil {
+			attempt.Failure = err.Error()
+		}
+		attempts = append(attempts, attempt)
+		if _, lost := errors.AsType[openError](err); lost {
+			return attempts, nil
 		}
 	}
-	return nil
+	for _, skipped := range list.skipped {
+		if key := keyOf(skipped.Case); !tried[key] {
+			tried[key], attempts = true, append(attempts, Attempt{Workload: skipped.Workload, Params: skipped.Params, Device: list.device, Skipped: skipped.Value})
+		}
+	}
+	return attempts, nil
 }

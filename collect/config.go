@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"vkperf/collect/protocol"
+	"vkperf/kernels"
 )
 
 // Defaults of Config.
@@ -21,15 +22,17 @@ const (
 // Config says what to measure.
 type Config struct {
 	protocol.Settings
-	Backends []string            // all when empty
-	Devices  []string            // parts of names, or indexes; all hardware when empty
-	Sizes    []uint64            // each workload's own when empty
-	Params   map[string][]string // values to sweep, by name
-	Frame    Frame               // 1920x1080 when zero
-	FPS      float64             // 30 when zero
-	Cores    int                 // that the program can spare; all when zero
-	Rounds   int
-	Timeout  time.Duration // how long a child may make no progress
+	Backends   []string            // all when empty
+	Devices    []string            // parts of names, or indexes; all hardware when empty
+	Sizes      []uint64            // each workload's own when empty
+	FrameSizes []kernels.Frame     // more sizes, as frames
+	Params     map[string][]string // values to sweep, by name
+	Frame      kernels.Frame       // 1920x1080 when zero
+	FPS        float64             // 30 when zero
+	Cores      int                 // that the program can spare; all when zero
+	Rounds     int
+	DryRun     bool          // the run is for Run.DryRun
+	Timeout    time.Duration // how long a child may make no progress
 
 	Label, Version, Command string
 }

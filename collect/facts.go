@@ -89,6 +89,10 @@ func (s *factSheet) workload(w *kernels.Workload) {
 	s.number(sample.FactBytesPerUnit, w.BytesPerUnit)
 	s.number(sample.FactUnitsPerFrame, float64(w.UnitsPerFrame))
 	s.text(sample.FactGroup, w.Group)
+	s.number(sample.FactOperations, w.OperationsPerUnit)
+	s.text(sample.FactOperationType, w.OperationType)
+	s.text(sample.FactFrameSizes, strings.Trim(fmt.Sprint(w.Frames), "[]"))
+	s.text(sample.FactReference, w.Reference)
 	s.text(sample.FactOwnParams, strings.Join(ownWayParams(w), " "))
 	if w.Path != "" {
 		s.text(sample.FactKind, sample.KindBandwidth)

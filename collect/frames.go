@@ -11,18 +11,13 @@ import (
 	"vkperf/kernels"
 )
 
-// A Frame is a size in pixels.
-type Frame struct{ Width, Height int }
-
 // The frame that a workload's UnitsPerFrame is for, and the usual rate.
-var referenceFrame = Frame{1920, 1080}
+var referenceFrame = kernels.Frame{Width: 1920, Height: 1080}
 
 const (
 	defaultFPS     = 30
 	minFPS, maxFPS = 0.1, 10_000.0
 )
-
-func (f Frame) String() string { return fmt.Sprintf("%dx%d", f.Width, f.Height) }
 
 func checkFPS(fps float64) error {
 	if fps >= minFPS && fps <= maxFPS {
@@ -36,22 +31,55 @@ func formatFPS(fps float64) string {
 	return strconv.FormatFloat(math.Round(fps*1000)/1000, 'f', -1, 64)
 }
 
-func (c Config) frame() Frame { return cmp.Or(c.Frame, referenceFrame) }
-func (c Config) fps() float64 { return cmp.Or(c.FPS, defaultFPS) }
+func (c Config) frame() kernels.Frame { return cmp.Or(c.Frame, referenceFrame) }
+func (c Config) fps() float64         { return cmp.Or(c.FPS, defaultFPS) }
 
 // frameSize is the least size that holds one frame, or 0 for a workload without frames.
-func (c Config) frameSize(w *kernels.Workload) uint64 {
-	pixels := func(f Frame) float64 { return float64(f.Width) * float64(f.Height) }
-	units := uint64(math.Ceil(float64(w.UnitsPerFrame) * pixels(c.frame()) / pixels(referenceFrame)))
+func (c Config) frameSize(w *kernels.Workload) uint64 { return sizeOfFrame(w, c.frame()) }
+
+func sizeOfFrame(w *kernels.Workload, frame kernels.Frame) uint64 {
+	if w.Frames != nil {
+		return frame.RoundUp(w.FrameGranule).Pixels()
+	}
+	units := uint64(math.Ceil(float64(w.UnitsPerFrame) * float64(frame.Pixels()) / float64(referenceFrame.Pixels())))
 	granule := max(w.Granule, 1)
 	return kernels.CeilDiv(units, granule) * granule
+}
+
+// namesSizes reports whether the user has chosen the sizes.
+func (c Config) namesSizes() bool { return c.Sizes != nil || c.FrameSizes != nil }
+
+// framesAsked lists every frame that the user has named.
+func (c Config) framesAsked() []kernels.Frame {
+	if c.Frame == (kernels.Frame{}) {
+		return c.FrameSizes
+	}
+	return append(slices.Clone(c.FrameSizes), c.Frame)
+}
+
+// checkSizes refuses sizes of a kind that a workload does not have.
+func (c Config) checkSizes(w *kernels.Workload) error {
+	if c.FrameSizes != nil && w.UnitsPerFrame == 0 {
+		return fmt.Errorf("--sizes %s: %s has no frames, so give its sizes as numbers", c.FrameSizes[0], w.Name)
+	}
+	for _, size := range c.Sizes {
+		if _, isFrame := w.FrameOf(size); w.Frames != nil && !isFrame {
+			return fmt.Errorf("--sizes %d: the sizes of %s are frames, so give them as 1920x1080", size, w.Name)
+		}
+	}
+	return nil
 }
 
 // sizesOf gives a workload's sizes, ascending. Its own get the frame's size too,
 // where that lies among them or the user has chosen the frame.
 func (c Config) sizesOf(w *kernels.Workload) []uint64 {
-	if c.Sizes != nil {
-		return c.Sizes
+	if c.namesSizes() {
+		sizes := slices.Clone(c.Sizes)
+		for _, frame := range c.FrameSizes {
+			sizes = append(sizes, sizeOfFrame(w, frame))
+		}
+		slices.Sort(sizes)
+		return slices.Compact(sizes)
 	}
 	sizes := slices.Clone(w.Sizes)
 	if c.Quick && w.QuickUpTo > 0 {
@@ -59,7 +87,7 @@ func (c Config) sizesOf(w *kernels.Workload) []uint64 {
 	}
 	frame := c.frameSize(w)
 	at, found := slices.BinarySearch(sizes, frame)
-	if frame > 0 && !found && (c.Frame != Frame{} || at > 0 && at < len(sizes)) {
+	if frame > 0 && !found && (c.Frame != kernels.Frame{} || at > 0 && at < len(sizes)) {
 		sizes = slices.Insert(sizes, at, frame)
 	}
 	return sizes
@@ -80,7 +108,7 @@ func (c Config) frameRates(w *kernels.Workload, size uint64) (rates []float64) {
 	deciding, frame := c.decidingSize(w), c.frameSize(w)
 	switch forced := c.Params[sample.ParamFPS]; {
 	case hasParam(w, sample.ParamFPS):
-	case forced != nil && (c.Sizes != nil || size == deciding):
+	case forced != nil && (c.namesSizes() || size == deciding):
 		for _, value := range forced {
 			fps, _ := strconv.ParseFloat(value, 64) // it has been checked
 			rates = append(rates, fps)

@@ -106,3 +106,11 @@ func sweep(w *kernels.Workload, given map[string][]string) ([]sample.Params, err
 	}
 	return combinations, nil
 }
+
+// hasFirstValues reports whether a case has the first value of each of a workload's own params.
+func hasFirstValues(w *kernels.Workload, params sample.Params, asked map[string][]string) bool {
+	return !slices.ContainsFunc(w.Params, func(p kernels.Param) bool {
+		value, set := params[p.Name]
+		return set && value != slices.Concat(asked[p.Name], p.Values)[0]
+	})
+}

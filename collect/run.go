@@ -44,6 +44,7 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 		return nil, fmt.Errorf("--fps: %w", err)
 	}
 
+	config.Selection.Frames = config.framesAsked()
 	r := &Run{config: config, nonce: rand.Uint64()}
 	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
 	r.buildDir, err = os.MkdirTemp("", "vkperf-")
@@ -61,6 +62,11 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	}
 	if err := checkParams(config.Params, r.workloads.Measured); err != nil {
 		return nil, err
+	}
+	for _, w := range r.workloads.Measured {
+		if err := config.checkSizes(w); err != nil {
+			return nil, err
+		}
 	}
 	devices, err := chooseDevices(ctx, config)
 	if err != nil {

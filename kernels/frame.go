@@ -14,6 +14,11 @@ const maxFrameSide = 1 << 20
 // Pixels is the frame's size as one number.
 func (f Frame) Pixels() uint64 { return f.Width * f.Height }
 
+// RoundUp makes both sides a multiple of granule.
+func (f Frame) RoundUp(granule uint64) Frame {
+	return Frame{granule * CeilDiv(f.Width, granule), granule * CeilDiv(f.Height, granule)}
+}
+
 func (f Frame) String() string { return fmt.Sprintf("%dx%d", f.Width, f.Height) }
 
 // IsFrame reports whether a size is written as a width and a height.
@@ -48,4 +53,24 @@ func ParseSizesAndFrames(text string) (sizes []uint64, frames []Frame, err error
 		sizes, err = ParseSizes(strings.Join(others, ","))
 	}
 	return sizes, frames, err
+}
+
+// FrameOf returns the frame that a size stands for, in a workload whose sizes are frames.
+func (w *Workload) FrameOf(size uint64) (Frame, bool) {
+	for _, frame := range w.Frames {
+		if frame.Pixels() == size {
+			return frame, true
+		}
+	}
+	return Frame{}, false
+}
+
+// SizeFrom returns the least size that the workload has from n up, or n if it has none.
+func (w *Workload) SizeFrom(n uint64) uint64 {
+	for _, frame := range w.Frames {
+		if frame.Pixels() >= n {
+			return frame.Pixels()
+		}
+	}
+	return n
 }

@@ -19,6 +19,9 @@ type Workload struct {
 	UnitsPerFrame uint64  // at 1920x1080; 0 for a workload without frames
 	Group         string  // the workloads of a group share one frame
 
+	OperationsPerUnit float64 // a multiply-add is two; 0 when unknown
+	OperationType     string  // fp32 when empty
+
 	// Path is PathDevice or PathHost for a memory workload, and
 	// otherwise empty. Hardware slower than StalledBelow units a second is broken.
 	Path         string
@@ -35,12 +38,15 @@ type Workload struct {
 	QuickUpTo uint64
 	Granule   uint64 // every size is a multiple of this; 0 means 1
 	// Frames, when set, are the only sizes that the workload has, as their pixels. They ascend.
-	Frames []Frame
+	Frames       []Frame
+	FrameGranule uint64 // both sides of each are a multiple of this
 
 	// FromFile says that the code is a user's: it may not compile, and its baseline may start threads.
 	FromFile bool
 
 	Baseline *Baseline // nil for a workload with no CPU version
+	// Reference names the GPU kernel that gives the right answer, where one does: "opencl blur.cl".
+	Reference string
 
 	// Hash identifies the kernel code that an API runs, and is empty where there is
 	// no source for it. It is nil for a workload that runs on every API with no kernel.
@@ -95,4 +101,8 @@ type Request struct {
 	Seed    uint64            // fixes the input
 	Nonce   uint64            // differs from run to run
 	Device  *gpu.Info         // nil on the CPU
+
+	// RunKernel executes another workload once, on a device of an API, and returns
+	// its outputs, which held marker before. Only a process that executes batches sets it.
+	RunKernel func(api gpu.API, w *Workload, request Request, marker byte) ([][]byte, error)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -14,6 +15,7 @@ import (
 
 	"vkperf/collect"
 	"vkperf/collect/sample"
+	"vkperf/collect/verify"
 	"vkperf/gpu"
 	"vkperf/report/view"
 )
@@ -38,6 +40,9 @@ func runCollect(c *cli.Context) error {
 	config, err := collectConfig(c)
 	if err != nil {
 		return err
+	}
+	if config.DryRun {
+		return dryRun(c, config)
 	}
 	name := sampleName(c)
 	if config.VerifyOnly && !c.IsSet("output") {
@@ -69,6 +74,9 @@ func collectTo(c *cli.Context, config collect.Config, name string) (collect.Summ
 	began := time.Now()
 	var out io.WriteCloser
 	summary, err := measure(c, config, func([]gpu.Info) (_ func(sample.Set) error, err error) {
+		if err := prepareSaveDir(config.SaveDir, c.Bool("force")); err != nil {
+			return nil, fmt.Errorf("--save: %w", err)
+		}
 		if out, err = createSampleFile(name, c.Bool("force"), c.App.Writer); err != nil {
 			return nil, err
 		}
@@ -92,6 +100,27 @@ func collectTo(c *cli.Context, config collect.Config, name string) (collect.Summ
 		say(c.App.ErrWriter, "wrote %s in %v: %s", kept, time.Since(began).Round(100*time.Millisecond), tally(summary))
 	}
 	return summary, nil
+}
+
+// prepareSaveDir makes sure that a folder is there, with no outputs of an earlier run, which would be taken for this one's.
+func prepareSaveDir(dir string, force bool) error {
+	if dir == "" {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch {
+		case !verify.IsSaved(entry.Name()):
+		case !force:
+			return fmt.Errorf("%s holds the outputs of an earlier run: name another folder, or replace them with --force", dir)
+		default:
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
 }
 
 // measure does a run. begin is called once the run is known to be possible, and gives the way to store its rows.

@@ -48,9 +48,9 @@ func collectFlags() []cli.Flag {
 	return append(deviceFlags(),
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` for the samples: .csv, .csv.gz, or - for standard output",
 			DefaultText: "vkperf-DATE-TIME.csv"},
-		&cli.BoolFlag{Name: "force", Usage: "overwrite that file", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "force", Usage: "overwrite that file, and those of --save", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, smaller sizes, and no pacing", DisableDefaultText: true},
-		&cli.StringSliceFlag{Name: "sizes", Aliases: []string{"blocks"}, Usage: "batch `SIZES`: 32400, 1K,64K, 1K..1M or 128..4096+128",
+		&cli.StringSliceFlag{Name: "sizes", Aliases: []string{"blocks"}, Usage: "batch `SIZES`: 32400, 1K,64K, 1K..1M, 128..4096+128 or 1280x720",
 			DefaultText: "each workload's sweep"},
 		&cli.StringSliceFlag{Name: "param", Usage: "sweep a param, as `KEY=V1,V2`"},
 		&cli.StringFlag{Name: "frame", Usage: "the frame that is paced and judged, as `WIDTHxHEIGHT`", DefaultText: verdict.ReferenceFrame.String()},
@@ -63,6 +63,8 @@ func collectFlags() []cli.Flag {
 		&cli.StringFlag{Name: "with", Usage: "in a mixed run, the cores run this other `WORKLOAD`"},
 		&cli.StringFlag{Name: "spv", TakesFile: true, Usage: "a SPIR-V `FILE` to run in place of vp9-mc's or dispatch's shader"},
 		&cli.StringFlag{Name: "seed", Usage: "`N` fixes the input", DefaultText: strconv.Itoa(collect.DefaultSeed)},
+		&cli.BoolFlag{Name: "dry-run", Usage: "compile and bind each kernel, and execute nothing", DisableDefaultText: true},
+		&cli.StringFlag{Name: "save", TakesFile: true, Usage: "write expected and actual outputs into `DIR`, and pictures of where images differ"},
 		&cli.StringFlag{Name: "label", Usage: "`TEXT` to know the run by"},
 		&cli.StringFlag{Name: "max-dispatch", Usage: "skip a case whose execution would take longer than `TIME`",
 			DefaultText: protocol.DefaultMaxDispatch.String() + " on a GPU"},
@@ -89,9 +91,9 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 	config.Workloads, config.With, config.Shader = c.Args().Slice(), c.String("with"), c.String("spv")
 	config.Quick, config.VerifyOnly, config.Label = c.Bool("quick"), c.Bool("verify-only"), c.String("label")
 	config.Command = recordedCommand(c.App.Metadata[argumentsKey].([]string))
-	var frame verdict.Frame
+	config.DryRun, config.SaveDir = c.Bool("dry-run"), c.String("save")
 	err = errors.Join(err,
-		parseFlag(c, "frame", verdict.ParseFrame, &frame),
+		parseFlag(c, "frame", kernels.ParseFrame, &config.Frame),
 		parseFlag(c, "fps", parseFPS, &config.FPS),
 		parseFlag(c, "cores", countFrom(1, 1<<16), &config.Cores),
 		parseFlag(c, "rounds", countFrom(1, 10_000), &config.Rounds),
@@ -104,9 +106,8 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 	if err != nil {
 		return config, err
 	}
-	config.Frame = collect.Frame(frame)
 	if c.IsSet("sizes") {
-		if config.Sizes, err = kernels.ParseSizes(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
+		if config.Sizes, config.FrameSizes, err = kernels.ParseSizesAndFrames(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
 			return config, fmt.Errorf("--sizes: %w", err)
 		}
 	}

@@ -37,6 +37,9 @@ func runRun(c *cli.Context) error {
 	if _, err := analysisOptions(c); err != nil {
 		return err
 	}
+	if config.DryRun {
+		return dryRun(c, config)
+	}
 	name := sampleName(c)
 	if info, err := os.Stat(name); name == "-" || err == nil && !info.Mode().IsRegular() {
 		return errors.New("run needs a file for the samples, to put the report beside; 'vkperf collect -o -' writes to standard output")

@@ -67,6 +67,7 @@ type Task struct {
 	Growth      timing.Growth // of the case's series, so far
 
 	// At most one of these is set, for less than a measurement.
+	Save        bool // its outputs go to Settings.SaveDir even if they are right
 	CompileOnly bool // for Outcome.CompileError; nothing is executed
 	AdmitOnly   bool
 	Trial       *Trial

@@ -15,6 +15,7 @@ type Settings struct {
 	Warmup      int // negative warms up until times settle
 	Quick       bool
 	VerifyOnly  bool
+	SaveDir     string // where outputs are written for the user; nowhere when empty
 	Sustain     time.Duration
 	MaxDispatch time.Duration // 0 is the default for the device
 	MaxMemory   uint64        // of the host's, for one case; 0 follows what is free

@@ -26,6 +26,9 @@ func (r Route) split(w *kernels.Workload, request kernels.Request, whole *kernel
 	if w.Baseline != nil && w.Baseline.Serial {
 		return nil, gpu.Unsupported("a batch cannot be split into chunks: its units are not independent")
 	}
+	if w.Frames != nil {
+		return nil, gpu.Unsupported("a batch cannot be split into chunks: it is one frame")
+	}
 	step := chunkStep(whole, max(w.Granule, 1))
 	steps, size := kernels.CeilDiv(request.Size, step), request.Size
 	if steps < uint64(r.Chunks) {

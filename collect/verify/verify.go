@@ -3,6 +3,7 @@
 package verify
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -40,6 +41,8 @@ type Pass struct {
 // the digest of each output that passed, and accepts the same bytes again without
 // the reference. The reference is thus computed once a run for each input.
 type Verifier struct {
+	SaveDir string // where wrong outputs are written; nowhere when empty
+
 	passed    map[Digest]Pass
 	fresh     []Pass
 	differing map[string]float64 // the largest Pass.Differing in this process, by identity
@@ -129,7 +132,10 @@ func (v *Verifier) check(o output) (pass Pass, known bool, err error) {
 	if err != nil {
 		return Pass{}, false, err
 	}
-	return Pass{digest, shareOf(o.declared, differences.near)}, false, differences.verdict(o.workload.Unit)
+	if wrong := differences.verdict(o.workload.Unit); wrong != nil {
+		return Pass{}, false, cmp.Or(v.save(o), wrong)
+	}
+	return Pass{digest, shareOf(o.declared, differences.near)}, false, nil
 }
 
 func (v *Verifier) remember(pass Pass) {

@@ -33,7 +33,7 @@ func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
 	probe := specs[0]
 	probe.route.Chunks = 0 // small sizes cannot be split, and a chunk is no longer than the whole
 	for growth := t.Growth; ; {
-		probe.request.Size = growth.Next(t.Size, max(probe.workload.Granule, 1))
+		probe.request.Size = probe.workload.SizeFrom(growth.Next(t.Size, max(probe.workload.Granule, 1)))
 		if err := w.fitsTime(t, probe, growth); err != nil || probe.request.Size == t.Size {
 			return growth, err
 		}

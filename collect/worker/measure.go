@@ -35,6 +35,11 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 	if err != nil {
 		return m, err
 	}
+	if p := s.parts()[0]; t.Save && !t.Admitted {
+		if err := w.verifier.SaveOutputs(p.spec().workload, p.spec().request, p.data(), verify.FirstMarker); err != nil {
+			return m, err
+		}
+	}
 	var all sampled
 	if w.job.Settings.VerifyOnly {
 		var second time.Duration

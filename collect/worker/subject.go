@@ -58,7 +58,7 @@ func (w *worker) specsFor(t protocol.Task) []partSpec {
 	params, cores := sample.ParseParams(c.Params), w.job.Cores
 	first := partSpec{
 		workload: w.workloads.Named(c.Workload), harness: protocol.HarnessOf(params), route: route.Resident, submit: t.Way.Submit,
-		request: kernels.Request{Variant: c.Variant, Size: c.Size, Params: params, Seed: w.job.Settings.Seed, Nonce: w.job.Nonce},
+		request: kernels.Request{Variant: c.Variant, Size: c.Size, Params: params, Seed: w.job.Settings.Seed, Nonce: w.job.Nonce, RunKernel: w.references.runKernel},
 	}
 	if w.device != nil {
 		first.request.Device = &w.job.Device

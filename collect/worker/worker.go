@@ -14,13 +14,14 @@ import (
 
 // A worker does one round on one device.
 type worker struct {
-	job       protocol.Job
-	effort    effort
-	workloads catalog.Catalog
-	watch     timing.Stopwatch
-	verifier  *verify.Verifier
-	device    *device // nil on the CPU
-	sampled   bool    // a case has been timed in this process
+	job        protocol.Job
+	effort     effort
+	workloads  catalog.Catalog
+	watch      timing.Stopwatch
+	verifier   *verify.Verifier
+	references *referenceRunner
+	device     *device // nil on the CPU
+	sampled    bool    // a case has been timed in this process
 
 	checked map[checkKey]error // what each thorough check found
 	threads map[checkKey]threads
@@ -37,6 +38,7 @@ func open(job protocol.Job) (*worker, error) {
 		watch: timing.NewStopwatch(job.Round, job.Started), verifier: verify.New(job.Passed),
 		checked: map[checkKey]error{}, threads: map[checkKey]threads{},
 	}
+	w.verifier.SaveDir, w.references = job.Settings.SaveDir, newReferenceRunner(job)
 	if !protocol.IsCPU(job.Device) {
 		w.device, err = openDevice(job, w.watch)
 	}

@@ -16,9 +16,10 @@ import (
 
 // A Selection names workloads. Each name is that of a built-in one, or the path of a kernel file.
 type Selection struct {
-	Workloads []string // all built-in ones when empty
-	With      string   // the workload that the cores run beside the GPU in a mixed case
-	Shader    string   // the path of SPIR-V to swap into the one workload
+	Workloads []string        // all built-in ones when empty
+	With      string          // the workload that the cores run beside the GPU in a mixed case
+	Shader    string          // the path of SPIR-V to swap into the one workload
+	Frames    []kernels.Frame // that kernel files whose sizes are frames must have
 }
 
 // A Catalog holds the workloads of a Selection.
@@ -33,7 +34,7 @@ func Load(s Selection, buildDir string) (Catalog, error) {
 	if err != nil || s.With == "" {
 		return Catalog{Measured: measured}, err
 	}
-	with, err := loadOne(s.With, buildDir)
+	with, err := loadOne(s.With, buildDir, s.Frames)
 	if err == nil && with.Baseline == nil {
 		err = fmt.Errorf("--with %s: it has no CPU version for the cores to run", s.With)
 	}
@@ -53,7 +54,7 @@ func loadMeasured(s Selection, buildDir string) ([]*kernels.Workload, error) {
 		if slices.Contains(s.Workloads[:i], name) {
 			continue
 		}
-		w, err := loadOne(name, buildDir)
+		w, err := loadOne(name, buildDir, s.Frames)
 		if err != nil {
 			return nil, err
 		}
@@ -76,7 +77,7 @@ func loadWithShader(names []string, path string) (*kernels.Workload, error) {
 	return builtin.WithShader(names[0], filepath.Base(path), code)
 }
 
-func loadOne(name, buildDir string) (*kernels.Workload, error) {
+func loadOne(name, buildDir string, frames []kernels.Frame) (*kernels.Workload, error) {
 	if w := builtin.Named(name); w != nil {
 		return w, nil
 	}
@@ -87,7 +88,7 @@ func loadOne(name, buildDir string) (*kernels.Workload, error) {
 		}
 		return nil, fmt.Errorf("there is no workload %q: name a kernel file, or one of %s", name, strings.Join(names, ", "))
 	}
-	w, err := file.Load(name, buildDir)
+	w, err := file.Load(name, buildDir, frames...)
 	if err == nil {
 		w.FromFile = true
 	}

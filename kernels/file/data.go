@@ -1,16 +1,11 @@
 package file
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"sync"
 
-	"github.com/zeebo/xxh3"
-
-	"vkperf/gpu"
-	"vkperf/gpu/native"
 	"vkperf/kernels"
 )
 
@@ -19,7 +14,7 @@ type data struct {
 	fillers   []kernels.Range
 	inputs    [][]byte // from files and fill functions; nil for what is made in ranges
 	expected  [][]byte // from files
-	reference native.Func
+	reference step
 
 	mutex   sync.Mutex
 	answers [][]byte // the reference's, under marker
@@ -40,7 +35,7 @@ func (j *job) fileAnswers(index int) bool {
 // answered reports whether all of the output has a right answer. A part of it is not enough.
 func (j *job) answered() bool {
 	for i, b := range j.buffers {
-		if b.checked() && !j.fileAnswers(i) && j.cpu.reference.text == "" {
+		if b.checked() && !j.fileAnswers(i) && !j.hasReference() {
 			return false
 		}
 	}
@@ -48,7 +43,7 @@ func (j *job) answered() bool {
 }
 
 func (j *job) hostBytes() (total uint64) {
-	runsC := j.cpu.reference.text != "" || slices.ContainsFunc(j.buffers, func(b buffer) bool { return b.fill.function.text != "" })
+	runsC := j.hasReference() || slices.ContainsFunc(j.buffers, func(b buffer) bool { return b.fill.function.text != "" })
 	for i, b := range j.buffers {
 		for _, held := range []bool{runsC, b.fill.file.text != "" || b.fill.function.text != "", j.fileAnswers(i)} {
 			if held {
@@ -84,8 +79,11 @@ func (j *job) prepare() (err error) {
 			}
 		}
 	}
-	if j.cpu.reference.text != "" {
-		if j.reference, err = j.library.function(j.cpu.reference.text); err != nil {
+	switch {
+	case j.referenceKernel != nil:
+		j.reference = step{j.referenceKernel.String(), j.runReferenceKernel}
+	case j.cpu.reference.text != "":
+		if j.reference, err = j.stepOf(j.cpu.reference.text); err != nil {
 			return err
 		}
 	}
@@ -112,7 +110,7 @@ func (j *job) runFillFunctions() error {
 			continue
 		}
 		done = append(done, name)
-		f, err := j.library.function(name)
+		f, err := j.stepOf(name)
 		if err != nil {
 			return err
 		}
@@ -172,13 +170,13 @@ func (j *job) runReference() ([][]byte, error) {
 		switch {
 		case b.checked():
 			answers[i], output, wrote = m.buffers[i], output+j.bytes[i], wrote || changed[i]
-			err = cmp.Or(err, refuseNaN(j.reference.Name, b, answers[i], j.marker))
+			err = cmp.Or(err, refuseNaN(j.reference.name, b, answers[i], j.marker))
 		case b.role == kernels.In && changed[i]:
-			err = cmp.Or(err, fmt.Errorf(`%s wrote to %s, whose role is "in": use role = "inplace" or "out"`, j.reference.Name, b.name))
+			err = cmp.Or(err, fmt.Errorf(`%s wrote to %s, whose role is "in": use role = "inplace" or "out"`, j.reference.name, b.name))
 		}
 	}
 	if !wrote && output >= idleBytes {
-		err = cmp.Or(err, fmt.Errorf("%s changed no output, so a kernel that does nothing would pass: mend it, or fill the input with data that it acts on", j.reference.Name))
+		err = cmp.Or(err, fmt.Errorf("%s changed no output, so a kernel that does nothing would pass: mend it, or fill the input with data that it acts on", j.reference.name))
 	}
 	return answers, err
 }
@@ -189,54 +187,4 @@ func refuseNaN(from string, b buffer, answer []byte, marker byte) error {
 		return fmt.Errorf(`%s gives NaN for value %d of %s, which proves nothing: give float inputs their type, or compare bits with an integer type`, from, index, b.name)
 	}
 	return nil
-}
-
-// guardBytes lie on both sides of a buffer that a fill function or the reference
-// gets. They catch a write that is a little astray, which would otherwise spoil other data.
-const (
-	guardBytes = 4096
-	guardByte  = 0xc3
-)
-
-// memory is a copy of all of a job's buffers, as a kernel finds them.
-type memory struct {
-	buffers, guarded [][]byte
-}
-
-func (j *job) newMemory(marker byte) *memory {
-	m := &memory{}
-	guard := bytes.Repeat([]byte{guardByte}, guardBytes)
-	for i, b := range j.buffers {
-		guarded := gpu.NewHostBuffer(j.padded(i) + 2*guardBytes)
-		data := guarded[guardBytes:][:j.padded(i)]
-		copy(guarded, guard)
-		copy(guarded[guardBytes+len(data):], guard)
-		if b.role == kernels.Out {
-			for at := range data {
-				data[at] = marker
-			}
-		} else {
-			j.fill(i)(0, data)
-		}
-		m.buffers, m.guarded = append(m.buffers, data), append(m.guarded, guarded)
-	}
-	return m
-}
-
-// call runs a function on the whole batch, and reports which buffers it changed.
-func (j *job) call(f native.Func, m *memory) (changed []bool, err error) {
-	var before []uint64
-	for _, data := range m.buffers {
-		before = append(before, xxh3.Hash(data))
-	}
-	bindCall(f, m.buffers, j.forC, 0, j.extent.rows()).Status()
-	for i, guarded := range m.guarded {
-		changed = append(changed, xxh3.Hash(m.buffers[i]) != before[i])
-		for _, guard := range [][]byte{guarded[:guardBytes], guarded[len(guarded)-guardBytes:]} {
-			if bytes.Count(guard, []byte{guardByte}) != guardBytes {
-				err = fmt.Errorf("%s wrote outside the %d bytes of %s: mend it, or the buffer's bytes", f.Name, j.bytes[i], j.buffers[i].name)
-			}
-		}
-	}
-	return changed, err
 }

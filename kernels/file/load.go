@@ -21,9 +21,10 @@ import (
 type kernel struct {
 	*spec
 	source.Folder
-	sources map[gpu.API][]*passSource // of each pass
-	found   survey
-	library library
+	sources         map[gpu.API][]*passSource // of each pass
+	found           survey
+	library         library
+	referenceKernel *referenceKernel // nil unless a GPU kernel is the reference
 
 	sizes    []extent // the default sweep
 	frames   []extent // all that a case may have, where sizes are frames
@@ -40,10 +41,11 @@ const UsualName = "kernel.toml"
 //
 // Load never loads or runs the user's code: a Batch's Prepare and CPU do.
 func Load(path, buildDir string, frames ...kernels.Frame) (*kernels.Workload, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, UsualName)
-	}
+	path = kernelFileAt(path)
 	k, err := load(path, buildDir, frames)
+	if err == nil && k.referenceSpec != nil {
+		k.referenceKernel, err = k.loadReference()
+	}
 	if m, ok := errors.AsType[*mistake](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", path, m.line, m.text)
 	}
@@ -51,6 +53,13 @@ func Load(path, buildDir string, frames ...kernels.Frame) (*kernels.Workload, er
 		return nil, err
 	}
 	return k.workload(), nil
+}
+
+func kernelFileAt(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, UsualName)
+	}
+	return path
 }
 
 func load(path, buildDir string, frames []kernels.Frame) (*kernel, error) {
@@ -103,7 +112,7 @@ func open(path, buildDir string) (*kernel, error) {
 		return nil, mistakeAt(1, `name is missing: add a line such as name = "idct"`)
 	}
 	// A kernel that always does the same work must not be credited with more.
-	if !slices.ContainsFunc(k.sizeVariables(), func(name string) bool { return uses(k.expressions, name) }) {
+	if !k.dependsOnSize() {
 		if len(k.listed) != 1 {
 			return nil, mistakeAt(k.sizesLine, "nothing depends on n, the batch's size: use n in bytes, grid or push, or give the one size that the kernel does as sizes = [N]")
 		}
@@ -115,11 +124,8 @@ func open(path, buildDir string) (*kernel, error) {
 	return k, k.openSources()
 }
 
-func (s sizing) sizeVariables() []string {
-	if s.inFrames {
-		return []string{sizeVariable, widthVariable, heightVariable}
-	}
-	return []string{sizeVariable}
+func (s *spec) dependsOnSize() bool {
+	return uses(s.expressions, sizeVariable) || s.inFrames && (uses(s.expressions, widthVariable) || uses(s.expressions, heightVariable))
 }
 
 // onLine gives a line to an error that has none.
@@ -168,6 +174,7 @@ func (k *kernel) workload() *kernels.Workload {
 	w := &kernels.Workload{
 		Name: k.name, Summary: "the kernel in " + filepath.Base(k.KernelFile), Unit: cmp.Or(k.unit, "unit"),
 		BytesPerUnit: cmp.Or(k.bytesPerUnit, k.traffic(largest)), UnitsPerFrame: k.unitsPerFrame, Group: k.group,
+		OperationsPerUnit: k.operations, OperationType: k.operationType,
 		Essential: k.frameUnits(), Granule: k.granule,
 		Hash: k.hash, Batch: k.batch,
 	}
@@ -176,6 +183,7 @@ func (k *kernel) workload() *kernels.Workload {
 	}
 	if k.inFrames {
 		w.Unit, w.UnitsPerFrame, w.Granule = "pixel", k.frameUnits(), 1
+		w.FrameGranule = k.granule
 		for _, size := range k.frames {
 			w.Frames = append(w.Frames, size.frame)
 		}
@@ -185,6 +193,9 @@ func (k *kernel) workload() *kernels.Workload {
 	}
 	if name := k.baseline(); name != "" {
 		w.Baseline = &kernels.Baseline{Name: name, Reference: name == k.cpu.reference.text, Serial: k.cpu.serial}
+	}
+	if k.referenceKernel != nil {
+		w.Reference = k.referenceKernel.String()
 	}
 	seenByC := k.seenByC()
 	for _, p := range k.params {

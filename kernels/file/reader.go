@@ -43,7 +43,7 @@ func (r *reader) table(v *value, keys ...string) {
 		case slices.Contains(keys, item.key):
 		case v.key == "":
 			r.fail(item, "unknown key %q: the top of the file takes %s", item.key, strings.Join(keys, ", "))
-		case slices.Contains(topKeys, item.key) && item.key != "format":
+		case slices.Contains(topKeys, item.key) && item.key != "format" && item.key != "reference":
 			r.fail(item, "unknown key %q in %s: move it to the top of the file, above the first [table]", item.key, v.key)
 		default:
 			r.fail(item, "unknown key %q: %s takes %s", item.key, v.key, strings.Join(keys, ", "))

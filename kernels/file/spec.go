@@ -28,8 +28,8 @@ var (
 		"vulkan", "opencl", "cuda", "hip", "entry", "workgroup", "grid", "invocations", "push", "values",
 		"defines", "include", "options", "glsl_version", "vulkan_version",
 	}
-	topKeys = slices.Concat([]string{"format", "name", "unit", "units_per_frame", "group", "sizes", "granule", "bytes_per_unit"},
-		passKeys, []string{"params", "buffer", "image", "pass", "cpu"})
+	topKeys = slices.Concat([]string{"format", "name", "unit", "units_per_frame", "group", "sizes", "granule", "bytes_per_unit", "operations_per_unit", "operation_type"},
+		passKeys, []string{"params", "buffer", "image", "pass", "cpu", "reference"})
 )
 
 // A spec is what a kernel file says, before any other file has been looked at.
@@ -37,16 +37,19 @@ type spec struct {
 	name, unit, group string
 	unitsPerFrame     uint64
 	bytesPerUnit      float64
+	operations        float64 // a unit
+	operationType     string
 	sizing
 
 	// byName binds buffers by the shader's names. Otherwise they go in the file's order.
 	byName bool
 
-	params      []param
-	buffers     []buffer // images too
-	passes      []pass
-	cpu         cpuSpec
-	expressions []expression // every one in the file
+	params        []param
+	buffers       []buffer // images too
+	passes        []pass
+	cpu           cpuSpec
+	referenceSpec *referenceSpec // nil unless a GPU kernel is the reference
+	expressions   []expression   // every one in the file
 }
 
 type cpuSpec struct {
@@ -82,6 +85,8 @@ func parse(text []byte) (*spec, error) {
 		group:         r.name(root.get("group")),
 		unitsPerFrame: r.whole(root.get("units_per_frame"), 1, maxSize),
 		bytesPerUnit:  r.number(root.get("bytes_per_unit")),
+		operations:    r.number(root.get("operations_per_unit")),
+		operationType: r.choice(root.get("operation_type"), "fp32", "fp16", "fp64", "int32"),
 		byName:        version >= 2 || root.get("image") != nil || hasValues(root) || slices.ContainsFunc(root.get("pass").list(), hasValues),
 	}
 	if strings.Contains(s.name, " ") {
@@ -91,6 +96,7 @@ func parse(text []byte) (*spec, error) {
 	s.buffers = r.buffers(root, s.byName)
 	s.passes = r.passes(s, root)
 	s.cpu = r.cpu(s, root)
+	s.referenceSpec = r.reference(root.get("reference"))
 	s.expressions = r.seen
 	s.sizing = r.sizing(s, root)
 	if s.group != "" && s.unitsPerFrame == 0 && !s.inFrames {
@@ -178,8 +184,15 @@ func (s *spec) checkAnswers() error {
 		}
 		return nil
 	}
-	if s.cpu.reference.text != "" && first(buffer.checked) == nil {
-		return mistakeAt(s.cpu.reference.line, `the reference has nothing to check: give a buffer role = "out" or "inplace"`)
+	referenceLine := s.cpu.reference.line
+	if s.referenceSpec != nil {
+		if referenceLine != 0 {
+			return mistakeAt(s.referenceSpec.line, "[cpu] has a reference too: remove one, or make that function the baseline")
+		}
+		referenceLine = s.referenceSpec.line
+	}
+	if referenceLine != 0 && first(buffer.checked) == nil {
+		return mistakeAt(referenceLine, `the reference has nothing to check: give a buffer role = "out" or "inplace"`)
 	}
 	expected := first(func(b buffer) bool { return b.expect.text != "" })
 	if expected == nil {
@@ -191,7 +204,7 @@ func (s *spec) checkAnswers() error {
 	if b := first(func(b buffer) bool { return b.role != kernels.Scratch && b.fill.random && b.fill.function.text == "" }); b != nil {
 		return mistakeAt(b.line, "%s is random, so %s cannot be the answer for every seed: fill it from a file, with zeros or by a function", b.name, expected.expect.text)
 	}
-	if b := first(func(b buffer) bool { return b.checked() && b.expect.text == "" }); b != nil && s.cpu.reference.text == "" {
+	if b := first(func(b buffer) bool { return b.checked() && b.expect.text == "" }); b != nil && referenceLine == 0 {
 		return mistakeAt(b.line, `%s has no right answer, though %s has: add expect = "file", or use role = "scratch"`, b.name, expected.name)
 	}
 	return nil

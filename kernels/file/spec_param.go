@@ -66,7 +66,7 @@ func (r *reader) param(v *value) param {
 	for _, item := range values.list() {
 		text := r.macroText(item)
 		if !regexp.MustCompile(paramTextPattern).MatchString(text) {
-			r.fail(item, "%s cannot be %q: a param's value is 1 to 64 letters, digits, spaces and _ . + - * / ( ) < > : (put other text in defines)", v.key, text)
+			r.fail(item, "%s cannot be %q: a param's value is 1 to 64 letters, digits and _ . + - * / ( ) < > : (for other text, name a macro from defines)", v.key, text)
 		}
 		p.numeric = p.numeric && isNumber(text)
 		if !slices.Contains(p.values, text) {
@@ -86,7 +86,7 @@ func (r *reader) param(v *value) param {
 var misplacedKeys = strings.Fields("format name unit units_per_frame group sizes granule bytes_per_unit vulkan opencl cuda hip entry workgroup grid push params buffer pass cpu")
 
 // paramTextPattern leaves out what separates params in the sample file and in --param.
-const paramTextPattern = `^[\w(+.-][\w .+*/()<>:-]{0,63}$`
+const paramTextPattern = `^[\w(+.-][\w.+*/()<>:-]{0,63}$`
 
 func isNumber(text string) bool {
 	return regexp.MustCompile(`^-?(0|[1-9]\d{0,19})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`).MatchString(text)

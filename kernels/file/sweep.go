@@ -25,7 +25,7 @@ var (
 
 // padded rounds a frame's sides up to the granule, as a codec does.
 func (s sizing) padded(frame kernels.Frame) extent {
-	return extentOf(kernels.Frame{Width: s.granule * kernels.CeilDiv(frame.Width, s.granule), Height: s.granule * kernels.CeilDiv(frame.Height, s.granule)})
+	return extentOf(frame.RoundUp(s.granule))
 }
 
 // smallest is the size at which the file is first tried.
@@ -114,7 +114,7 @@ func (s *spec) frameUnits() uint64 {
 func (s *spec) knownFrames(asked []kernels.Frame, sweep []extent) ([]extent, error) {
 	var known []extent
 	for _, frame := range asked {
-		size := extentOf(frame)
+		size := s.padded(frame)
 		if i := slices.IndexFunc(known, func(e extent) bool { return e.n == size.n && e != size }); i >= 0 {
 			return nil, fmt.Errorf("%s and %s have as many pixels, and the sample file tells sizes apart by that: measure them in separate runs", known[i], size)
 		}
@@ -122,7 +122,7 @@ func (s *spec) knownFrames(asked []kernels.Frame, sweep []extent) ([]extent, err
 	}
 	known = append(known, sweep...)
 	for _, frame := range usualFrames {
-		if _, err := s.shape(s.padded(frame).with(defaults(s.params))); err == nil {
+		if _, err := s.shape(s.padded(frame).with(defaults(s.params))); err == nil && s.dependsOnSize() {
 			known = append(known, s.padded(frame))
 		}
 	}

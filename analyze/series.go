@@ -69,6 +69,9 @@ func (m *measurer) measureCase(series []*Series, facts *Facts) []*Series {
 			s.countDropped(facts)
 			within := m.steadinessOf(s.points)
 			s.LateNs = max(m.lastQuarterNs(s.points, s.Host.Value), stats.OrElse(within.late, 0)*s.Host.Value)
+			if s.Host.Known() && !s.Host.HasInterval() {
+				s.Warnings = append(s.Warnings, fewRounds(c, facts))
+			}
 			s.Warnings = append(s.Warnings, steadinessWarnings(s.Host, within)...)
 			s.doubtResolution(facts)
 		}

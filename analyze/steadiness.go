@@ -16,9 +16,13 @@ const (
 	leastScatter = 1.4  // the factor between a round's quartiles from which its median says too little
 )
 
-var fewRounds = Warning{
-	WarnFewRounds, fmt.Sprintf("fewer than %d rounds, so there is no interval", stats.MinRounds),
-	"collect with --rounds 7",
+// fewRounds is the warning of a case that has no interval.
+func fewRounds(c sample.Case, facts *Facts) Warning {
+	remedy := "collect with --rounds 7"
+	if facts.Value(c, sample.FactImported) != "" {
+		remedy = "import six files of separate runs with --separate-runs"
+	}
+	return Warning{WarnFewRounds, fmt.Sprintf("fewer than %d rounds, so there is no interval", stats.MinRounds), remedy}
 }
 
 // A steadiness describes the course of a typical round's host times.
@@ -62,24 +66,20 @@ func (m *measurer) lastQuarterNs(points []sample.Point, orElse float64) float64 
 
 // steadinessWarnings says where one median does not describe the host's times.
 func steadinessWarnings(host Timing, within steadiness) []Warning {
-	var warnings []Warning
-	if host.Known() && !host.HasInterval() {
-		warnings = append(warnings, fewRounds)
-	}
 	drifts := func(factor float64) bool { return max(factor, 1/factor) >= leastDrift }
 	switch over := trend(host.Medians()); {
 	case !(host.Min > 0):
 	case drifts(over):
-		return append(warnings, Warning{WarnDrift, "times drift " + upOrDown(over) + " from the first round to the last", "check cooling and other load, and collect again"})
+		return []Warning{{WarnDrift, "times drift " + upOrDown(over) + " from the first round to the last", "check cooling and other load, and collect again"}}
 	case drifts(within.drift) && within.drift > 1:
-		return append(warnings, Warning{WarnDrift, "times drift " + upOrDown(within.drift) + " within a round", "check cooling, and use --sustain to see where it ends"})
+		return []Warning{{WarnDrift, "times drift " + upOrDown(within.drift) + " within a round", "check cooling, and use --sustain to see where it ends"}}
 	case drifts(within.drift):
-		return append(warnings, Warning{WarnDrift, "times drift " + upOrDown(within.drift) + " within a round", "raise --warmup so that clocks settle first"})
+		return []Warning{{WarnDrift, "times drift " + upOrDown(within.drift) + " within a round", "raise --warmup so that clocks settle first"}}
 	case within.scatter >= leastScatter:
 		problem := fmt.Sprintf("samples scatter widely, with quartiles %.1f times apart", within.scatter)
-		return append(warnings, Warning{WarnScatter, problem, "stop other work and fix the clocks, or plan for the p99"})
+		return []Warning{{WarnScatter, problem, "stop other work and fix the clocks, or plan for the p99"}}
 	}
-	return warnings
+	return nil
 }
 
 // trend returns the last round's time over the first's where the rounds follow a line, and otherwise 1.

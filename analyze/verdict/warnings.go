@@ -20,7 +20,7 @@ func (r *Result) kernelWarnings(k *Kernel) []analyze.Warning {
 	}
 	warn(k.failed, analyze.WarnFailedSizes, "other cases of this workload failed", "fix those before you rely on these")
 	warn(k.Software, analyze.WarnSoftware, "the device is software, and says nothing about a real GPU", "collect on the hardware")
-	warn(!k.Verified, analyze.WarnUnverified, "the kernel's output was not verified", "give it a reference, or add the fact verified")
+	warn(!k.Verified, analyze.WarnUnverified, "the kernel's output was not verified", "collect it with a reference, or add the fact verified if you checked it")
 	warn(k.ReferenceBaseline, analyze.WarnReference, "the CPU baseline is only the reference, which flatters the GPU", "measure production code, or give its rate with --baseline")
 	warn(k.abovePeak, analyze.WarnAbovePeak, "the kernel is faster than the device's own measured peak, and no cache explains it",
 		"check its bytes and operations a unit, and that the kernel does all of its work")

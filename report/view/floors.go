@@ -16,7 +16,7 @@ func waitName(f *analyze.Floor) string {
 }
 
 func (r report) floors() Section {
-	return Section{ID: "floor", Tab: "Dispatch floor", Title: "What does it cost to use the GPU at all?",
+	return Section{ID: "floor", Tab: "Floor", Title: "What does it cost to use the GPU at all?",
 		Lead:   "The dispatch floor is the time to submit a kernel that does nothing, and wait for it. Every batch pays it, so work that the CPU finishes sooner can never win.",
 		Blocks: []Block{r.floorTable(), r.tails(), r.chains()}}
 }

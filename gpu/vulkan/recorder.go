@@ -26,6 +26,7 @@ type recorder struct {
 	open      *batch // being recorded; nil until a command needs one
 	joined    *batch // the end of an Overlap, which the next batch waits for
 	bound     boundState
+	labels    int  // that the open batch has begun and not ended
 	hostReads bool // the open batch writes what the host will read
 }
 
@@ -124,6 +125,9 @@ func (r *recorder) endBatch() *batch {
 	if r.hostReads {
 		r.barrier(b.queue.scope, hostScope)
 	}
+	for r.labels > 0 { // Mesa 22 crashes on a label that ends in another command buffer
+		r.endLabel()
+	}
 	r.emit(r.device.vk.EndCommandBuffer)
 	r.open, r.hostReads = nil, false
 	return b
@@ -191,6 +195,7 @@ func (r *recorder) mark(m gpu.Mark) {
 	if labelled && m.Begins {
 		label := &vk.DebugUtilsLabelEXT{SType: vk.STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, PLabelName: native.CString(m.Label)}
 		r.emit(in.CmdBeginDebugUtilsLabelEXT, native.Ptr(label))
+		r.labels++
 	}
 	r.ensureBatch()
 	r.calls.Stamp()
@@ -198,7 +203,12 @@ func (r *recorder) mark(m gpu.Mark) {
 		r.emit(r.device.vk.CmdWriteTimestamp, word(vk.PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT), handle(r.queries), native.Word(r.marks))
 	}
 	r.marks++
-	if labelled && !m.Begins {
-		r.emit(in.CmdEndDebugUtilsLabelEXT)
+	if labelled && !m.Begins && r.labels > 0 {
+		r.endLabel()
 	}
+}
+
+func (r *recorder) endLabel() {
+	r.emit(r.device.instance.CmdEndDebugUtilsLabelEXT)
+	r.labels--
 }

@@ -82,6 +82,9 @@ func (n *Numbers) Measure(cell string, line int, into *float64) error {
 	return nil
 }
 
+// Learn takes note of the decimal mark that a cell shows, if it is a number that shows one.
+func (n *Numbers) Learn(cell string) { _, _, _ = n.notation.measure(cell) }
+
 // Count reads a whole number.
 func (n *Numbers) Count(cell string) (uint64, error) {
 	return n.notation.count(cell, 0, math.MaxUint64)

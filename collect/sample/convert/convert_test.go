@@ -136,12 +136,16 @@ func TestNamesBecomeWorkloadsAndParams(t *testing.T) {
 			f all-cores cpu_arg=4 8: 1
 			f resident arg=128 8: 2
 			f resident arg=256 8: 3`},
-		example{name: "a product", as: "resident=f", size: "w*h", texts: console("f/w:4/h:3/threads:2 1"), want: "1 resident threads=2 12: 1"},
-		example{name: "sizes in titles", as: "1-core=Sort", texts: console("Sort10 1", "Sort1K 2", "Sort8x8 3"), want: "1 1-core 1024: 2\n1 1-core 10: 1\n1 1-core 64: 3"},
-		example{name: "types in titles", as: "1-core=Sort32", texts: console("Sort32 1", "Sort64 2"), want: "1 1-core 1: 1"},
-		example{name: "the side is the file", as: "1-core=1.txt;resident=2.txt:f", texts: append(console("f/8 1"), console("f/8 2")...), want: "1 1-core 8: 1\n1 resident 8: 2"},
-		example{name: "medians alone", as: "resident=f", texts: console("f/8/real_time_median 1", "f/8/real_time_stddev 2"), want: "1 resident 8: 1"},
-		example{name: "merely called mean", as: "resident=f_mean", texts: console("f/8 1", "f_mean/8 2", "f_median/8 3"), want: "1 resident 8: 2"},
+		example{name: "one meaning in two positions", as: bothSides, texts: console("f_cpu<int>/8 1", "f_cpu<long>/8 2", "f_gpu<Tiled, long>/8 3"), want: `
+			f 1-core type2=int 8: 1
+			f 1-core type2=long 8: 2
+			f resident type=Tiled type2=long 8: 3`},
+		example{name: "a product", as: "resident=f", size: "w*h", texts: console("f/w:4/h:3/threads:2 1"), want: "f resident threads=2 12: 1"},
+		example{name: "sizes in titles", as: "1-core=Sort", texts: console("Sort10 1", "Sort1K 2", "Sort8x8 3"), want: "Sort 1-core 1024: 2\nSort 1-core 10: 1\nSort 1-core 64: 3"},
+		example{name: "types in titles", as: "1-core=Sort32", texts: console("Sort32 1", "Sort64 2"), want: "Sort32 1-core 1: 1"},
+		example{name: "the side is the file", as: "1-core=1.txt;resident=2.txt:f", texts: append(console("f/8 1"), console("f/8 2")...), want: "f 1-core 8: 1\nf resident 8: 2"},
+		example{name: "medians alone", as: "resident=f", texts: console("f/8/real_time_median 1", "f/8/real_time_stddev 2"), want: "f resident 8: 1"},
+		example{name: "merely called mean", as: "resident=f_mean", texts: console("f/8 1", "f_mean/8 2", "f_median/8 3"), want: "f_mean resident 8: 2"},
 	)
 }
 

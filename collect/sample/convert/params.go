@@ -16,7 +16,7 @@ import (
 const paramSeries = "series"
 
 // setParams gives each series of one workload its params, such that a kernel meets the CPU rows of its own work.
-func setParams(choices []*Choice) (notes []string, err error) {
+func setParams(choices []*Choice) ([]string, error) {
 	for _, c := range choices {
 		c.params = paramsOf(c.arguments)
 	}
@@ -25,29 +25,47 @@ func setParams(choices []*Choice) (notes []string, err error) {
 			return nil, err
 		}
 	}
-	onGPU, onCPU := valuesOf(choices, false), valuesOf(choices, true)
+	renamed, notes, err := cpuKeys(valuesOf(choices, true), valuesOf(choices, false))
+	for _, c := range choices {
+		if c.onCPU() {
+			params := sample.Params{}
+			for key, value := range c.params {
+				params[cmp.Or(renamed[key], key)] = value
+			}
+			c.params = params
+		}
+		c.Case.Params = c.params.String()
+	}
+	return notes, err
+}
+
+// cpuKeys renames each of the CPU's params that has no value in common with the GPU's of that name, and so
+// would keep the sides from being compared. It takes the name of the GPU's param that has its values, as the
+// types in f<int> and g<Tiled, int> do, or else a name of its own.
+func cpuKeys(onCPU, onGPU map[string][]string) (renamed map[string]string, notes []string, err error) {
+	renamed = map[string]string{}
+	meets := func(cpuKey, gpuKey string) bool {
+		return slices.ContainsFunc(onCPU[cpuKey], func(value string) bool { return slices.Contains(onGPU[gpuKey], value) })
+	}
+	free := slices.DeleteFunc(slices.Sorted(maps.Keys(onGPU)), func(key string) bool { return meets(key, key) })
 	for _, key := range slices.Sorted(maps.Keys(onCPU)) {
-		if onGPU[key] == nil || slices.ContainsFunc(onCPU[key], func(value string) bool { return slices.Contains(onGPU[key], value) }) {
+		if onGPU[key] == nil || meets(key, key) {
+			continue
+		}
+		if at := slices.IndexFunc(free, func(other string) bool { return meets(key, other) }); at >= 0 {
+			renamed[key] = free[at]
+			free = slices.Delete(free, at, at+1)
 			continue
 		}
 		if len(onGPU[key]) > 1 && len(onCPU[key]) > 1 {
-			return nil, fmt.Errorf("cannot tell which CPU series does the same work as which GPU series: %s is %s on the CPU, and %s on the GPU; "+
+			return nil, nil, fmt.Errorf("cannot tell which CPU series does the same work as which GPU series: %s is %s on the CPU, and %s on the GPU; "+
 				"choose one CPU series with a longer pattern", key, listed(onCPU[key]), listed(onGPU[key]))
 		}
-		// As one param, it would keep the two sides from ever being compared.
-		notes = append(notes, fmt.Sprintf("%s is %s on the CPU and %s on the GPU, so the CPU's is called cpu_%[1]s; check that both do the same work",
-			key, listed(onCPU[key]), listed(onGPU[key])))
-		for _, c := range choices {
-			if value, has := c.params[key]; has && c.onCPU() {
-				c.params["cpu_"+key] = value
-				delete(c.params, key)
-			}
-		}
+		renamed[key] = "cpu_" + key
+		notes = append(notes, fmt.Sprintf("%s is %s on the CPU and %s on the GPU, so the CPU's is called %s; check that both do the same work",
+			key, listed(onCPU[key]), listed(onGPU[key]), renamed[key]))
 	}
-	for _, c := range choices {
-		c.Case.Params = c.params.String()
-	}
-	return notes, nil
+	return renamed, notes, nil
 }
 
 // paramsOf names an argument that has no name by its kind: type, case or arg, then type2 and so on.

@@ -42,7 +42,7 @@ func (r Rule) matches(files []*foreign.File) map[*foreign.Series]span {
 			prefix := f.Name + ":"
 			if at := pattern.FindStringIndex(s.Name); at != nil {
 				partial[s] = span{at[0], at[1]}
-				if strings.EqualFold(r.Pattern, s.Name) || strings.EqualFold(r.Pattern, s.Title()) {
+				if s.IsCalled(r.Pattern) {
 					exact[s] = partial[s]
 				}
 			} else if at := pattern.FindStringIndex(prefix + s.Name); at != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
@@ -27,7 +28,7 @@ func (r *Result) addCurve(choices []*Choice, options Options) error {
 	byFile := groupBy(choices, func(c *Choice) *foreign.File { return c.File })
 	bySize := map[uint64]*outcome{}
 	for i, same := range byFile {
-		if names := distinct(each(same, func(c *Choice) string { return c.Series.Name })); len(names) > 1 {
+		if names := distinct(each(same, func(c *Choice) string { return strings.ToLower(c.Series.Name) })); len(names) > 1 {
 			return fmt.Errorf("%s: %s would become one series; choose one of them with a longer pattern", same[0].File.Name, listed(names))
 		}
 		round := int32(1)

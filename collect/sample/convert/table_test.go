@@ -24,6 +24,8 @@ func TestTablesAsPeopleMakeThem(t *testing.T) {
 		"other columns":      ",label,block,N,cpu_ms,gpu_ms,gpu_std_ms,gpu_speedup,gpu GB/s\n0,small,64,1024,1.5,0.25,0.1,6x,3\n1,large,64,4096,2174,1.125,0.1,1932x,4\n",
 		"size last":          "gpu_ms,cpu_ms,pixels\n0.25,1.5,1024\n1.125,2174,4096\n",
 		"a row for each":     "impl,size,run,time_ms\ncpu,1024,1,1.5\ngpu,1024,1,0.25\ncpu,4096,1,2174\ngpu,4096,1,1.125\n",
+		"a row of units":     "Blur,,\nn,cpu,gpu\n,ms,(ms)\n1024,1.5,0.25\n4096,2174,1.125\n",
+		"full width":         "n,cpu（ms）,gpu（ms）\n１０２４,1.5,0.25\n4096,2174,1.125\n",
 		"gaps":               "n,cpu_ms,gpu_ms\n1024,1.5,NA\n1024,-,0.25\nn,cpu_ms,gpu_ms\n4096,2174,1.125\n8192,,nan\n",
 		"a bad other column": "n,cpu_ms,gpu_ms,numba_ms\n1024,1.5,0.25,3\n4096,2174,1.125,OOM\n",
 	} {
@@ -33,6 +35,8 @@ func TestTablesAsPeopleMakeThem(t *testing.T) {
 
 func TestATablesOtherColumns(t *testing.T) {
 	check(t,
+		example{name: "a round thousand", as: "1-core=cpu", texts: []string{"n;cpu_ns\n1.000;2\n10.000;2,5\n"}, want: "1 1-core 10000: 2.5\n1 1-core 1000: 2"},
+		example{name: "a whole heading", as: "1-core=total_ns", texts: []string{"n,k,total_ns,subtotal_ns\n8,a,3,1\n8,b,4,2\n"}, want: "1 1-core k=a 8: 3\n1 1-core k=b 8: 4"},
 		example{name: "repeats", as: bothSides, options: Options{UnitNs: 1}, texts: []string{"n,cpu,gpu\n8,5,1\n8,6,2\n"}, want: "1 1-core 8: 5 6\n1 resident 8: 1 2"},
 		example{name: "params and checks", as: "resident=gpu", texts: []string{"n,block,gpu_ns,dtype,correct\n8,64,1,f32,PASS\n8,128,2,f64,FAIL\n"},
 			want: "1 resident block=128 dtype=f64 8: 2 verified=failed\n1 resident block=64 dtype=f32 8: 1 verified=ok"},

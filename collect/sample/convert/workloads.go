@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func nameWorkloads(choices []*Choice, given string) {
 		}
 		return
 	}
-	name := cmp.Or(given, choices[0].File.Workload, commonJob(choices), fileWorkload(choices[0].File))
+	name := cmp.Or(given, choices[0].File.Workload, sharedWords(choices), fileWorkload(choices[0].File))
 	for _, c := range choices {
 		c.Case.Workload = name
 	}
@@ -115,15 +116,19 @@ func isAnotherKernel(choices []*Choice, jobs []string, paired string) bool {
 	return true
 }
 
-// commonJob is the name of one series' job, if all the others hold it too.
-func commonJob(choices []*Choice) string {
-	shortest := slices.MinFunc(choices, func(a, b *Choice) int { return len(a.job) - len(b.job) }).job
-	if slices.ContainsFunc(choices, func(c *Choice) bool {
-		return c.File.Format == foreign.Table || !strings.Contains(sample.Plain(c.job), sample.Plain(shortest))
-	}) {
-		return ""
+// sharedWords are those that every series' name has: generate, of stl_generate and generate_cuda.
+// A table's headings share only words like "time".
+func sharedWords(choices []*Choice) string {
+	word := regexp.MustCompile(`\p{Lu}*[\p{Ll}\d]+|\p{Lu}+`)
+	shared := word.FindAllString(choices[0].implementation, -1)
+	for _, c := range choices {
+		if c.File.Format == foreign.Table {
+			return ""
+		}
+		own := each(word.FindAllString(c.implementation, -1), strings.ToLower)
+		shared = slices.DeleteFunc(shared, func(w string) bool { return !slices.Contains(own, strings.ToLower(w)) })
 	}
-	return shortest
+	return strings.Join(shared, "_")
 }
 
 func fileWorkload(f *foreign.File) string { return sample.Stem(filepath.Base(f.Name)) }

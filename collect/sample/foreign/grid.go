@@ -17,7 +17,17 @@ type grid struct {
 	delimiter  rune
 	header     []string
 	headerLine int
+	units      []string // the row below the header, if it holds those
 	numbers    *sample.Numbers
+}
+
+type numberedRow struct {
+	line  int
+	cells []string
+}
+
+func newGrid(text string, delimiter rune, header numberedRow) *grid {
+	return &grid{text: text, delimiter: delimiter, header: header.cells, headerLine: header.line, numbers: sample.NewNumbers(delimiter)}
 }
 
 // rows leaves out a repeated header.
@@ -74,7 +84,7 @@ func (h knownHeader) find(text string) *grid {
 	for _, delimiter := range sample.Delimiters {
 		for line, row := range sample.Rows(text[:min(len(text), openingBytes)], delimiter) {
 			if len(row) >= len(h) && slices.Equal(row[:len(h)], h) {
-				return &grid{text, delimiter, row, line, sample.NewNumbers(delimiter)}
+				return newGrid(text, delimiter, numberedRow{line, row})
 			}
 		}
 	}

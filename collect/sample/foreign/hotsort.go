@@ -55,7 +55,7 @@ func findHotSort(text string) *grid {
 	for _, delimiter := range sample.Delimiters {
 		for _, cells := range sample.Rows(opening, delimiter) {
 			if hotSortRow(cells) != nil {
-				return &grid{text: text, delimiter: delimiter, numbers: sample.NewNumbers(delimiter)}
+				return newGrid(text, delimiter, numberedRow{})
 			}
 		}
 	}

@@ -123,3 +123,9 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 func (s *Series) Title() string {
 	return nameOf(keep(s.Parts, func(p Part) bool { return p.Role == Title }))
 }
+
+// IsCalled reports whether name is the series' whole name in any letter case, with or without its arguments and its unit.
+func (s *Series) IsCalled(name string) bool {
+	withUnit := nameOf(keep(s.Parts, func(p Part) bool { return p.Role == Title || p.Role == Option }))
+	return strings.EqualFold(name, s.Name) || strings.EqualFold(name, withUnit) || strings.EqualFold(name, s.Title())
+}

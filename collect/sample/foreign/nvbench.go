@@ -136,11 +136,6 @@ var (
 	nvbenchSummary = lazyRegexp(`^(Skipped|Samples|Noise|BWUtil|Rel IQR|Clock Rate|Clock Scaling)$| \((sec|bytes|elem/sec|bytes/sec|pow2)\)$`)
 )
 
-type numberedRow struct {
-	line  int
-	cells []string
-}
-
 func (f *File) readNVBenchCSV(text string) error {
 	g := nvbenchCSV.find(text)
 	var names []string

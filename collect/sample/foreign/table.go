@@ -56,6 +56,11 @@ func (f *File) readTable(text string) error {
 // newTable gathers the rows of data, and refuses one that does not fit the header.
 func (f *File) newTable(g *grid) (*table, error) {
 	t := &table{grid: g, headings: slices.Clone(g.header)}
+	for i, unit := range g.units[:min(len(g.units), len(t.headings))] {
+		if isUnit(unit) && !hasUnit(t.headings[i]) {
+			t.headings[i] += " " + unit
+		}
+	}
 	t.headings[0] = strings.TrimLeft(t.headings[0], "#/ ")
 	seen, plain := map[string]bool{}, map[string]bool{}
 	for _, heading := range t.headings {
@@ -72,17 +77,24 @@ func (f *File) newTable(g *grid) (*table, error) {
 	}
 	for line, cells := range g.rows() {
 		switch {
-		case isComment(cells) || isRule(cells):
-		case width(cells) == 1 && !isQuantity(cells[0]):
+		case isComment(cells) || isRule(cells) || slices.Equal(cells, g.units):
+		case usedWidth(cells) == 1 && !isQuantity(cells[0]):
 			f.note(line, "the line holds only text, and is left out")
-		case len(cells) < width(g.header):
-			return nil, f.errorAt(line, "the row has %d cells and the header %d; give every column a cell, even an empty one", len(cells), width(g.header))
-		case width(cells) > len(g.header):
-			return nil, f.errorAt(line, "the row has %d cells and the header %d; put quotes around a cell that holds %q", width(cells), len(g.header), g.delimiter)
+		case len(cells) < usedWidth(g.header):
+			return nil, f.errorAt(line, "the row has %d cells and the header %d; give every column a cell, even an empty one", len(cells), usedWidth(g.header))
+		case usedWidth(cells) > len(g.header):
+			return nil, f.errorAt(line, "the row has %d cells and the header %d; put quotes around a cell that holds %q", usedWidth(cells), len(g.header), g.delimiter)
 		case len(t.rows) == maxTimings:
 			return nil, f.errorAt(line, "%w", errTooMany)
 		default:
 			t.rows = append(t.rows, numberedRow{line, append(cells, make([]string, max(len(g.header)-len(cells), 0))...)})
+		}
+	}
+	for column, heading := range t.headings {
+		if hasUnit(heading) || isSizeWord(heading) { // so that a size of 1,000 in the first row is not ambiguous
+			for _, row := range t.rows[:min(len(t.rows), maxTitleRows)] {
+				t.numbers.Learn(row.cells[column])
+			}
 		}
 	}
 	t.firstTime = t.firstTimeColumn()

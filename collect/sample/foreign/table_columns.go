@@ -21,9 +21,9 @@ func isRowLabel(heading string) bool { return rowLabel().MatchString(sample.Plai
 // It is 0 if there is none.
 func (t *table) firstTimeColumn() int {
 	for column, heading := range t.headings {
-		numbers := sample.NewNumbers(t.delimiter)
+		numbers := *t.numbers // a copy, so that a column of something else teaches it nothing
 		if hasUnit(heading) || !isSizeWord(heading) && slices.ContainsFunc(t.rows, func(r numberedRow) bool {
-			_, err := sizeIn(r.cells[column], numbers)
+			_, err := sizeIn(r.cells[column], &numbers)
 			return err != nil && isQuantity(r.cells[column])
 		}) {
 			return column
@@ -42,9 +42,9 @@ func (t *table) sizeCandidates() []candidate {
 			continue
 		}
 		c := candidate{at: column, key: heading, position: column + 1, least: math.MaxUint64}
-		numbers, whole := sample.NewNumbers(t.delimiter), 0
+		numbers, whole := *t.numbers, 0
 		for _, row := range t.rows {
-			if size, err := sizeIn(row.cells[column], numbers); err == nil {
+			if size, err := sizeIn(row.cells[column], &numbers); err == nil {
 				c.least, c.most, whole = min(c.least, size), max(c.most, size), whole+1
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"vkperf/collect/sample"
 )
 
@@ -23,6 +25,7 @@ func isTable(opening string) bool {
 // findTable finds the header, and the delimiter that gives the most numbers below it.
 // Only where no delimiter does are columns taken to be aligned with spaces.
 func findTable(text string) *grid {
+	text = width.Fold.String(text) // East Asian keyboards type full-width digits and brackets
 	var best *grid
 	most := 0
 	for _, delimiter := range sample.Delimiters {
@@ -59,10 +62,17 @@ func findHeader(text string, delimiter rune) (_ *grid, numbers int) {
 			continue
 		}
 		for _, commented := range []bool{false, true} {
-			for _, row := range slices.Backward(above) {
-				if isComment(row.cells) == commented && couldHead(row.cells, cells) {
-					return &grid{text, delimiter, row.cells, row.line, sample.NewNumbers(delimiter)}, numbers
+			for i, row := range slices.Backward(above) {
+				if isComment(row.cells) != commented || !couldHead(row.cells, cells) {
+					continue
 				}
+				holdsUnits := slices.ContainsFunc(row.cells, isUnit) && !isSizeWord(row.cells[0])
+				if i == 0 || !holdsUnits || !couldHead(above[i-1].cells, cells) {
+					return newGrid(text, delimiter, row), numbers
+				}
+				g := newGrid(text, delimiter, above[i-1])
+				g.units = row.cells
+				return g, numbers
 			}
 		}
 		above = append(above, numberedRow{line, cells})
@@ -71,18 +81,20 @@ func findHeader(text string, delimiter rune) (_ *grid, numbers int) {
 }
 
 func couldHead(headings, row []string) bool {
-	return len(headings) >= width(row) && width(headings) <= len(row) && len(keep(headings, func(h string) bool { return h != "" })) >= 2 &&
+	return len(headings) >= usedWidth(row) && usedWidth(headings) <= len(row) && len(keep(headings, func(h string) bool { return h != "" })) >= 2 &&
 		!slices.ContainsFunc(headings, isQuantity) && !isRule(headings)
 }
 
-// width leaves out the empty cells at the end.
-func width(row []string) int {
+// usedWidth leaves out the empty cells at the end.
+func usedWidth(row []string) int {
 	n := len(row)
 	for n > 0 && row[n-1] == "" {
 		n--
 	}
 	return n
 }
+
+func isUnit(cell string) bool { return UnitNs(strings.Trim(cell, "()[]")) != 0 }
 
 func isQuantity(cell string) bool {
 	number, _ := splitCell(cell)

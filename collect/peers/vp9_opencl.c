@@ -26,7 +26,7 @@ static cl_mem buffers[MOST_CHUNKS][BUFFERS];
 static cl_kernel launches[MOST_CHUNKS];
 static int prepared_chunks;
 static bool mapped[BUFFERS];
-static cl_event events[2 * MOST_CHUNKS + 1];
+static cl_event events[2 * MOST_CHUNKS + 1]; // those of the batch in flight
 static int event_count;
 
 static uint8_t *map(cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t bytes, cl_event *done) {
@@ -141,40 +141,43 @@ static void download(void) {
   CHECK(clFinish(kernels));
 }
 
+static cl_event *new_event(bool wanted) { return wanted ? &events[event_count++] : NULL; }
+
 // A mapped buffer is the host's between batches, so the batch unmaps it and maps it again.
-static void enqueue_whole(cl_event *done) {
+static void enqueue_whole(bool poll) {
   unmap_all();
   if (is_copied(SOURCE)) {
     copy(kernels, RECORDS, 0, NULL, NULL);
     copy(kernels, SOURCE, 0, NULL, NULL);
   }
-  launch(0, NULL, route.output == RESIDENT ? done : NULL);
+  // NVIDIA completes a map's event before the kernel ahead of it has run, so both are polled.
+  launch(0, NULL, new_event(poll && !is_copied(OUTPUT)));
   if (mapped[RECORDS]) host.of[RECORDS] = map_for_host(RECORDS, NULL);
   if (mapped[SOURCE]) host.of[SOURCE] = map_for_host(SOURCE, NULL);
-  if (mapped[OUTPUT]) host.of[OUTPUT] = map_for_host(OUTPUT, done);
-  if (is_copied(OUTPUT)) copy(kernels, OUTPUT, 0, NULL, done);
+  if (mapped[OUTPUT]) host.of[OUTPUT] = map_for_host(OUTPUT, new_event(poll));
+  if (is_copied(OUTPUT)) copy(kernels, OUTPUT, 0, NULL, new_event(poll));
 }
 
-static void enqueue_chunks(cl_event *done) {
+static void enqueue_chunks(bool poll) {
   for (int chunk = 0; chunk < route.chunks; chunk++) {
-    cl_event *uploaded = &events[event_count++], *computed = &events[event_count++];
+    cl_event *uploaded = new_event(true), *computed = new_event(true);
     copy(uploads, RECORDS, chunk, NULL, NULL);
     copy(uploads, SOURCE, chunk, NULL, uploaded);
     CHECK(clFlush(uploads));
     launch(chunk, uploaded, computed);
     CHECK(clFlush(kernels));
-    copy(downloads, OUTPUT, chunk, computed, chunk == route.chunks - 1 ? done : NULL);
+    copy(downloads, OUTPUT, chunk, computed, new_event(poll && chunk == route.chunks - 1));
     CHECK(clFlush(downloads));
   }
 }
 
 static void execute(bool poll) {
-  cl_event *done = poll ? &events[event_count++] : NULL;
   cl_command_queue last = route.chunks > 1 ? downloads : kernels;
-  (route.chunks > 1 ? enqueue_chunks : enqueue_whole)(done);
+  (route.chunks > 1 ? enqueue_chunks : enqueue_whole)(poll);
   CHECK(poll ? clFlush(last) : clFinish(last));
-  for (cl_int state = CL_QUEUED; poll && state != CL_COMPLETE;)
-    CHECK(clGetEventInfo(*done, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) || state < 0);
+  for (int i = 0; poll && i < event_count; i++)
+    for (cl_int state = CL_QUEUED; state != CL_COMPLETE;)
+      CHECK(clGetEventInfo(events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) || state < 0);
 }
 
 static void recycle(void) {

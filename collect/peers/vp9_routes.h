@@ -60,20 +60,36 @@ static inline void rebase_records(Record *records) {
 static bool begin_case(Route chosen, size_t size, Arrays reference) {
   route = chosen;
   blocks = size;
-  if (groups_for(blocks) < (size_t)route.chunks || !prepare()) return false;
+  if (!prepare()) return false;
   write_input(host, reference, blocks);
   rebase_records((Record *)host.of[RECORDS]);
   if (route.input == RESIDENT) upload();
   return true;
 }
 
-// Times a route with a blocking wait and then a polling one. The first frame loop of a size,
-// which is the resident one, settles the clocks for the others.
+// Runs one more batch over a marked output. The last block is read the moment that the wait
+// ends, which shows up a wait that ends too soon.
+static bool verify(bool poll, Arrays reference) {
+  mark_output(host, blocks);
+  execute(poll);
+  if (route.output == RESIDENT) download();
+  size_t last = (blocks - 1) * BLOCK_BYTES[OUTPUT];
+  bool finished = memcmp(host.of[OUTPUT] + last, reference.of[OUTPUT] + last, BLOCK_BYTES[OUTPUT]) == 0;
+  recycle();
+  return finished && output_is_right(host, reference, blocks);
+}
+
+// Chunks only add to a small batch's time. Pageable memory is far behind at a large one, and slow to time.
+static bool is_worth_timing(Route candidate, size_t size) {
+  return candidate.chunks > 1 ? size / candidate.chunks >= 4096 : candidate.input != PAGEABLE || size < 1 << 20;
+}
+
+// Times a route with a blocking wait, unless it has chunks, and then with a polling one. The first
+// frame loop of a size, which is the resident one, settles the clocks for the others.
 static void time_route(const char *api, Route chosen, size_t size, Arrays reference, bool frames) {
   if (!begin_case(chosen, size, reference)) return;
   bool resident = route.input == RESIDENT;
-  for (int poll = 0; poll <= 1; poll++) {
-    mark_output(host, blocks);
+  for (int poll = route.chunks > 1; poll <= 1; poll++) {
     Loop loop = frames ? frame_loop(poll || !resident) : back_to_back();
     while (next(&loop)) {
       if (frames && !resident) write_input(host, reference, blocks);
@@ -82,10 +98,9 @@ static void time_route(const char *api, Route chosen, size_t size, Arrays refere
       stop(&loop);
       recycle();
     }
-    if (resident) download();
     char name[64];
     snprintf(name, sizeof name, "%s/%s/%s", api, route.name, poll ? "poll" : "block");
-    print_median(&loop, name, blocks, output_is_right(host, reference, blocks));
+    print_median(&loop, name, blocks, verify(poll, reference));
   }
 }
 
@@ -104,7 +119,7 @@ int main(int argc, char **argv) {
     time_route(api, RESIDENT_ROUTE, request.sizes[i], reference, request.frames);
     time_route(api, MAPPED_ROUTE, request.sizes[i], reference, request.frames);
     for (size_t r = 0; !request.frames && r < sizeof COPYING_ROUTES / sizeof *COPYING_ROUTES; r++)
-      time_route(api, COPYING_ROUTES[r], request.sizes[i], reference, false);
+      if (is_worth_timing(COPYING_ROUTES[r], request.sizes[i])) time_route(api, COPYING_ROUTES[r], request.sizes[i], reference, false);
   }
   return exit_status;
 }

@@ -159,7 +159,7 @@ func TestFilesAreRoundsOnlyIfTheUserSaysSo(t *testing.T) {
 
 func TestClocks(t *testing.T) {
 	texts := console("cpu/8/manual_time 1", "gpu/8/manual_time 2", "gpu/16 3")
-	manual, wall := texts[0][:strings.Index(texts[0], "gpu/16")], "n,cpu_ns,gpu_ns\n8,1,2\n"
+	manual, wall := console("cpu/8/manual_time 1", "gpu/8/manual_time 2")[0], "n,cpu_ns,gpu_ns\n8,1,2\n"
 	const host, device = "1 1-core 8: 1\n1 resident 8: 2", "1 1-core 8: 1\n1 resident 8: 2 timed_by=device"
 	check(t,
 		example{name: "manual", as: bothSides, texts: []string{manual}, want: device},

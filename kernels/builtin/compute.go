@@ -13,10 +13,10 @@ const (
 	paramType = "type"
 
 	// As in compute.kernel.
-	computeChains = 4
-	computeSteps  = 32
+	computeChains = 8
+	computeSteps  = 63
 
-	maxComputeTurns = 32      // x counts two a step from -1024, and fp16 is exact up to 2048
+	maxComputeTurns = 64
 	computeGranule  = 1 << 19 // one turn of the largest workgroup, in pairs of fp16
 )
 
@@ -51,7 +51,7 @@ func computeBatch(request kernels.Request) (*kernels.Batch, error) {
 	if device.Type == gpu.Discrete {
 		fillingGroups = 4096
 	}
-	groups, turns := request.Size/uint64(2*4*computeSteps*computeChains*group*lanes), uint32(1)
+	groups, turns := request.Size/uint64(2*(computeSteps+1)*computeChains*group*lanes), uint32(1)
 	for turns < maxComputeTurns && groups%2 == 0 && groups/2 >= fillingGroups {
 		groups, turns = groups/2, 2*turns
 	}
@@ -76,19 +76,22 @@ func computeBatch(request kernels.Request) (*kernels.Batch, error) {
 // computeSum does one workgroup's arithmetic in integers.
 func computeSum(group, lanes, turns uint32) (total uint32) {
 	for local := range group {
-		sign := func(bit uint32) int32 { return 1 - 2*int32(local>>bit&1) }
+		var sum int32
 		for chain := range uint32(computeChains) {
+			sum *= 3
 			for lane := range lanes {
-				p, q := sign(chain+2*lane), sign(chain+2*lane+1)
-				x := [2]int32{int32(local+chain) - 1024, int32(local) - 1023}[lane]
-				for range turns * computeSteps {
-					p *= q
-					q *= p
-					x += p*p + q*q
+				x := -int32(local >> ((chain + lane) % 8) & 1)
+				tally := x
+				for range turns {
+					for range computeSteps {
+						x = x*x - 1
+					}
+					tally += x * x
 				}
-				total += uint32(x+4096*p+65536*q) * (2*local + 1)
+				sum += x + 4*tally
 			}
 		}
+		total += uint32(sum) * (2*local + 1)
 	}
 	return total
 }

@@ -48,6 +48,17 @@ func (p Plan) Marks() (count int) {
 	return count
 }
 
+// FollowsOthers reports whether the plan begins with a Barrier, and so waits for the plans that were submitted before it.
+func (p Plan) FollowsOthers() bool {
+	for _, step := range p.Steps {
+		if _, isMark := step.(Mark); !isMark {
+			_, isBarrier := step.(Barrier)
+			return isBarrier
+		}
+	}
+	return false
+}
+
 // AllSteps yields the plan's steps, with the steps of an Overlap's parts after it.
 func (p Plan) AllSteps() iter.Seq[Step] {
 	return func(yield func(Step) bool) {

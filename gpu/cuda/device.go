@@ -22,6 +22,7 @@ type device struct {
 
 	stream      cu.Handle
 	sideStreams []cu.Handle // for an Overlap; made on first use
+	spares      gpu.Spares[gpu.Memory, cu.Pointer]
 	staging     gpu.Staging
 }
 

@@ -9,6 +9,7 @@ import (
 )
 
 type buffer struct {
+	gpu.Cleanup
 	device  *device
 	address cu.Pointer
 	size    uint64
@@ -17,28 +18,43 @@ type buffer struct {
 
 func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err error) {
 	b := &buffer{device: d, size: bytes, memory: memory}
+	allocate := func(owner *gpu.Cleanup, bytes uint64) (cu.Pointer, error) { return d.allocate(owner, bytes, memory) }
+	if memory == gpu.Managed { // its pages stay where their last user left them
+		b.address, err = allocate(&b.Cleanup, bytes)
+	} else {
+		b.address, err = d.spares.Lend(&d.Cleanup, &b.Cleanup, memory, bytes, allocate)
+	}
+	return b, err
+}
+
+// allocate returns memory that lives as long as owner.
+func (d *device) allocate(owner *gpu.Cleanup, bytes uint64, memory gpu.Memory) (address cu.Pointer, err error) {
+	release := d.cu.MemFree
 	switch memory {
 	case gpu.Managed:
 		// The driver grants more than is free, and the GPU can then hang.
 		var free, total uintptr
 		if err := d.cu.MemGetInfo(&free, &total); err != nil {
-			return nil, err
+			return 0, err
 		}
 		if bytes > uint64(free)/2 {
-			return nil, gpu.OutOfMemory(bytes)
+			return 0, gpu.OutOfMemory(bytes)
 		}
-		err = d.cu.MemAllocManaged(&b.address, uintptr(bytes), cu.MEM_ATTACH_GLOBAL)
+		err = d.cu.MemAllocManaged(&address, uintptr(bytes), cu.MEM_ATTACH_GLOBAL)
 	case gpu.Pinned:
-		err = d.cu.MemHostAlloc(&b.address, uintptr(bytes), 0)
+		release, err = d.cu.MemFreeHost, d.cu.MemHostAlloc(&address, uintptr(bytes), 0)
 	case gpu.Mapped:
-		err = d.cu.MemHostAlloc(&b.address, uintptr(bytes), cu.MEMHOSTALLOC_DEVICEMAP)
+		release, err = d.cu.MemFreeHost, d.cu.MemHostAlloc(&address, uintptr(bytes), cu.MEMHOSTALLOC_DEVICEMAP)
 	default:
-		err = d.cu.MemAlloc(&b.address, uintptr(bytes))
+		err = d.cu.MemAlloc(&address, uintptr(bytes))
 	}
 	if native.StatusOf(err) == cu.ERROR_OUT_OF_MEMORY {
-		return nil, gpu.OutOfMemory(bytes)
+		return 0, gpu.OutOfMemory(bytes)
+	} else if err != nil {
+		return 0, err
 	}
-	return b, err
+	owner.Add(func() error { return release(address) })
+	return address, nil
 }
 
 func (b *buffer) Size() uint64               { return b.size }
@@ -61,13 +77,6 @@ func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
 
 // Address implements gpu.Addressed.
 func (b *buffer) Address() (uint64, error) { return uint64(b.address), nil }
-
-func (b *buffer) Close() error {
-	if b.memory == gpu.Pinned || b.memory == gpu.Mapped {
-		return b.device.cu.MemFreeHost(b.address)
-	}
-	return b.device.cu.MemFree(b.address)
-}
 
 // copy prepares a copy of which at least one end is on the device.
 func (d *device) copy(stream cu.Handle, dst, src gpu.Buffer) *native.Call {

@@ -56,7 +56,7 @@ func conform(t *testing.T, driver gpu.Driver, info gpu.Info) {
 	for _, test := range []func(*bench){
 		describesItself, keepsBytesInEveryMemory, transfers, ordersStepsAtBarriers, waitsEveryWay,
 		timesSections, holdsManySections, keepsSubmitsInFlight, doesNotAllocate, refusesWhatDoesNotFit,
-		bindsWindows, sharesMappedMemory, reachesPastWindows, overlapsParts, replaysGraphs, refusesTooMuchSharedMemory,
+		bindsWindows, sharesMappedMemory, reachesPastWindows, overlapsParts, overlapsWithMappedMemory, replaysGraphs, refusesTooMuchSharedMemory,
 		copiesImages, bindsImagesOfEveryShape, samplesImages, bindsTexelBuffers, bindsVulkanDescriptors, followsAddresses,
 		passesValuesOfAnyWidth, takesSharedMemoryPerLaunch, bindsCUDAVariables, namesAWrongArgument,
 	} {

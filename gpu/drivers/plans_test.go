@@ -35,13 +35,23 @@ func transfers(b *bench) {
 	const size = 9<<20 + 16 // too much to stage at once
 	for _, memory := range []gpu.Memory{gpu.Pageable, gpu.Pinned} {
 		in, first, second, out := b.buffer(size, memory), b.buffer(size, gpu.OnDevice), b.buffer(size, gpu.OnDevice), b.buffer(size, memory)
-		trip := b.record(gpu.Plan{Steps: []gpu.Step{
-			gpu.Copy{Dst: first, Src: in}, gpu.Barrier{}, b.over(b.copyKernel, 0, first, second), gpu.Barrier{}, gpu.Copy{Dst: out, Src: second},
-		}}, gpu.WholeTimer)
-		for seed := range uint64(2) { // each execution must move the bytes of its own time
-			b.must(in.Write(gpu.Visit(kernels.RandomBytes(seed))))
-			b.must(trip.Run())
-			b.holds(fmt.Sprint("round trip through memory ", memory), out, kernels.RandomBytes(seed))
+		steps := []gpu.Step{
+			gpu.Section{Name: "upload", Steps: []gpu.Step{gpu.Copy{Dst: first, Src: in}}}, gpu.Barrier{},
+			b.over(b.copyKernel, 0, first, second), gpu.Barrier{}, gpu.Copy{Dst: out, Src: second},
+		}
+		for i, timers := range []gpu.Timers{gpu.NoTimers, gpu.SectionTimers} {
+			trip := b.record(gpu.Plan{Steps: steps}, timers)
+			for n := range 2 { // each execution must move the bytes of its own time
+				data := kernels.RandomBytes(uint64(2*i + n))
+				b.must(in.Write(gpu.Visit(data)))
+				b.must(trip.Run())
+				b.holds(fmt.Sprint("round trip through memory ", memory), out, data)
+			}
+			for _, span := range trip.Spans {
+				if !b.timed(span) {
+					b.Errorf("round trip through memory %d: %+v", memory, span)
+				}
+			}
 		}
 	}
 	shared, host := b.buffer(size, gpu.Managed), gpu.NewHostBuffer(size)

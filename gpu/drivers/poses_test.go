@@ -15,6 +15,7 @@ var poses = map[string]func(*bench){
 		// Downloads must land in the cached memory, which alone hides them until the Wait.
 		onDevice, pinned := b.buffer(4096, gpu.OnDevice), b.buffer(4096, gpu.Pinned)
 		b.must(onDevice.Write(gpu.Visit(words(1))))
+		clear(b.memoryOf(pinned))
 		download := b.record(gpu.Plan{Steps: []gpu.Step{gpu.Copy{Dst: pinned, Src: onDevice}}}, gpu.NoTimers)
 		b.must(download.Submit())
 		b.run()

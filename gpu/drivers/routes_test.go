@@ -1,6 +1,7 @@
 package drivers
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -109,7 +110,7 @@ func (b *bench) chunked(in, out gpu.Buffer, count uint64) (overlap gpu.Overlap, 
 			Upload: []gpu.Step{gpu.Copy{Dst: part(first), Src: part(in)}},
 			Work: []gpu.Step{
 				gpu.Section{Name: "untimed", Steps: []gpu.Step{b.over(b.copyKernel, 0, part(first), part(second))}}, gpu.Barrier{},
-				b.over(b.copyKernel, 0, part(second), part(third)),
+				gpu.Fill{Dst: part(third)}, gpu.Barrier{}, gpu.Copy{Dst: part(third), Src: part(second)},
 			},
 			Download: []gpu.Step{gpu.Copy{Dst: part(out), Src: part(third)}},
 		})
@@ -145,6 +146,35 @@ func overlapsParts(b *bench) {
 			plan.Steps = []gpu.Step{gpu.Copy{Dst: in, Src: source}, overlap, b.over(b.copyKernel, 0, result, after)}
 			b.must(b.record(plan, gpu.NoTimers).Run())
 			b.holds(fmt.Sprint(count, " parts between steps"), after, kernels.RandomBytes(seed))
+		}
+	}
+}
+
+// overlapsWithMappedMemory has parts that copy only one way, and whose kernels reach the host's memory themselves.
+func overlapsWithMappedMemory(b *bench) {
+	const parts, size = 4, 1 << 20
+	pinned, onDevice, mapped := b.buffer(parts*size, gpu.Pinned), b.buffer(parts*size, gpu.OnDevice), b.buffer(parts*size, gpu.Mapped)
+	var toMapped, fromMapped gpu.Overlap
+	for i := range uint64(parts) {
+		p, d, m := gpu.Window(pinned, i*size, size), gpu.Window(onDevice, i*size, size), gpu.Window(mapped, i*size, size)
+		toMapped.Parts = append(toMapped.Parts, gpu.Part{Upload: []gpu.Step{gpu.Copy{Dst: d, Src: p}}, Work: []gpu.Step{b.over(b.copyKernel, 0, d, m)}})
+		fromMapped.Parts = append(fromMapped.Parts, gpu.Part{Work: []gpu.Step{b.over(b.copyKernel, 0, m, d)}, Download: []gpu.Step{gpu.Copy{Dst: p, Src: d}}})
+	}
+	seed := uint64(0)
+	for i, wait := range everyWait {
+		for _, c := range []struct {
+			steps   []gpu.Step
+			in, out gpu.Buffer
+		}{{[]gpu.Step{toMapped}, pinned, mapped}, {[]gpu.Step{fromMapped}, mapped, pinned}, {[]gpu.Step{gpu.Barrier{}, fromMapped}, mapped, pinned}} {
+			recording, output := b.record(gpu.Plan{Steps: c.steps, Wait: wait, Graph: b.info.Graphs && i == 0}, gpu.NoTimers), b.memoryOf(c.out)
+			seed++
+			want := make([]byte, len(output))
+			kernels.RandomBytes(seed)(0, want)
+			copy(b.memoryOf(c.in), want)
+			b.must(recording.Run())
+			if last := len(want) - 64; !bytes.Equal(output[last:], want[last:]) || !bytes.Equal(output, want) { // the end first, in case it is late
+				b.Errorf("parts with mapped memory, wait=%s: wrong bytes", wait)
+			}
 		}
 	}
 }

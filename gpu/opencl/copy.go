@@ -39,9 +39,13 @@ func (r *recorder) copyCalls(queue cl.Handle, s gpu.Copy) []*native.Call {
 			return enqueue(api.EnqueueCopyBufferToImage, queue, handle(from), handle(to), word(fromOffset+skip), origin, size)
 		})
 	case src.buffer.image != nil:
-		to, toOffset = r.subBuffer(dst)
+		// rusticl takes the buffer's offset for texels, and writes past the end. PoCL crashes on a sub-buffer.
+		needsStart := r.device.platformName == rusticl
+		if needsStart {
+			to, toOffset = r.subBuffer(dst)
+		}
 		return src.eachBox(func(origin, size native.Arg, skip uint64) *native.Call {
-			if toOffset+skip > 0 && r.device.platformName == rusticl { // it takes the offset for texels, and writes past the buffer
+			if needsStart && toOffset+skip > 0 {
 				r.fail(gpu.Unsupported("rusticl copies an image only to the start of a buffer"))
 			}
 			return enqueue(api.EnqueueCopyImageToBuffer, queue, handle(from), handle(to), origin, size, word(toOffset+skip))

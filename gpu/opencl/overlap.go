@@ -13,7 +13,7 @@ func (r *recorder) overlap(parts []gpu.Part) {
 		queues = append(queues, r.tail(len(queues)))
 	}
 	r.barrier(r.main)
-	if r.main.last != nil || len(r.remapped) > 0 {
+	if r.main.last != nil || r.enclosed {
 		for _, other := range queues[1:] {
 			r.await(other, r.main)
 		}

@@ -17,6 +17,7 @@ type recorder struct {
 	err                   error // the first
 	properties            uint64
 	outOfOrder, unclipped bool
+	enclosed              bool // the plan must begin and end on the main queue
 	overlapping           bool
 
 	main     *tail
@@ -52,6 +53,7 @@ func (d *device) Record(plan gpu.Plan) (_ gpu.Commands, err error) {
 	if len(c.remapped) > 0 {
 		r.barrier(r.main)
 	}
+	r.enclosed = len(c.remapped) > 0 || plan.FollowsOthers()
 	r.steps(r.main, plan.Steps)
 	r.end(plan.Wait)
 	return c, r.err
@@ -166,7 +168,7 @@ func (r *recorder) mark(m gpu.Mark) {
 
 func (r *recorder) end(way gpu.Wait) {
 	api := r.device.cl
-	if len(r.remapped) > 0 {
+	if r.enclosed {
 		r.join()
 		r.barrier(r.main)
 	}
@@ -175,6 +177,7 @@ func (r *recorder) end(way gpu.Wait) {
 			r.waits = append(r.waits, &wait{call: api.Finish.With(handle(on.queue))})
 			continue
 		}
+		// A map's own event will not do: NVIDIA ends that before the kernels ahead of it.
 		if on.last == nil || r.outOfOrder || len(r.remapped) > 0 {
 			on.last, on.done = enqueue(api.EnqueueMarkerWithWaitList, on.queue), nil
 			r.last.Add(on.last)

@@ -53,8 +53,7 @@ func (d *device) newBuffer(bytes uint64, memory gpu.Memory) (_ *buffer, err erro
 		Usage: vk.BUFFER_USAGE_STORAGE_BUFFER_BIT | vk.BUFFER_USAGE_TRANSFER_SRC_BIT | vk.BUFFER_USAGE_TRANSFER_DST_BIT |
 			vk.BUFFER_USAGE_UNIFORM_BUFFER_BIT | vk.BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | vk.BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
 	}
-	addressed := d.features.has["bufferDeviceAddress"]
-	if addressed {
+	if d.features.has["bufferDeviceAddress"] {
 		info.Usage |= vk.BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT
 	}
 	if len(d.families) > 1 {
@@ -68,29 +67,19 @@ func (d *device) newBuffer(bytes uint64, memory gpu.Memory) (_ *buffer, err erro
 	}
 	var needs vk.MemoryRequirements
 	d.vk.GetBufferMemoryRequirements(d.handle, b.handle, &needs)
-	b.allocation, err = d.allocate(&b.Cleanup, needs, memory, addressed)
+	b.allocation, err = d.allocate(b, needs)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.vk.BindBufferMemory(d.handle, b.handle, b.allocation.handle, 0); err != nil {
 		return nil, err
 	}
-	if memory == gpu.OnDevice && (d.info.Type == gpu.Discrete || b.allocation.flags&mappable != mappable) {
-		return b, nil
+	if b.allocation.host != nil {
+		b.mapped = unsafe.Slice(b.allocation.host, bytes)
+		b.readable = b.allocation.flags&cached != 0 ||
+			!slices.ContainsFunc(d.memoryTypes, func(t vk.MemoryType) bool { return t.PropertyFlags&cached != 0 })
 	}
-	return b, b.mapMemory()
-}
-
-func (b *buffer) mapMemory() error {
-	d := b.device
-	var data *byte
-	if err := d.vk.MapMemory(d.handle, b.allocation.handle, 0, vk.WHOLE_SIZE, 0, &data); err != nil {
-		return err
-	}
-	b.mapped = unsafe.Slice(data, b.size)
-	b.readable = b.allocation.flags&cached != 0 ||
-		!slices.ContainsFunc(d.memoryTypes, func(t vk.MemoryType) bool { return t.PropertyFlags&cached != 0 })
-	return nil
+	return b, nil
 }
 
 // Address implements gpu.Addressed.

@@ -17,6 +17,31 @@ const (
 	slotAlign = 256 // of the transfers that share a slot
 )
 
+// copyEngineBytes is the size from which a copy engine's higher rate repays the semaphores.
+// On an H200 it moves 54 GB/s, against 50 on the compute queue.
+const copyEngineBytes = 8 << 20
+
+// queueFor returns the queue that a step belongs on, or nil where any will do.
+func (r *recorder) queueFor(step gpu.Step) *queue {
+	d := r.device
+	switch s := step.(type) {
+	case gpu.Barrier, gpu.Overlap:
+		return nil
+	case gpu.Copy:
+		dst, src := regionOf(s.Dst).buffer, regionOf(s.Src).buffer
+		if dst == nil || src == nil || dst.image != nil || src.image != nil || dst.onHost() == src.onHost() {
+			break
+		}
+		if s.Src.Size() < copyEngineBytes {
+			return nil
+		}
+		if len(d.families) > 1 && d.info.Type == gpu.Discrete {
+			return d.copyQueues[0]
+		}
+	}
+	return d.queue
+}
+
 // copy leaves the host's part of a transfer to the submission. Memory that the
 // host cannot reach itself goes through the ring.
 func (r *recorder) copy(s gpu.Copy) {

@@ -22,6 +22,7 @@ type device struct {
 
 	heldBytes  uint64 // by allocations, and by the driver for recorded plans
 	staging    gpu.Staging
+	spares     gpu.Spares[memoryKind, allocation]
 	spareSlots []*buffer
 	addressed  []*buffer // in host memory, and within reach of any shader that has pointers
 }

@@ -102,7 +102,7 @@ func (d *device) NewImage(described gpu.Image) (_ gpu.Buffer, err error) {
 	}
 	var needs vk.MemoryRequirements
 	d.vk.GetImageMemoryRequirements(d.handle, b.handle, &needs)
-	b.allocation, err = d.allocate(&b.Cleanup, needs, gpu.OnDevice, false)
+	b.allocation, err = d.allocate(b, needs)
 	if err != nil {
 		return nil, err
 	}

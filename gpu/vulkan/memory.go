@@ -23,6 +23,14 @@ type allocation struct {
 	handle vk.Handle
 	bytes  uint64
 	flags  uint32
+	host   *byte // where it is mapped; nil where the host writes through a staging buffer
+}
+
+// A memoryKind is what an allocation must share with another to stand in for it.
+type memoryKind struct {
+	memory       gpu.Memory
+	allowedTypes uint32
+	image        bool
 }
 
 // rankMemoryTypes lists the types that suit a purpose, best first.
@@ -66,26 +74,40 @@ func rankMemoryTypes(types []vk.MemoryType, allowed uint32, memory gpu.Memory, d
 	return ranked
 }
 
-// allocate takes the best type of memory that has room. The memory lives as long as owner.
-func (d *device) allocate(owner *gpu.Cleanup, needs vk.MemoryRequirements, memory gpu.Memory, addressed bool) (allocation, error) {
+// allocate finds memory for a buffer or an image, which has it until it closes.
+func (d *device) allocate(b *buffer, needs vk.MemoryRequirements) (allocation, error) {
+	kind := memoryKind{b.memory, needs.MemoryTypeBits, b.image != nil}
+	return d.spares.Lend(&d.Cleanup, &b.Cleanup, kind, needs.Size, func(owner *gpu.Cleanup, bytes uint64) (allocation, error) {
+		a, err := d.allocateBest(owner, kind, bytes)
+		staged := kind.image || kind.memory == gpu.OnDevice && (d.info.Type == gpu.Discrete || a.flags&mappable != mappable)
+		if err != nil || staged {
+			return a, err
+		}
+		err = d.vk.MapMemory(d.handle, a.handle, 0, vk.WHOLE_SIZE, 0, &a.host)
+		return a, err
+	})
+}
+
+// allocateBest takes the best type of memory that has room.
+func (d *device) allocateBest(owner *gpu.Cleanup, kind memoryKind, bytes uint64) (allocation, error) {
 	discrete := d.info.Type == gpu.Discrete
-	for _, index := range rankMemoryTypes(d.memoryTypes, needs.MemoryTypeBits, memory, discrete) {
-		info := vk.MemoryAllocateInfo{SType: vk.STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, AllocationSize: needs.Size, MemoryTypeIndex: index}
-		if addressed {
+	for _, index := range rankMemoryTypes(d.memoryTypes, kind.allowedTypes, kind.memory, discrete) {
+		info := vk.MemoryAllocateInfo{SType: vk.STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, AllocationSize: bytes, MemoryTypeIndex: index}
+		if !kind.image && d.features.has["bufferDeviceAddress"] {
 			link(&info.PNext, &vk.MemoryAllocateFlagsInfo{Flags: vk.MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT}, vk.STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO)
 		}
 		object, err := create(d, owner, d.vk.AllocateMemory, d.vk.FreeMemory, &info)
 		if err == nil {
-			d.hold(owner, needs.Size)
+			d.hold(owner, bytes)
 		}
 		if !outOfMemory(err) {
-			return allocation{object, needs.Size, d.memoryTypes[index].PropertyFlags}, err
+			return allocation{handle: object, bytes: bytes, flags: d.memoryTypes[index].PropertyFlags}, err
 		}
 		if discrete { // the next type may lie across the bus, and would give a wrong figure
 			break
 		}
 	}
-	return allocation{}, gpu.OutOfMemory(needs.Size)
+	return allocation{}, gpu.OutOfMemory(bytes)
 }
 
 func (d *device) hold(owner *gpu.Cleanup, bytes uint64) {

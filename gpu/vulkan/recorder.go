@@ -23,11 +23,12 @@ type recorder struct {
 	ring   []*buffer // staging slots
 	staged uint64    // the bytes that the newest submission has taken of its slot
 
-	open      *batch // being recorded; nil until a command needs one
-	joined    *batch // the end of an Overlap, which the next batch waits for
-	bound     boundState
-	labels    int  // that the open batch has begun and not ended
-	hostReads bool // the open batch writes what the host will read
+	open        *batch // being recorded; nil until a command needs one
+	joined      *batch // the end of an Overlap, which the next batch waits for
+	bound       boundState
+	labels      int  // that the open batch has begun and not ended
+	hostReads   bool // the open batch writes what the host will read
+	overlapping bool // an Overlap has chosen the open batch's queue
 }
 
 // A scope is the stages and the kinds of access on one side of a barrier.
@@ -64,6 +65,9 @@ func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err er
 		}
 	}
 	fill(r)
+	if plan.FollowsOthers() { // the next such plan's Barrier sees only the main queue
+		r.moveTo(d.queue)
+	}
 	r.endSubmission()
 	if r.err != nil {
 		return nil, r.err
@@ -111,7 +115,14 @@ func (r *recorder) beginBatch(on *queue, after *batch) {
 
 func (r *recorder) ensureBatch() {
 	if r.open == nil {
-		r.beginBatch(r.device.queue, r.joined)
+		r.moveTo(r.device.queue)
+	}
+}
+
+// moveTo goes on in a batch on a queue, after all that has been recorded.
+func (r *recorder) moveTo(on *queue) {
+	if !r.overlapping && (r.open == nil || r.open.queue != on) {
+		r.beginBatch(on, cmp.Or(r.endBatch(), r.joined))
 		r.joined = nil
 	}
 }
@@ -170,6 +181,9 @@ func (r *recorder) touch(part region, written bool) {
 
 func (r *recorder) steps(steps []gpu.Step) {
 	for _, step := range steps {
+		if on := r.queueFor(step); on != nil {
+			r.moveTo(on)
+		}
 		switch s := step.(type) {
 		case gpu.Dispatch:
 			r.dispatch(s)
@@ -180,7 +194,11 @@ func (r *recorder) steps(steps []gpu.Step) {
 			r.emit(r.device.vk.CmdFillBuffer, handle(dst.buffer.handle), word(dst.offset), word(dst.size), native.Word(s.Value))
 			r.touch(dst, true)
 		case gpu.Barrier:
-			r.barrier(r.between, r.between)
+			scope := r.between
+			if r.open != nil && r.open.queue != r.device.queue {
+				scope = transferScope
+			}
+			r.barrier(scope, scope)
 		case gpu.Overlap:
 			r.overlap(s.Parts)
 		case gpu.Mark:

@@ -49,6 +49,16 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t room
   return status;
 }
 
+// rusticl takes a sub-buffer here, and PoCL does not.
+static cl_int copy_image(cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region, size_t offset,
+                         cl_uint count, const cl_event *waits, cl_event *event) {
+  cl_mem parent = NULL;
+  size_t start = 0;
+  real.clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
+  real.clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof start, &start, NULL);
+  return real.clEnqueueCopyImageToBuffer(queue, image, parent ? parent : buffer, origin, region, start + offset, count, waits, event);
+}
+
 cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *value, size_t *needed) {
   return name == CL_LAYER_API_VERSION ? NUMBER(cl_layer_api_version, CL_LAYER_API_VERSION_100) : CL_INVALID_VALUE;
 }
@@ -61,6 +71,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *posed_
   posed.clGetPlatformInfo = platform_info;
   posed.clCreateCommandQueue = create_queue;
   posed.clGetEventProfilingInfo = profiling_info;
+  posed.clEnqueueCopyImageToBuffer = copy_image;
   *out = &posed;
   return CL_SUCCESS;
 }

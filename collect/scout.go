@@ -16,19 +16,25 @@ import (
 type scout struct {
 	worker  *remote
 	results *results
-	quick   bool
+	sparse  bool // most sizes take the way that was found at a smaller one
 
 	best     map[sample.Case]protocol.Way // by plain case
 	ruledOut map[sample.Case]bool         // series that are not tried at larger sizes
+	latest   map[sample.Case]sample.Case  // the plain case that was scouted last, by its series
 }
 
-func newScout(worker *remote, results *results, quick bool) *scout {
-	return &scout{worker: worker, results: results, quick: quick, best: map[sample.Case]protocol.Way{}, ruledOut: map[sample.Case]bool{}}
+func newScout(worker *remote, results *results, sparse bool) *scout {
+	return &scout{
+		worker: worker, results: results, sparse: sparse,
+		best: map[sample.Case]protocol.Way{}, ruledOut: map[sample.Case]bool{}, latest: map[sample.Case]sample.Case{},
+	}
 }
 
 const (
 	// worthwhile is the most of a simpler way's time that a way may take to be chosen over it.
 	worthwhile = 0.98
+	// outOfReach is how many times the best time a transfer may take, and still be worth tuning.
+	outOfReach = 2
 	// waitsMatterBelow is the time from which no way of submitting can be worthwhile.
 	waitsMatterBelow = float64(5 * time.Millisecond)
 )
@@ -39,14 +45,9 @@ func (s *scout) resolve(ctx context.Context, t *task) (*task, error) {
 	if !s.results.measured(t.bestOf) {
 		return nil, nil
 	}
-	way, known := s.best[t.bestOf]
-	if !known {
-		var err error
-		way, err = s.bestWay(ctx, t)
-		if err != nil {
-			return nil, err
-		}
-		s.best[t.bestOf] = way
+	way, err := s.wayFor(ctx, t)
+	if err != nil {
+		return nil, err
 	}
 	if t.Variant == sample.Mixed && way.Transfer == (protocol.Transfer{}) {
 		way.Transfer.Memory = protocol.Pageable // with no memory named, a mixed case moves nothing
@@ -55,41 +56,68 @@ func (s *scout) resolve(ctx context.Context, t *task) (*task, error) {
 		return nil, nil
 	}
 	resolved := t.inWay(way, t.FPS)
-	// Its trial has admitted it, but for the memory that pacing and a mixed case add.
-	resolved.bestOf, resolved.Optional, resolved.Admitted = sample.Case{}, false, t.FPS == 0 && t.Variant != sample.Mixed
+	_, tried := s.best[t.bestOf]
+	// A trial has admitted it, but for the memory that pacing and a mixed case add.
+	resolved.bestOf, resolved.Optional, resolved.Admitted = sample.Case{}, false, tried && t.FPS == 0 && t.Variant != sample.Mixed
 	return resolved, nil
+}
+
+// wayFor scouts t.bestOf, unless that has been done or a sparse scout can do without.
+func (s *scout) wayFor(ctx context.Context, t *task) (protocol.Way, error) {
+	if way, known := s.best[t.bestOf]; known {
+		return way, nil
+	}
+	const sparseStep = 64
+	series := t.bestOf
+	series.Size = 0
+	if latest, scouted := s.latest[series]; s.sparse && scouted && !t.Deciding && !t.largest && t.Size < sparseStep*latest.Size {
+		return s.best[latest], nil
+	}
+	way, err := s.bestWay(ctx, t)
+	s.best[t.bestOf], s.latest[series] = way, t.bestOf
+	return way, err
 }
 
 // bestWay tries each transfer in turn, and on each one's buffers every way of submitting.
 func (s *scout) bestWay(ctx context.Context, of *task) (protocol.Way, error) {
 	plain := *of
 	plain.Case, plain.plain, plain.Optional = of.bestOf, of.bestOf, false
+	plainNs := float64(s.worker.learnt.growth[plain.series()].Linear(plain.Size))
 	var best protocol.Way
 	bestNs := math.Inf(1)
-	expectedNs := float64(s.worker.learnt.growth[plain.series()].Linear(plain.Size))
 	times := map[sample.Case]float64{} // the least of each series
-	for _, transfer := range transfersOf(plain.workload, plain.Variant, s.quick) {
-		candidate := plain.inWay(protocol.Way{Transfer: transfer}, 0)
-		candidate.Trial = &protocol.Trial{Submits: submitsOn(s.worker.job.Device, plain.workload), BestNs: min(bestNs, 2*expectedNs)}
-		if min(bestNs, expectedNs) > waitsMatterBelow {
-			candidate.Trial.Submits = candidate.Trial.Submits[:1]
-		}
-		ns, err := s.try(ctx, candidate)
-		if err != nil {
-			return best, err
-		}
-		for i, took := range ns {
-			if took < worthwhile*bestNs {
-				best, bestNs = protocol.Way{Transfer: transfer, Submit: candidate.Trial.Submits[i]}, took
+	for _, family := range transfersOf(plain.workload, plain.Variant, s.sparse) {
+		previousNs := math.Inf(1)
+		for _, transfer := range family {
+			candidate := plain.inWay(protocol.Way{Transfer: transfer}, 0)
+			submits := submitsOn(s.worker.job.Device, plain.workload)
+			if min(bestNs, plainNs) > waitsMatterBelow {
+				submits = submits[:1]
 			}
-		}
-		if ns != nil {
-			times[candidate.series()] = slices.Min(ns)
+			candidate.Trial = &protocol.Trial{Submits: submits, BestNs: min(bestNs, 2*plainNs)}
+			ns, err := s.try(ctx, candidate)
+			if err != nil {
+				return best, err
+			}
+			if ns == nil {
+				break
+			}
+			for i, took := range ns {
+				if took < worthwhile*bestNs {
+					best, bestNs = protocol.Way{Transfer: transfer, Submit: submits[i]}, took
+				}
+			}
+			least := slices.Min(ns)
+			times[candidate.series()] = least
+			if least > min(previousNs, outOfReach*bestNs) {
+				break
+			}
+			previousNs = least
 		}
 	}
 	for series, ns := range times {
 		// No fixed cost explains so large a gap, so larger sizes will not close it.
-		s.ruledOut[series] = ns > 2*bestNs+float64(time.Millisecond)
+		s.ruledOut[series] = ns > outOfReach*bestNs+float64(time.Millisecond)
 	}
 	return best, nil
 }

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"vkperf/collect/protocol"
@@ -28,12 +29,22 @@ func (e sweepEnds) excludes(key sweepKey, size uint64) bool {
 	return ends && size >= end.size
 }
 
-// findEnds has the device admit each optional size of the workloads that have both sides. ofCPU is nil for the CPU itself.
-func (c *coordinator) findEnds(ctx context.Context, worker *remote, list *caseList, ofCPU sweepEnds) (sweepEnds, error) {
+// endSweeps finds where a device's sweeps end, and skips the tasks beyond. ofCPU is nil for the CPU itself.
+func (t *turn) endSweeps(ctx context.Context, ofCPU sweepEnds) (sweepEnds, error) {
+	ends, err := findEnds(ctx, t.worker, t.results, t.list, ofCPU)
+	if err != nil {
+		return nil, err
+	}
+	return ends, applyEnds(t.results, t.list, ends)
+}
+
+// findEnds has the device admit each optional size of the workloads that have both sides.
+func findEnds(ctx context.Context, worker *remote, results *results, list *caseList, ofCPU sweepEnds) (sweepEnds, error) {
 	ends := sweepEnds{}
+	broken := map[sweepKey]bool{} // the first round will meet the fault too, and name it better
 	for _, t := range list.tasks {
 		key := sweepKey{t.Workload, t.plain.Params}
-		if !t.endsWithOthers() || t.Case != t.plain || t.bestOf != (sample.Case{}) || ends.excludes(key, t.Size) {
+		if !t.endsWithOthers() || t.Case != t.plain || t.bestOf != (sample.Case{}) || ends.excludes(key, t.Size) || broken[key] {
 			continue
 		}
 		if onCPU := (sweepKey{t.Workload, protocol.CPUParams(t.workload, sample.ParseParams(t.Params)).String()}); ofCPU.excludes(onCPU, t.Size) {
@@ -46,8 +57,9 @@ func (c *coordinator) findEnds(ctx context.Context, worker *remote, list *caseLi
 		if endsRound(ctx, cause) {
 			return nil, cause
 		}
-		if cause != nil || outcome.Mismatch != "" {
-			if err := c.results.record(t, 1, outcome, cause); err != nil {
+		broken[key] = cause != nil
+		if errors.Is(cause, errHung) { // that is too dear to meet twice
+			if err := results.record(t, 1, outcome, cause); err != nil {
 				return nil, err
 			}
 		}
@@ -60,20 +72,20 @@ func (c *coordinator) findEnds(ctx context.Context, worker *remote, list *caseLi
 
 func (t *task) endsWithOthers() bool { return t.DefaultOnly && t.workload.Baseline != nil }
 
-// endSweeps skips the tasks beyond the ends. Those within them are no longer optional.
-func (c *coordinator) endSweeps(list *caseList, ends sweepEnds) error {
+// applyEnds skips the tasks beyond the ends. Those within them are no longer optional.
+func applyEnds(results *results, list *caseList, ends sweepEnds) error {
 	var kept []*task
 	for _, t := range list.tasks {
 		key := sweepKey{t.Workload, t.plain.Params}
 		switch {
-		case c.results.ended(t.Case):
+		case results.ended(t.Case):
 		case !t.endsWithOthers():
 			kept = append(kept, t)
 		case !ends.excludes(key, t.Size):
 			t.Optional = false
 			kept = append(kept, t)
 		case t.Case == t.plain && t.bestOf == sample.Case{}:
-			if err := c.results.skip(t.Case, ends[key].reason, true); err != nil {
+			if err := results.skip(t.Case, ends[key].reason, true); err != nil {
 				return err
 			}
 		}
@@ -83,9 +95,9 @@ func (c *coordinator) endSweeps(list *caseList, ends sweepEnds) error {
 }
 
 // matchGPUs ends the CPU's default sweeps where the GPUs' ended: no ratio could use more.
-func (c *coordinator) matchGPUs(cpu *caseList) {
+func matchGPUs(cpu *caseList, gpus []*caseList) {
 	largest := map[string]uint64{}
-	for _, list := range c.run.gpuLists() {
+	for _, list := range gpus {
 		for _, t := range list.tasks {
 			largest[t.Workload] = max(largest[t.Workload], t.Size)
 		}

@@ -125,23 +125,26 @@ func submitsOn(device gpu.Info, w *kernels.Workload) []protocol.Submit {
 	return submits
 }
 
-// transfersOf lists the transfers that scouting tries, the simplest first.
-func transfersOf(w *kernels.Workload, variant string, quick bool) []protocol.Transfer {
-	transfers := []protocol.Transfer{{}}
+// transfersOf lists the transfers that scouting tries, the simplest first. Each
+// inner list has ever more chunks, and is followed only while that helps. A sparse
+// scout leaves out chunks, whose best number changes with every size.
+func transfersOf(w *kernels.Workload, variant string, sparse bool) [][]protocol.Transfer {
+	families := [][]protocol.Transfer{{{}}}
 	if variant != sample.Roundtrip || hasParam(w, sample.ParamMemory) {
-		return transfers
+		return families
 	}
 	for _, memory := range protocol.Memories[1:] {
-		transfers = append(transfers, protocol.Transfer{Memory: memory})
+		families = append(families, []protocol.Transfer{{Memory: memory}})
 	}
-	counts := []int{2, 4, 8}
-	if quick {
-		counts = []int{4}
+	if sparse || hasParam(w, sample.ParamChunks) {
+		return families
 	}
-	for _, chunks := range counts {
-		if !hasParam(w, sample.ParamChunks) {
-			transfers = append(transfers, protocol.Transfer{Memory: protocol.Pinned, Chunks: chunks})
+	for _, memory := range []string{protocol.Pinned, protocol.MappedOut} {
+		var family []protocol.Transfer
+		for chunks := 2; chunks <= 16; chunks *= 2 {
+			family = append(family, protocol.Transfer{Memory: memory, Chunks: chunks})
 		}
+		families = append(families, family)
 	}
-	return transfers
+	return families
 }

@@ -20,8 +20,8 @@ func (r Route) split(w *kernels.Workload, request kernels.Request, whole *kernel
 	if r.Chunks == 0 {
 		return nil, nil
 	}
-	if r.In != gpu.Pinned || r.Out != gpu.Pinned {
-		return nil, gpu.Unsupported("chunks overlap their copies only from and to pinned memory")
+	if r.In != gpu.Pinned && r.Out != gpu.Pinned {
+		return nil, gpu.Unsupported("chunks overlap copies from or to pinned memory, and this route has none")
 	}
 	if w.Baseline != nil && w.Baseline.Serial {
 		return nil, gpu.Unsupported("a batch cannot be split into chunks: its units are not independent")
@@ -86,7 +86,7 @@ func checkChunk(whole, part *kernels.Batch, count uint64) error {
 func (d *Data) overlap(compile kernels.Compiler) (gpu.Plan, error) {
 	var plan gpu.Plan
 	for i, c := range d.buffers {
-		if d.Batch.Buffers[i].UnitBytes == 0 {
+		if d.Batch.Buffers[i].UnitBytes == 0 && c.upload != nil {
 			plan.Steps = append(plan.Steps, gpu.Copy{Dst: c.bound.buffer, Src: c.upload.buffer})
 		}
 	}

@@ -16,6 +16,7 @@ import (
 type FullSpeed struct {
 	Size     uint64  // of that kernel
 	Ns       float64 // its time at the highest clock that could be reached
+	Kept     bool    // it has been seen to keep that clock through seconds of next to no work
 	Failures int     // how often that clock did not come back
 }
 
@@ -44,7 +45,7 @@ func Wake(known FullSpeed, spin Spin) (FullSpeed, error) {
 	fastest := math.Inf(1)
 	for spins, end := 0, clock.Now()+longestWake; fastest > wakeSlack*known.Ns; spins++ {
 		if clock.Now() > end {
-			return FullSpeed{Size: known.Size, Ns: fastest, Failures: known.Failures + 1}, nil
+			return FullSpeed{Size: known.Size, Ns: fastest, Kept: known.Kept, Failures: known.Failures + 1}, nil
 		}
 		ns, err := spin(known.Size, spins >= 2) // one slow spin may be chance
 		if err != nil {
@@ -54,6 +55,13 @@ func Wake(known FullSpeed, spin Spin) (FullSpeed, error) {
 	}
 	known.Ns = min(known.Ns, fastest)
 	return known, nil
+}
+
+// AfterRest is called on a GPU that has had next to no work for seconds. It returns what is known with Kept set accordingly.
+func AfterRest(known FullSpeed, spin Spin) (FullSpeed, error) {
+	ns, err := spin(known.Size, false)
+	known.Kept = err == nil && ns <= wakeSlack*known.Ns
+	return known, err
 }
 
 // findFullSpeed finds a size that is long enough to time, and its time after a long load.

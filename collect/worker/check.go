@@ -85,10 +85,13 @@ func (w *worker) checkThoroughly(spec partSpec, defaultOnly bool) (err error) {
 }
 
 // probe times a part without checking it. It runs between guards, since a kernel
-// that strays would otherwise crash before its fault could be named. On mapped memory
-// a kernel may be far slower than there, so that route is probed as it is: its plain case has passed by then.
+// that strays would otherwise crash before its fault could be named. A route's
+// transfers count, though, and on mapped memory a kernel may be far slower, so a route
+// is probed as it is, unless a check has found the kernel wrong.
 func (w *worker) probe(spec partSpec) (time.Duration, error) {
-	if spec.route.In == gpu.Mapped || spec.route.Out == gpu.Mapped {
+	series := checkKeyOf(spec)
+	series.size = 0
+	if spec.route.Transfers() && w.checked[series] == nil {
 		p, err := w.device.newPart(spec)
 		if err != nil {
 			return 0, err

@@ -27,6 +27,7 @@ type device struct {
 	spinner   *spinner // likewise
 	known     timing.FullSpeed
 	loadedAt  time.Duration // when it last ran back to back, by the host's clock
+	settled   bool          // frames have run since then, until the clock settled
 	hostCosts map[gpu.Memory]route.HostCost
 }
 

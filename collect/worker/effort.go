@@ -26,7 +26,7 @@ const maxOffGPU = 10 * time.Second
 
 func effortOf(job protocol.Job) effort {
 	e := effort{
-		sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, pacing: 400 * time.Millisecond, slowest: 60 * time.Millisecond,
+		sampling: 10 * time.Millisecond, window: 20 * time.Millisecond, pacing: 320 * time.Millisecond, slowest: 60 * time.Millisecond,
 		hostBytes: 900 << 20, deviceBytes: 4 << 30, referenceBytes: 900 << 20,
 	}
 	if job.Settings.Quick {

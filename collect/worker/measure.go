@@ -102,6 +102,8 @@ func (w *worker) sampleAndVerify(t protocol.Task, s subject, first time.Duration
 	w.sampled = true
 	if t.FPS == 0 {
 		w.device.noteLoad()
+	} else if err == nil {
+		err = w.device.noteFrames(w.job.Round)
 	}
 	if err != nil {
 		return sampled{}, first, err

@@ -36,22 +36,42 @@ func (d *device) wake() (err error) {
 	return err
 }
 
-// clockSettles is how long a GPU may keep a high clock after a load. An H100 under Vulkan keeps it for 2.7 s.
-const clockSettles = 3200 * time.Millisecond
+const (
+	// clockFalls is how long a GPU may keep a high clock after a load. An H100 under Vulkan keeps it for 2.7 s.
+	clockFalls = 3200 * time.Millisecond
+	// clockFollows is how long a governor gets to answer the frames themselves.
+	clockFollows = 200 * time.Millisecond
+)
 
 // noteLoad follows work that may have raised the clock.
 func (d *device) noteLoad() {
 	if d != nil {
-		d.loadedAt = clock.Now()
+		d.loadedAt, d.settled = clock.Now(), false
 	}
 }
 
-// untilClockSettles is how long it will be until the last load no longer shows in the clock.
+// untilClockSettles is how long frames must run before the last load no longer shows in the clock.
 func (d *device) untilClockSettles() time.Duration {
-	if !d.hasClock() {
+	switch {
+	case !d.hasClock() || d.settled:
 		return 0
+	case d.known.Kept:
+		return clockFollows
 	}
-	return max(d.loadedAt+clockSettles-clock.Now(), 0)
+	return max(d.loadedAt+clockFalls-clock.Now(), clockFollows)
+}
+
+// noteFrames follows a paced case. The first one of a run also finds out whether
+// the clock falls at all, since later rounds need not wait for one that does not.
+func (d *device) noteFrames(round int32) (err error) {
+	if !d.hasClock() || d.settled {
+		return nil
+	}
+	d.settled = true
+	if round == 1 {
+		d.known, err = timing.AfterRest(d.known, d.spin)
+	}
+	return err
 }
 
 // A spinner holds the kernel of known cost, at one size.

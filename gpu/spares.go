@@ -2,7 +2,7 @@ package gpu
 
 import "math/bits"
 
-// Spares keeps small allocations that have been given up, by their kind of memory. A driver
+// Spares keeps small allocations that have been given up, by their kind. A driver
 // takes far longer to make and free one than a small case takes to run.
 type Spares[Kind comparable, Allocation any] struct {
 	kept map[spareKey[Kind]][]Allocation

@@ -32,7 +32,7 @@ func (s *Staging) Read(buffer Buffer, look Visit) error {
 }
 
 func (s *Staging) copyNow(dst, src Buffer) error {
-	commands, err := s.Device.Record(Plan{Steps: []Step{Copy{Dst: dst, Src: src}}})
+	commands, err := s.Device.Record(Plan{Wait: WaitPoll, Steps: []Step{Copy{Dst: dst, Src: src}}})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ type device struct {
 	found
 	gpu.Cleanup
 	context       cl.Handle
+	spares        gpu.Spares[gpu.Memory, allocation]
 	staging       gpu.Staging
 	queues        map[queueKey]cl.Handle
 	plainQueue    cl.Handle  // in order, and not profiled

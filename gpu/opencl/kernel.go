@@ -45,6 +45,9 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	signature, needs := queryOf(d.cl.GetKernelInfo, object), d.queryOn(d.cl.GetKernelWorkGroupInfo, object)
 	count, group := value[uint32](signature, cl.KERNEL_NUM_ARGS), value[[3]uintptr](needs, cl.KERNEL_COMPILE_WORK_GROUP_SIZE)
 	k.staticShared = value[uint64](needs, cl.KERNEL_LOCAL_MEM_SIZE)
+	if d.isNVIDIA() { // its compiler has held the kernel to the limit, and its driver adds a few bytes
+		k.staticShared = min(k.staticShared, uint64(d.info.SharedBytes))
+	}
 	if err := cmp.Or(signature.err, needs.err, source.Takes(int(count), k.slots), source.FitsShared(k.staticShared, d.info.Limits)); err != nil {
 		return nil, err
 	}
@@ -59,6 +62,8 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	}
 	return k, nil
 }
+
+func (d *device) isNVIDIA() bool { return d.platformName == "NVIDIA CUDA" }
 
 // build compiles a program that lives as long as owner.
 func (d *device) build(owner *gpu.Cleanup, source gpu.Source) (cl.Handle, error) {
@@ -75,7 +80,7 @@ func (d *device) build(owner *gpu.Cleanup, source gpu.Source) (cl.Handle, error)
 	if describe {
 		err = buildWith("-cl-kernel-arg-info")
 	}
-	if !describe || err != nil && strings.HasPrefix(d.info.Vendor, "NVIDIA") {
+	if !describe || err != nil && d.isNVIDIA() {
 		err = buildWith()
 	}
 	switch native.StatusOf(err) {

@@ -9,16 +9,12 @@ import (
 // A buffer is a memory object: a buffer or an image.
 type buffer struct {
 	gpu.Cleanup
-	device     *device
-	handle     cl.Handle
+	device *device
+	allocation
 	image      *gpu.Image // nil for a buffer
 	size       uint64
 	memory     gpu.Memory
 	subBuffers map[region]cl.Handle
-
-	// host is the memory of a Pinned or Mapped buffer. A Pinned one stays mapped:
-	// drivers see that reads and writes name its pointer, and move the data directly.
-	host gpu.HostBuffer
 }
 
 // A region is some of a buffer's bytes.
@@ -51,30 +47,50 @@ func (r region) object() (cl.Handle, error) {
 	return object, err
 }
 
+// An allocation is a memory object, which may be longer than the buffer that uses it.
+type allocation struct {
+	handle cl.Handle
+	// host is all the memory of a Pinned or Mapped one. A Pinned one stays mapped:
+	// drivers see that reads and writes name its pointer, and move the data directly.
+	host gpu.HostBuffer
+}
+
 func (d *device) NewBuffer(bytes uint64, memory gpu.Memory) (_ gpu.Buffer, err error) {
 	b := &buffer{device: d, size: bytes, memory: memory, subBuffers: map[region]cl.Handle{}}
 	defer b.CloseIf(&err)
+	allocate := func(owner *gpu.Cleanup, bytes uint64) (allocation, error) { return d.allocate(owner, bytes, memory) }
+	if memory == gpu.Pinned || memory == gpu.Mapped && d.sharing != hostPointer { // others are cheap, or may be copied whole
+		b.allocation, err = d.spares.Lend(&d.Cleanup, &b.Cleanup, memory, bytes, allocate)
+	} else {
+		b.allocation, err = allocate(&b.Cleanup, bytes)
+	}
+	return b, blameMemory(err, bytes)
+}
+
+// allocate returns memory that lives as long as owner.
+func (d *device) allocate(owner *gpu.Cleanup, bytes uint64, memory gpu.Memory) (_ allocation, err error) {
+	b := &buffer{device: d, size: bytes, memory: memory}
 	switch memory {
 	case gpu.OnDevice:
 		b.handle, err = d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE, uintptr(bytes), nil)
 	case gpu.Mapped:
-		b.handle, b.host, err = d.createShared(&b.Cleanup, bytes)
+		b.handle, b.host, err = d.createShared(owner, bytes)
 	default:
 		b.handle, err = d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_ALLOC_HOST_PTR, uintptr(bytes), nil)
 	}
 	if err != nil {
-		return nil, blameMemory(err, bytes)
+		return allocation{}, err
 	}
-	b.Add(func() error { return d.cl.ReleaseMemObject(b.handle) })
+	owner.Add(func() error { return d.cl.ReleaseMemObject(b.handle) })
 	if memory == gpu.Pinned || b.remaps() {
 		m := region{b, 0, bytes}.mapping(d.plainQueue, cl.MAP_READ|cl.MAP_WRITE, true)
 		b.host, err = m.begin()
 		if err != nil {
-			return nil, blameMemory(err, bytes)
+			return allocation{}, err
 		}
-		b.Add(m.end)
+		owner.Add(m.end)
 	}
-	return b, nil
+	return b.allocation, nil
 }
 
 // blameMemory turns the ways in which drivers refuse an allocation into an UnsupportedError.

@@ -48,7 +48,7 @@ func (d *device) Record(plan gpu.Plan) (_ gpu.Commands, err error) {
 	}
 	r.main = r.tail(0)
 	for _, b := range remappedIn(plan) {
-		c.remapped = append(c.remapped, region{b, 0, b.size}.mapping(r.main.queue, cl.MAP_READ|cl.MAP_WRITE, false))
+		c.remapped = append(c.remapped, region{b, 0, b.host.Size()}.mapping(r.main.queue, cl.MAP_READ|cl.MAP_WRITE, false))
 	}
 	if len(c.remapped) > 0 {
 		r.barrier(r.main)

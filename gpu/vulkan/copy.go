@@ -17,31 +17,6 @@ const (
 	slotAlign = 256 // of the transfers that share a slot
 )
 
-// copyEngineBytes is the size from which a copy engine's higher rate repays the semaphores.
-// On an H200 it moves 54 GB/s, against 50 on the compute queue.
-const copyEngineBytes = 8 << 20
-
-// queueFor returns the queue that a step belongs on, or nil where any will do.
-func (r *recorder) queueFor(step gpu.Step) *queue {
-	d := r.device
-	switch s := step.(type) {
-	case gpu.Barrier, gpu.Overlap:
-		return nil
-	case gpu.Copy:
-		dst, src := regionOf(s.Dst).buffer, regionOf(s.Src).buffer
-		if dst == nil || src == nil || dst.image != nil || src.image != nil || dst.onHost() == src.onHost() {
-			break
-		}
-		if s.Src.Size() < copyEngineBytes {
-			return nil
-		}
-		if len(d.families) > 1 && d.info.Type == gpu.Discrete {
-			return d.copyQueues[0]
-		}
-	}
-	return d.queue
-}
-
 // copy leaves the host's part of a transfer to the submission. Memory that the
 // host cannot reach itself goes through the ring.
 func (r *recorder) copy(s gpu.Copy) {
@@ -108,11 +83,12 @@ func (r *recorder) stage(size uint64, move func(slot region, offset uint64)) {
 		}
 		place := (len(r.submissions) - 1) % ringSlots
 		if place == len(r.ring) {
-			slot, err := r.device.borrowSlot(&r.Cleanup)
+			slot, err := r.device.newBuffer(slotBytes, gpu.Pinned)
 			if err != nil {
 				r.fail(err)
 				return
 			}
+			r.Add(slot.Close)
 			r.ring = append(r.ring, slot)
 		}
 		bytes := min(size-offset, slotBytes-r.staged)
@@ -120,20 +96,4 @@ func (r *recorder) stage(size uint64, move func(slot region, offset uint64)) {
 		offset += bytes
 		r.staged = (r.staged + bytes + slotAlign - 1) / slotAlign * slotAlign
 	}
-}
-
-// borrowSlot lends a slot until owner closes. Pinned memory is slow to allocate, so the device keeps them.
-func (d *device) borrowSlot(owner *gpu.Cleanup) (*buffer, error) {
-	if len(d.spareSlots) == 0 {
-		slot, err := d.newBuffer(slotBytes, gpu.Pinned)
-		if err != nil {
-			return nil, err
-		}
-		d.Add(slot.Close)
-		d.spareSlots = append(d.spareSlots, slot)
-	}
-	slot := d.spareSlots[0]
-	d.spareSlots = d.spareSlots[1:]
-	owner.AddFunc(func() { d.spareSlots = append(d.spareSlots, slot) })
-	return slot, nil
 }

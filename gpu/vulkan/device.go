@@ -20,11 +20,11 @@ type device struct {
 	copyQueues []*queue // for an Overlap's uploads and downloads: none, one for both, or one each
 	families   []uint32 // of all those, which share every buffer
 
-	heldBytes  uint64 // by allocations, and by the driver for recorded plans
-	staging    gpu.Staging
-	spares     gpu.Spares[memoryKind, allocation]
-	spareSlots []*buffer
-	addressed  []*buffer // in host memory, and within reach of any shader that has pointers
+	heldBytes   uint64 // by allocations, and by the driver for recorded plans
+	staging     gpu.Staging
+	spares      gpu.Spares[memoryKind, allocation]
+	spareFences gpu.Spares[struct{}, vk.Handle]
+	addressed   []*buffer // in host memory, and within reach of any shader that has pointers
 }
 
 func open(ordinal int) (_ gpu.Device, err error) {

@@ -17,8 +17,7 @@ func (r *recorder) overlap(parts []gpu.Part) {
 	}
 	before := make([]*batch, len(parts)+1) // what each part's next stage waits for
 	before[0] = cmp.Or(r.endBatch(), r.joined)
-	r.joined, r.overlapping = before[0], true
-	defer func() { r.overlapping = false }()
+	r.joined = before[0]
 	for _, stage := range []struct {
 		queue *queue
 		steps func(gpu.Part) []gpu.Step

@@ -23,12 +23,11 @@ type recorder struct {
 	ring   []*buffer // staging slots
 	staged uint64    // the bytes that the newest submission has taken of its slot
 
-	open        *batch // being recorded; nil until a command needs one
-	joined      *batch // the end of an Overlap, which the next batch waits for
-	bound       boundState
-	labels      int  // that the open batch has begun and not ended
-	hostReads   bool // the open batch writes what the host will read
-	overlapping bool // an Overlap has chosen the open batch's queue
+	open      *batch // being recorded; nil until a command needs one
+	joined    *batch // the end of an Overlap, which the next batch waits for
+	bound     boundState
+	labels    int  // that the open batch has begun and not ended
+	hostReads bool // the open batch writes what the host will read
 }
 
 // A scope is the stages and the kinds of access on one side of a barrier.
@@ -66,7 +65,7 @@ func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err er
 	}
 	fill(r)
 	if plan.FollowsOthers() { // the next such plan's Barrier sees only the main queue
-		r.moveTo(d.queue)
+		r.ensureBatch()
 	}
 	r.endSubmission()
 	if r.err != nil {
@@ -115,14 +114,7 @@ func (r *recorder) beginBatch(on *queue, after *batch) {
 
 func (r *recorder) ensureBatch() {
 	if r.open == nil {
-		r.moveTo(r.device.queue)
-	}
-}
-
-// moveTo goes on in a batch on a queue, after all that has been recorded.
-func (r *recorder) moveTo(on *queue) {
-	if !r.overlapping && (r.open == nil || r.open.queue != on) {
-		r.beginBatch(on, cmp.Or(r.endBatch(), r.joined))
+		r.beginBatch(r.device.queue, r.joined)
 		r.joined = nil
 	}
 }
@@ -181,9 +173,6 @@ func (r *recorder) touch(part region, written bool) {
 
 func (r *recorder) steps(steps []gpu.Step) {
 	for _, step := range steps {
-		if on := r.queueFor(step); on != nil {
-			r.moveTo(on)
-		}
 		switch s := step.(type) {
 		case gpu.Dispatch:
 			r.dispatch(s)
@@ -194,11 +183,7 @@ func (r *recorder) steps(steps []gpu.Step) {
 			r.emit(r.device.vk.CmdFillBuffer, handle(dst.buffer.handle), word(dst.offset), word(dst.size), native.Word(s.Value))
 			r.touch(dst, true)
 		case gpu.Barrier:
-			scope := r.between
-			if r.open != nil && r.open.queue != r.device.queue {
-				scope = transferScope
-			}
-			r.barrier(scope, scope)
+			r.barrier(r.between, r.between)
 		case gpu.Overlap:
 			r.overlap(s.Parts)
 		case gpu.Mark:

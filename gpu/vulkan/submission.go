@@ -76,7 +76,7 @@ func (c *commands) prepareSubmissions(planned gpu.Wait) error {
 		}
 		fence := &fences[i%ringSlots]
 		if *fence == vk.Null {
-			made, err := create(d, &c.Cleanup, d.vk.CreateFence, d.vk.DestroyFence, &vk.FenceCreateInfo{SType: vk.STRUCTURE_TYPE_FENCE_CREATE_INFO})
+			made, err := d.borrowFence(&c.Cleanup)
 			if err != nil {
 				return err
 			}
@@ -93,6 +93,17 @@ func (c *commands) prepareSubmissions(planned gpu.Wait) error {
 		}
 	}
 	return nil
+}
+
+// borrowFence lends a fence that is not signalled. NVIDIA takes half a millisecond to make one.
+func (d *device) borrowFence(borrower *gpu.Cleanup) (vk.Handle, error) {
+	fence, err := d.spareFences.Lend(&d.Cleanup, borrower, struct{}{}, 0, func(owner *gpu.Cleanup, _ uint64) (vk.Handle, error) {
+		return create(d, owner, d.vk.CreateFence, d.vk.DestroyFence, &vk.FenceCreateInfo{SType: vk.STRUCTURE_TYPE_FENCE_CREATE_INFO})
+	})
+	if err != nil {
+		return vk.Null, err
+	}
+	return fence, d.vk.ResetFences.With(handle(d.handle), word(1), native.Ptr(&fence)).Do()
 }
 
 // prepareSubmit makes one vkQueueSubmit of each run of batches on one queue.

@@ -80,7 +80,7 @@ func computeSum(group, lanes, turns uint32) (total uint32) {
 		for chain := range uint32(computeChains) {
 			sum *= 3
 			for lane := range lanes {
-				x := -int32(local >> ((chain + lane) % 8) & 1)
+				x := -int32((local + chain + lane) >> ((chain + lane) % 2) & 1)
 				tally := x
 				for range turns {
 					for range computeSteps {

@@ -63,6 +63,9 @@ func sortConfig(seed uint64, backend string, most uint64) Config {
 	return config
 }
 
+// narrowGuards leaves no room for the far guards, which are slow where there are many cases, or a simulator.
+func narrowGuards(d *gpu.Info) { d.MaxBufferBytes = 4 << 20 }
+
 func TestSortAtEverySubgroupWidth(t *testing.T) {
 	testenv.ValidateVulkan(t)
 	for _, width := range []uint64{4, 8, 16, 32} {
@@ -73,7 +76,7 @@ func TestSortAtEverySubgroupWidth(t *testing.T) {
 			if !hasDevice(t, "llvmpipe") {
 				testenv.Missing(t, "lavapipe (mesa-vulkan-drivers)")
 			}
-			if got := factValues(verified(t, config, nil), sample.FactSubgroupSize); !slices.Equal(got, []string{fmt.Sprint(width)}) {
+			if got := factValues(verified(t, config, narrowGuards), sample.FactSubgroupSize); !slices.Equal(got, []string{fmt.Sprint(width)}) {
 				t.Errorf("ran with subgroups of %v", got)
 			}
 		})
@@ -142,7 +145,7 @@ func TestKernelsHaveNoRacesAndFitSixteenKiB(t *testing.T) {
 	for size, workloads := range runs {
 		config := Config{Settings: running(workloads...), Backends: []string{"opencl"}, Sizes: []uint64{size}}
 		config.MaxDispatch = 10 * time.Minute
-		set := verified(t, config, nil)
+		set := verified(t, config, narrowGuards)
 		if shared := factValues(set, sample.FactSharedBytes); !slices.Equal(shared, []string{"16384"}) {
 			t.Fatalf("ran with %v bytes of shared memory", shared)
 		}

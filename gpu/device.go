@@ -88,7 +88,7 @@ type Driver struct {
 // A Device runs plans. Close it after everything that it made.
 type Device interface {
 	Info() Info
-	// NewBuffer allocates bytes, a multiple of 4, in any Memory but Pageable.
+	// NewBuffer allocates bytes, a multiple of 4, in any Memory but Pageable. It may hold anything.
 	NewBuffer(bytes uint64, memory Memory) (Buffer, error)
 	NewKernel(source Source) (Kernel, error)
 	// Record prepares a plan that has Marks in place of Sections. Callers use

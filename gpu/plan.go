@@ -117,7 +117,7 @@ type Overlap struct {
 // OverlapQueues is the most streams or queues that an Overlap's parts are dealt out to.
 const OverlapQueues = 4
 
-// A Part's three lists run one after another. Upload and Download hold only
+// A Part has three lists, which run one after another. Upload and Download hold only
 // copies between Pinned and OnDevice memory. Parts must not write the same bytes.
 type Part struct {
 	Upload, Work, Download []Step

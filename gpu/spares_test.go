@@ -19,7 +19,7 @@ func TestOnlySmallAllocationsOfOneKindAreUsedAgain(t *testing.T) {
 		})
 		return number
 	}
-	if lend(Pinned, 100_000) == lend(Pinned, 100_000) {
+	if first, second := lend(Pinned, 100_000), lend(Pinned, 100_000); first == second {
 		t.Error("one allocation was lent twice at once")
 	}
 	lend(Pinned, largestSpare+1)

@@ -63,6 +63,18 @@ func bindsVulkanDescriptors(b *bench) {
 			b.holds("descriptors", out, content(bytesOf([]float32{21, 3, 5, 42, -0.5})))
 		}
 	}
+}
+
+func takesWideConstants(b *bench) {
+	if b.info.API != gpu.Vulkan || !b.info.Float64 {
+		return
+	}
+	source := b.written(gpu.Source{Buffers: 1, PushWords: gpu.MaxPushWords, Constants: []gpu.Constant{{ID: 4, Value: math.Float64bits(1 + 0x1p-40)}}}, languages{glsl: `
+		layout(constant_id = 4) const double WIDE = 0; layout(binding = 0) buffer Out { double result; }; layout(push_constant) uniform P { double values[16]; };
+		void main() { result = WIDE + values[15]; }`})
+	out := b.buffer(8, gpu.OnDevice)
+	b.run(gpu.Dispatch{Kernel: b.kernel(source), Buffers: []gpu.Buffer{out}, Push: pushOf([16]float64{15: 2}), Groups: oneGroup})
+	b.holds("a 64-bit constant", out, content(bytesOf(3+0x1p-40)))
 	source.PushWords = 1 << 14
 	_, err := b.device.NewKernel(source)
 	b.refused("many push constants", err, true, "push constants")

@@ -15,9 +15,9 @@ import (
 )
 
 // firstRound does a 1-core case as the first round does, with its thorough check.
-func firstRound(t rapid.TB, w *worker, size uint64, optional bool) protocol.Outcome {
+func firstRound(t rapid.TB, w *worker, size uint64, defaultOnly bool) protocol.Outcome {
 	w.job.Settings.MaxMemory = 1 << 30
-	o, err := w.do(protocol.Task{Case: sample.Case{Workload: w.workloads.Measured[0].Name, Variant: sample.OneCore, Size: size}, Optional: optional})
+	o, err := w.do(protocol.Task{Case: sample.Case{Workload: w.workloads.Measured[0].Name, Variant: sample.OneCore, Size: size}, DefaultOnly: defaultOnly})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,13 +77,13 @@ func TestEachInputsReferenceIsComputedOnce(t *testing.T) {
 
 func TestOnlyALargeSizeOfADefaultSweepRestsOnSmallerOnes(t *testing.T) {
 	const large = 30_000
-	for _, c := range []struct{ optional, afterSmall, checked bool }{{true, true, false}, {false, true, true}, {true, false, true}} {
+	for _, c := range []struct{ defaultOnly, afterSmall, checked bool }{{true, true, false}, {false, true, true}, {true, false, true}} {
 		calls := map[[2]uint64]int{}
 		w := cpuWorker(countingReferences(calls, true))
 		if c.afterSmall {
 			firstRound(t, w, 10, false)
 		}
-		if o := firstRound(t, w, large, c.optional); len(o.Set.Series) != 1 || (calls[[2]uint64{large, 1}] > 0) != c.checked {
+		if o := firstRound(t, w, large, c.defaultOnly); len(o.Set.Series) != 1 || (calls[[2]uint64{large, 1}] > 0) != c.checked {
 			t.Errorf("%+v: %d series, and the calls %v", c, len(o.Set.Series), calls)
 		}
 	}

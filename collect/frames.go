@@ -82,8 +82,8 @@ func (c Config) sizesOf(w *kernels.Workload) []uint64 {
 		return slices.Compact(sizes)
 	}
 	sizes := slices.Clone(w.Sizes)
-	if c.Quick && w.QuickUpTo > 0 {
-		sizes = slices.DeleteFunc(sizes, func(size uint64) bool { return size > w.QuickUpTo })
+	if c.Quick && w.QuickSizes != nil {
+		sizes = slices.Clone(w.QuickSizes)
 	}
 	frame := c.frameSize(w)
 	at, found := slices.BinarySearch(sizes, frame)

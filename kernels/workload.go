@@ -34,9 +34,9 @@ type Workload struct {
 
 	Sizes     []uint64 // the default sweep, ascending
 	Essential uint64   // the default sweep keeps sizes up to this one, however slow they are
-	// QuickUpTo, when set, is where a quick sweep ends: larger sizes are slow to check, and tell little more.
-	QuickUpTo uint64
-	Granule   uint64 // every size is a multiple of this; 0 means 1
+	// QuickSizes, when set, are those of Sizes that a quick run takes. Each case costs milliseconds to set up, and the rest tell little more.
+	QuickSizes []uint64
+	Granule    uint64 // every size is a multiple of this; 0 means 1
 	// Frames, when set, are the only sizes that the workload has, as their pixels. They ascend.
 	Frames       []Frame
 	FrameGranule uint64 // both sides of each are a multiple of this

@@ -49,7 +49,7 @@ func collectFlags() []cli.Flag {
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "`FILE` for the samples: .csv, .csv.gz, or - for standard output",
 			DefaultText: "vkperf-DATE-TIME.csv"},
 		&cli.BoolFlag{Name: "force", Usage: "overwrite that file, and those of --save", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, smaller sizes, and no pacing", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, fewer sizes, and no pacing", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "sizes", Aliases: []string{"blocks"}, Usage: "batch `SIZES`: 32400, 1K,64K, 1K..1M, 128..4096+128 or 1280x720",
 			DefaultText: "each workload's sweep"},
 		&cli.StringSliceFlag{Name: "param", Usage: "sweep a param, as `KEY=V1,V2`"},

@@ -36,7 +36,7 @@ func dispatchWorkload(shader *gpu.Source) *kernels.Workload {
 			{Name: noopVariant, Size: 1, Without: paramBarrier},
 			{Name: chainVariant},
 		},
-		Sizes: kernels.Sweep(1, 256), Essential: 256, Hash: hashOf(shaders.Noop),
+		Sizes: kernels.Sweep(1, 256), QuickSizes: []uint64{1, 16, 256}, Essential: 256, Hash: hashOf(shaders.Noop),
 		Batch: func(request kernels.Request) (*kernels.Batch, error) {
 			source := sourceOf(shaders.Noop, request.Device.API, 0, 1, nil)
 			if shader != nil {

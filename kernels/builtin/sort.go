@@ -36,11 +36,11 @@ func sortWorkload[K cpusort.Key]() *kernels.Workload {
 			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few"}, OnCPU: true},
 			{Name: paramLayout, Values: []string{"linear", "slab"}},
 		},
-		Sizes:     kernels.Sweep(16, 1<<24),
-		QuickUpTo: 1 << 20,
-		Baseline:  &kernels.Baseline{Name: cpusort.Algorithm()},
-		Hash:      hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
-		Batch:     sortBatch[K],
+		Sizes:      kernels.Sweep(16, 1<<24),
+		QuickSizes: kernels.Sweep(1<<10, 1<<20),
+		Baseline:   &kernels.Baseline{Name: cpusort.Algorithm()},
+		Hash:       hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
+		Batch:      sortBatch[K],
 	}
 }
 

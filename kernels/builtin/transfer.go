@@ -16,7 +16,8 @@ func transferWorkload(name string) *kernels.Workload {
 	}
 	return memoryWorkload{
 		Workload: kernels.Workload{
-			Name: name, Summary: summary, BytesPerUnit: 1, Path: kernels.PathHost, Sizes: kernels.Sweep(4<<10, 256<<20),
+			Name: name, Summary: summary, BytesPerUnit: 1, Path: kernels.PathHost,
+			Sizes: kernels.Sweep(4<<10, 256<<20), QuickSizes: []uint64{64 << 10, 1 << 20, 16 << 20, 64 << 20},
 			Params: []kernels.Param{{Name: paramMemory, Values: []string{"pageable", "pinned"}}},
 		},
 		declare: func(request kernels.Request, p part) []kernels.Buffer {

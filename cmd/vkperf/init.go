@@ -34,8 +34,8 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "from", Usage: "read the interface of `SHADER`: GLSL, HLSL, Slang, WGSL, SPIR-V, OpenCL, CUDA or HIP", TakesFile: true},
 			&cli.StringFlag{Name: "entry", Usage: "take the kernel `NAME`, where the source has several"},
-			&cli.GenericFlag{Name: "D", Value: &defines, Usage: "define a macro, as `NAME=TEXT` (repeat it)"},
-			&cli.GenericFlag{Name: "I", Value: &folders, Usage: "look for includes in `DIR` (repeat it)"},
+			&cli.GenericFlag{Name: "define", Aliases: []string{"D"}, Value: &defines, Usage: "define a macro, as `NAME=TEXT` (repeat it)"},
+			&cli.GenericFlag{Name: "include", Aliases: []string{"I"}, Value: &folders, Usage: "look for includes in `DIR` (repeat it)"},
 		},
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 || c.Args().First() == "" {

@@ -218,3 +218,24 @@ func TestImpossibleDeviceTimesAreCounted(t *testing.T) {
 	p.read("run.csv").has(sample.FactDropped, "")
 	vkperf(t, "analyze "+p.path("run.csv")).ends(exitDone).says("dropped")
 }
+
+func TestIntegersWithinAToleranceAreVerifiedWithTheirShare(t *testing.T) {
+	t.Parallel()
+	run := vkperf(t, "collect "+kernelIn(t, "off-by-one", "")+" --sizes 1000 --backend opencl"+briefly).ends(exitDone).read("run.csv")
+	run.passes("opencl", "")
+	if len(run.facts(sample.FactDiffering)) == 0 {
+		t.Error("the share of values that differ is not recorded")
+	}
+}
+
+func TestAnAtomicAppendIsVerifiedInAnyOrder(t *testing.T) {
+	t.Parallel()
+	ordered, err := os.ReadFile("testdata/kernels/any-order/kernel.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Replace(string(ordered), "[cpu]", "any_order = { header = 1 }\n[cpu]", 1)
+	run := vkperf(t, "collect "+kernelIn(t, "any-order", text)+" --sizes 100000 --backend vulkan,opencl"+briefly).ends(exitDone).read("run.csv")
+	run.passes("vulkan", "")
+	run.passes("opencl", "")
+}

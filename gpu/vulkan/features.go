@@ -186,7 +186,7 @@ func (p *physical) canRun(module *spirv.Module) error {
 	for _, capability := range module.Capabilities {
 		switch n := p.needOf(capability); {
 		case n == need{}:
-			return gpu.Unsupported("the shader needs SPIR-V capability %d, which vkperf does not enable", capability)
+			return gpu.Unsupported("the shader needs SPIR-V capability %d, which vkperf does not enable; its extensions are %s", capability, module.Extensions)
 		case !n.met:
 			lacking = append(lacking, n.name)
 		}

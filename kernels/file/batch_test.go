@@ -241,6 +241,36 @@ func TestLibraries(t *testing.T) {
 		t.Setenv("PATH", "")
 		check(t, path)
 	})
+	t.Run("C++ with its standard library, beside the header", func(t *testing.T) {
+		testenv.Tool(t, "c++")
+		const code = `#include <algorithm>
+#include <span>
+#include <vector>
+#include "vkperf.h"
+void add(void *const *buffers, const void *, uint64_t first, uint64_t count) {
+    std::span in(static_cast<uint8_t *>(buffers[0]) + first, count);
+    std::vector<uint8_t> copy(in.begin(), in.end());
+    try { copy.at(count); } catch (const std::exception &) {
+        std::ranges::transform(copy, static_cast<uint8_t *>(buffers[1]) + first, [](uint8_t x) { return x + 1; });
+    }
+}`
+		check(t, write(t, edit(t, plainFile, `"k.c"`, `"k.cpp"`)+`flags = "-std=c++20"`, files{"k.cpp": code}))
+	})
+	for crateType, library := range map[string]string{"staticlib": "libk.a", "cdylib": "libk.so"} {
+		t.Run("Rust "+crateType, func(t *testing.T) {
+			const code = `#[repr(C)] pub struct Batch { n: u64, w: u64, h: u64, size: u32, step: i64 }
+#[no_mangle]
+pub unsafe extern "C" fn add(buffers: *const *mut u8, push: *const Batch, first: u64, count: u64) {
+    let part = |i| std::slice::from_raw_parts_mut((*buffers.add(i)).add(first as usize), count as usize);
+    let sums: Vec<u8> = part(0).iter().map(|x| x.wrapping_add(((*push).step + (*push).size as i64) as u8)).collect();
+    part(1).copy_from_slice(&sums);
+}`
+			text := edit(t, plainFile, `sources = ["k.c"]`, "values.step = -8\nlibraries = '"+library+"'", `push = ["n"]`, "values.argument2 = 'n'")
+			path := write(t, text, files{"k.rs": code, "k.cl": "kernel void add(global uchar *a, global uchar *b, uint) {}"})
+			runIn(t, path, testenv.Tool(t, "rustc"), "-O", "--crate-type", crateType, "k.rs")
+			check(t, path)
+		})
+	}
 	t.Run("odd names, flags and CC", func(t *testing.T) {
 		t.Setenv("CC", "cc -DONE=1")
 		text := edit(t, plainFile, `["k.c"]`, `["-o $(x).c"]`) + `flags = ["-Iinc", "-DZERO=(0 * 2)", "-Wall", "-Werror"]`

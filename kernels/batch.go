@@ -69,6 +69,8 @@ type Buffer struct {
 	// can be copied whole but not mapped or cut into windows. Bytes is then the
 	// image's, and need not be a multiple of 4.
 	Image *gpu.Image
+	// Texels says that a kernel takes it as a texel buffer, which some drivers do only from the start of an allocation.
+	Texels bool
 
 	// Expect writes the right answer, and is nil when there is none. For an Out
 	// buffer data arrives full of the marker, which stays where the kernel

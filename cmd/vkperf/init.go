@@ -8,18 +8,7 @@ import (
 	"vkperf/kernels/file/starter"
 )
 
-// textList is a flag that may be repeated, and whose values may hold commas.
-type textList []string
-
-func (l *textList) Set(text string) error {
-	*l = append(*l, text)
-	return nil
-}
-
-func (l *textList) String() string { return "" }
-
 func initCommand() *cli.Command {
-	var defines, folders textList
 	return &cli.Command{
 		Name:      "init",
 		Usage:     "write a kernel file for your shader, or a working example",
@@ -34,8 +23,8 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "from", Usage: "read the interface of `SHADER`: GLSL, HLSL, Slang, WGSL, SPIR-V, OpenCL, CUDA or HIP", TakesFile: true},
 			&cli.StringFlag{Name: "entry", Usage: "take the kernel `NAME`, where the source has several"},
-			&cli.GenericFlag{Name: "define", Aliases: []string{"D"}, Value: &defines, Usage: "define a macro, as `NAME=TEXT` (repeat it)"},
-			&cli.GenericFlag{Name: "include", Aliases: []string{"I"}, Value: &folders, Usage: "look for includes in `DIR` (repeat it)"},
+			&cli.StringSliceFlag{Name: "define", Aliases: []string{"D"}, Usage: "define a macro, as `NAME=TEXT` (repeat it)"},
+			&cli.StringSliceFlag{Name: "include", Aliases: []string{"I"}, Usage: "look for includes in `DIR` (repeat it)"},
 		},
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 || c.Args().First() == "" {
@@ -44,7 +33,8 @@ Examples:
 			if !c.IsSet("from") {
 				return initExample(c)
 			}
-			path, err := starter.WriteFor(c.Args().First(), starter.Shader{Path: c.String("from"), Entry: c.String("entry"), Defines: defines, Include: folders})
+			shader := starter.Shader{Path: c.String("from"), Entry: c.String("entry"), Defines: c.StringSlice("define"), Include: c.StringSlice("include")}
+			path, err := starter.WriteFor(c.Args().First(), shader)
 			if err != nil {
 				return err
 			}

@@ -92,17 +92,24 @@ func (g *Guarded) allocate(index int, declared kernels.Buffer) error {
 	if g.subject.Far && room >= 2*guardBytes+farBytes+tailBytes {
 		beyond = farBytes + tailBytes
 	}
-	whole, err := g.newBuffer(near+declared.Bytes+near+beyond, declared.Memory, onHost)
+	front := near
+	if declared.Texels {
+		front = 0
+	}
+	whole, err := g.newBuffer(front+declared.Bytes+near+beyond, declared.Memory, onHost)
 	if err != nil {
 		return err
 	}
-	g.buffers = append(g.buffers, gpu.Window(whole, near, declared.Bytes))
-	end := near + declared.Bytes
+	g.buffers = append(g.buffers, gpu.Window(whole, front, declared.Bytes))
+	end := front + declared.Bytes
 	guardAt := func(offset, size uint64, s side) *guard {
 		return &guard{memory: gpu.Window(whole, offset, size), buffer: index, side: s, gap: max(offset, end) - end + declared.Padding}
 	}
 	if near > 0 {
-		g.near = append(g.near, guardAt(end, near, pastEnd), guardAt(0, near, beforeStart))
+		g.near = append(g.near, guardAt(end, near, pastEnd))
+	}
+	if front > 0 {
+		g.near = append(g.near, guardAt(0, front, beforeStart))
 	}
 	if beyond > 0 {
 		g.far = append(g.far, guardAt(end+near, farBytes, pastEnd))

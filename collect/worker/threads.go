@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"errors"
 	"runtime"
 	"time"
@@ -91,7 +92,11 @@ func (w *worker) findThreads(spec partSpec) (found threads, err error) {
 		return verify.Execution{Run: func() (_ time.Duration, err error) {
 			defer threads{limit: found.limit, cores: w.job.Cores}.hold()()
 			defer timing.PauseCollector()()
-			found.own, err = host.UsesOtherThreads(func() { share(0, func() {}) })
+			restore := snapshotInPlace(batch, hostBytes(buffers))
+			found.own, err = host.UsesOtherThreads(func() {
+				restore()
+				share(0, func() {})
+			})
 			return 0, err
 		}}, err
 	}
@@ -102,4 +107,20 @@ func (w *worker) findThreads(spec partSpec) (found threads, err error) {
 	_, err = g.Run()
 	w.threads[key] = found
 	return found, errors.Join(err, g.Close())
+}
+
+// snapshotInPlace returns a function that puts back what the in-place buffers hold now.
+// A baseline may be safe only on fresh input, as one that appends to a list is.
+func snapshotInPlace(batch *kernels.Batch, buffers [][]byte) (restore func()) {
+	kept := make([][]byte, len(buffers))
+	for i, declared := range batch.Buffers {
+		if declared.Role == kernels.InPlace {
+			kept[i] = bytes.Clone(buffers[i])
+		}
+	}
+	return func() {
+		for i, data := range kept {
+			copy(buffers[i], data)
+		}
+	}
 }

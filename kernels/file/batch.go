@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"vkperf/gpu"
+	"vkperf/gpu/abi"
 	"vkperf/kernels"
 )
 
@@ -53,6 +54,7 @@ func (j *job) declare(index int, unitBytes uint64) kernels.Buffer {
 	declared := kernels.Buffer{Name: b.name, Role: b.role, Bytes: j.padded(index), ElementBytes: b.element.bytes}
 	if j.Device != nil {
 		declared.Image = j.found.image(j.Device.API, b, index, j.texels[index])
+		declared.Texels = slices.ContainsFunc(j.found.arguments(index, j.Device.API), func(a abi.Argument) bool { return a.Kind.IsTexels() })
 	}
 	if declared.Image != nil {
 		declared.Bytes = j.bytes[index]

@@ -220,7 +220,8 @@ func refusesTooMuchSharedMemory(b *bench) {
 				unsigned i = threadIdx.x; t[a[i]] = i; __syncthreads(); a[i] = t[63 - i]; }`,
 		})
 	}
-	b.kernel(withWords(b.info.SharedBytes / 4))
+	indexes := b.filled(make([]byte, 4*64))
+	b.run(gpu.Dispatch{Kernel: b.kernel(withWords(b.info.SharedBytes / 4)), Buffers: []gpu.Buffer{indexes}, Groups: oneGroup})
 	if strings.HasPrefix(b.info.Name, "cpu-") { // PoCL from version 4 says that no kernel has any
 		return
 	}

@@ -24,6 +24,16 @@ var shapes = map[abi.Shape]struct {
 	abi.Image2DArray: {cl.MEM_OBJECT_IMAGE2D_ARRAY, "image2d_array_t"},
 }
 
+// sizeLimits names the device's limit along each axis, by the type of the memory object.
+var sizeLimits = map[uint32][]uint32{
+	cl.MEM_OBJECT_IMAGE1D:        {cl.DEVICE_IMAGE2D_MAX_WIDTH},
+	cl.MEM_OBJECT_IMAGE2D:        {cl.DEVICE_IMAGE2D_MAX_WIDTH, cl.DEVICE_IMAGE2D_MAX_HEIGHT},
+	cl.MEM_OBJECT_IMAGE3D:        {cl.DEVICE_IMAGE3D_MAX_WIDTH, cl.DEVICE_IMAGE3D_MAX_HEIGHT, cl.DEVICE_IMAGE3D_MAX_DEPTH},
+	cl.MEM_OBJECT_IMAGE1D_ARRAY:  {cl.DEVICE_IMAGE2D_MAX_WIDTH, cl.DEVICE_IMAGE_MAX_ARRAY_SIZE},
+	cl.MEM_OBJECT_IMAGE2D_ARRAY:  {cl.DEVICE_IMAGE2D_MAX_WIDTH, cl.DEVICE_IMAGE2D_MAX_HEIGHT, cl.DEVICE_IMAGE_MAX_ARRAY_SIZE},
+	cl.MEM_OBJECT_IMAGE1D_BUFFER: {cl.DEVICE_IMAGE_MAX_BUFFER_SIZE},
+}
+
 func checkShape(declared declaration, image gpu.Image) error {
 	for shape, known := range shapes {
 		if shape != image.Shape && strings.Contains(declared.typeName, known.typeName) {
@@ -91,11 +101,14 @@ func (d *device) createImage(owner *gpu.Cleanup, image gpu.Image, description *c
 	if !slices.Contains(offered, format) {
 		return cl.Null, errors.Join(gpu.Unsupported("the device has no %s images in the format %s", image.Shape, image.Format), err)
 	}
+	q := queryOf(d.cl.GetDeviceInfo, d.id)
+	for axis, name := range sizeLimits[description.Type] { // NVIDIA's driver does not check them here
+		if limit := value[uintptr](q, name); q.err == nil && uintptr(image.Size[axis]) > limit {
+			return cl.Null, gpu.Unsupported("a %s; the device's limit along axis %d is %d", image, axis, limit)
+		}
+	}
 	object, err := d.cl.CreateImage(d.context, cl.MEM_READ_WRITE, &format, description, nil)
-	switch {
-	case native.StatusOf(err) == cl.INVALID_IMAGE_SIZE, native.StatusOf(err) == cl.INVALID_OPERATION: // the second is PoCL's word for it
-		return cl.Null, gpu.Unsupported("a %s is past the device's limit", image)
-	case err != nil:
+	if err != nil {
 		return cl.Null, blameMemory(err, image.Bytes())
 	}
 	owner.Add(func() error { return d.cl.ReleaseMemObject(object) })

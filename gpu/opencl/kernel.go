@@ -45,8 +45,8 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	signature, needs := queryOf(d.cl.GetKernelInfo, object), d.queryOn(d.cl.GetKernelWorkGroupInfo, object)
 	count, group := value[uint32](signature, cl.KERNEL_NUM_ARGS), value[[3]uintptr](needs, cl.KERNEL_COMPILE_WORK_GROUP_SIZE)
 	k.staticShared = value[uint64](needs, cl.KERNEL_LOCAL_MEM_SIZE)
-	if d.isNVIDIA() { // its compiler has held the kernel to the limit, and its driver adds a few bytes
-		k.staticShared = min(k.staticShared, uint64(d.info.SharedBytes))
+	if d.isNVIDIA() { // its driver adds 4 bytes, which do not count against the limit
+		k.staticShared -= min(k.staticShared, 4)
 	}
 	if err := cmp.Or(signature.err, needs.err, source.Takes(int(count), k.slots), source.FitsShared(k.staticShared, d.info.Limits)); err != nil {
 		return nil, err

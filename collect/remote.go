@@ -63,23 +63,29 @@ func (r *remote) do(ctx context.Context, t *task) (protocol.Outcome, error) {
 	if size, hung := r.learnt.hungAt[series]; hung && t.Size > size && !t.Admitted {
 		return protocol.Outcome{Skipped: "a smaller size hung"}, nil
 	}
+	t.Growth = r.learnt.growth[series]
+	o, err := r.ask(ctx, protocol.Request{Measure: &t.Task}, t.hostBytes)
+	if o.Growth != nil {
+		r.learnt.growth[series] = o.Growth
+	}
+	if errors.Is(err, errHung) {
+		r.learnt.hungAt[series] = t.Size
+	}
+	return o, err
+}
+
+// ask is do for any request that has an outcome. Its references work on hostBytes.
+func (r *remote) ask(ctx context.Context, request protocol.Request, hostBytes uint64) (protocol.Outcome, error) {
 	if r.child == nil {
 		if err := r.open(ctx); err != nil {
 			return protocol.Outcome{}, openError{err}
 		}
 	}
-	t.Growth = r.learnt.growth[series]
 	// A reference may sort all its bytes in one step, with no sign of progress.
-	reply, err := r.child.ask(ctx, protocol.Request{Measure: &t.Task}, r.timeout+50*time.Duration(t.hostBytes))
+	reply, err := r.child.ask(ctx, request, r.timeout+50*time.Duration(hostBytes))
 	o := reply.Outcome
 	r.learnt.passed = append(r.learnt.passed, o.Passed...)
-	if o.Growth != nil {
-		r.learnt.growth[series] = o.Growth
-	}
 	if err != nil {
-		if errors.Is(err, errHung) {
-			r.learnt.hungAt[series] = t.Size
-		}
 		r.stop()
 		return o, err
 	}

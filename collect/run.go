@@ -27,7 +27,30 @@ type Run struct {
 }
 
 // Prepare finds every mistake that can be found before measuring. Close the Run afterwards.
-func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
+func Prepare(ctx context.Context, config Config) (*Run, error) {
+	buildDir, err := os.MkdirTemp("", "vkperf-")
+	if err != nil {
+		return nil, err
+	}
+	r, err := load(config, buildDir)
+	var devices []gpu.Info
+	if err == nil {
+		devices, err = chooseDevices(ctx, r.config)
+	}
+	if err == nil {
+		err = r.listOn(devices)
+	}
+	if err == nil {
+		err = r.tryCompiling(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(buildDir))
+	}
+	return r, nil
+}
+
+// load returns a run with its workloads, and no devices yet.
+func load(config Config, buildDir string) (_ *Run, err error) {
 	if config.Shader != "" && config.Backends == nil {
 		config.Backends = []string{string(gpu.Vulkan)}
 	}
@@ -45,17 +68,8 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 	}
 
 	config.Selection.Frames = config.framesAsked()
-	r := &Run{config: config, nonce: rand.Uint64()}
+	r := &Run{config: config, nonce: rand.Uint64(), buildDir: buildDir}
 	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
-	r.buildDir, err = os.MkdirTemp("", "vkperf-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, r.Close())
-		}
-	}()
 	r.workloads, err = catalog.Load(config.Selection, r.buildDir)
 	if err != nil {
 		return nil, err
@@ -68,30 +82,28 @@ func Prepare(ctx context.Context, config Config) (_ *Run, err error) {
 			return nil, err
 		}
 	}
-	devices, err := chooseDevices(ctx, config)
-	if err != nil {
-		return nil, err
-	}
+	return r, nil
+}
+
+// listOn lists the run's cases on the devices, of which the CPU is last.
+func (r *Run) listOn(devices []gpu.Info) error {
 	cores := int(devices[len(devices)-1].Cores)
-	if config.Cores > cores {
-		return nil, fmt.Errorf("--cores %d: this process has only %d", config.Cores, cores)
+	if r.config.Cores > cores {
+		return fmt.Errorf("--cores %d: this process has only %d", r.config.Cores, cores)
 	}
-	r.cores = cmp.Or(config.Cores, cores)
+	r.cores = cmp.Or(r.config.Cores, cores)
 	cases := 0
 	for _, device := range devices {
 		list, err := r.listCases(device)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		r.lists, cases = append(r.lists, list), cases+len(list.tasks)+len(list.skipped)
 	}
 	if cases == 0 {
-		return nil, errors.New("there is nothing to measure: these workloads do not run on these devices")
+		return errors.New("there is nothing to measure: these workloads do not run on these devices")
 	}
-	if err := r.tryCompiling(ctx); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return nil
 }
 
 // Close removes what was built for the run.

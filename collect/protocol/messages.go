@@ -9,6 +9,7 @@ import (
 	"vkperf/collect/timing"
 	"vkperf/collect/verify"
 	"vkperf/gpu"
+	"vkperf/kernels/catalog"
 )
 
 // ChildVariable names the environment variable that marks a child. It holds the
@@ -23,6 +24,7 @@ type Request struct {
 	List    gpu.API   // for Reply.Devices
 	Sense   *gpu.Info // for Reply.Sensed
 	Open    *Job
+	Compare *Pair // for Reply.Outcome
 	Measure *Task // for Reply.Outcome
 }
 
@@ -52,6 +54,15 @@ type Job struct {
 	Round     int32
 	Passed    []verify.Pass // in any child
 	FullSpeed timing.FullSpeed
+
+	Old *OldRun // in a comparison, where the fields above are the new kernel's
+}
+
+// An OldRun is the old kernel of a comparison. It shares the new one's children, which know its tasks by their run.
+type OldRun struct {
+	ID        string
+	Selection catalog.Selection
+	Nonce     uint64
 }
 
 // A Task is one case.
@@ -70,6 +81,7 @@ type Task struct {
 	Save        bool // its outputs go to Settings.SaveDir even if they are right
 	CompileOnly bool // for Outcome.CompileError; nothing is executed
 	AdmitOnly   bool
+	CheckOnly   bool // it is admitted and checked thoroughly
 	Trial       *Trial
 }
 
@@ -79,11 +91,18 @@ type Trial struct {
 	BestNs  float64 // of any candidate so far; one that is clearly slower is given up early
 }
 
+// A Pair is one case of an old and a new kernel, which take turns.
+type Pair struct {
+	Old, New Task
+	Extra    bool // the round was added because the answer is open, so it samples for longer
+}
+
 // An Outcome is what came of a Task that did not end in an error.
 type Outcome struct {
 	Skipped  string // the reason
 	Mismatch string // how the output was wrong
 	Omitted  bool   // the case has turned out to mean nothing, and gets no row
+	OfRun    string // for a Pair, the run whose case was skipped, wrong or failed; empty for both
 	Set      sample.Set
 	TrialNs  []float64 // for each of a Trial's Submits; infinite for one that the device lacks
 

@@ -49,7 +49,13 @@ func (r Route) Check(w *kernels.Workload, request kernels.Request, batch *kernel
 }
 
 // Place makes a request's batch, allocates its buffers, and writes its input. device is nil for the CPU.
-func (r Route) Place(w *kernels.Workload, request kernels.Request, device gpu.Device) (_ *Data, err error) {
+func (r Route) Place(w *kernels.Workload, request kernels.Request, device gpu.Device) (*Data, error) {
+	return r.PlaceBeside(nil, w, request, device)
+}
+
+// PlaceBeside is Place, but uses the memory of another batch on this route where
+// their buffers agree. That batch must stay open for as long, and may be nil.
+func (r Route) PlaceBeside(other *Data, w *kernels.Workload, request kernels.Request, device gpu.Device) (_ *Data, err error) {
 	batch, err := w.Batch(request)
 	if err != nil {
 		return nil, err
@@ -66,18 +72,27 @@ func (r Route) Place(w *kernels.Workload, request kernels.Request, device gpu.De
 		}
 	}
 	for _, declared := range batch.Buffers {
-		c, err := d.allocateCopies(declared)
+		c, err := d.borrow(other, declared)
+		if err == nil && c.bound == nil {
+			c, err = d.newCopies(declared)
+		}
 		if err != nil {
 			return nil, err
 		}
 		d.buffers = append(d.buffers, c)
-		for _, to := range []*allocation{c.input(), c.spare} {
-			if err := d.writeInput(declared, to); err != nil {
-				return nil, err
-			}
-		}
 	}
 	return d, nil
+}
+
+// newCopies allocates a buffer, and writes its input.
+func (d *Data) newCopies(declared kernels.Buffer) (copies, error) {
+	c, err := d.allocateCopies(declared)
+	for _, to := range []*allocation{c.input(), c.spare} {
+		if err == nil {
+			err = d.writeInput(declared, to)
+		}
+	}
+	return c, err
 }
 
 // Close frees the buffers.

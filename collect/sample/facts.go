@@ -16,6 +16,15 @@ const (
 	FactImported = "imported" // the formats that import made it from
 )
 
+// Facts of the two runs that compare makes.
+const (
+	FactComparedAs = "compared_as" // ComparedAsOld or ComparedAsNew
+	FactPairedWith = "paired_with" // the other run. In each round of a case, the two took turns sample by sample.
+
+	ComparedAsOld = "old"
+	ComparedAsNew = "new"
+)
+
 // Facts of a device.
 const (
 	FactDriver          = "driver"
@@ -56,6 +65,7 @@ const (
 	FactBaselineKind  = "baseline_kind"       // BaselineOptimised or BaselineReference
 	FactFrameSizes    = "frame_sizes"         // of a workload sized in pictures: each WxH, between spaces
 	FactReference     = "reference"           // the GPU kernel that gave the right answer; absent for a C function or a file
+	FactFixedParams   = "fixed_params"        // those that had one value in all its cases, and are not in the params column
 	FactOwnParams     = "own_params"          // its params that are named like a way of running, between spaces
 )
 

@@ -148,7 +148,7 @@ func unpadded(declared kernels.Buffer, offset uint64, data []byte) []byte {
 	return data[:min(uint64(len(data)), end-min(offset, end))]
 }
 
-// identity is all that decides a case's right answer within one run. Params at
+// identity is all that decides a case's right answer; its nonce stands for the run. Params at
 // their defaults are left out. The CPU, which has only some of the params, so shares the GPUs' digests.
 func identity(w *kernels.Workload, request kernels.Request) string {
 	params := sample.Params{}
@@ -157,7 +157,7 @@ func identity(w *kernels.Workload, request kernels.Request) string {
 			params[p.Name] = value
 		}
 	}
-	return fmt.Sprintf("%q %d %q %d", w.Name, request.Size, params, request.Seed)
+	return fmt.Sprintf("%q %d %q %d %d", w.Name, request.Size, params, request.Seed, request.Nonce)
 }
 
 func digestOf(identity string, declared kernels.Buffer, buffer gpu.Buffer) (Digest, error) {

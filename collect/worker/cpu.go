@@ -28,7 +28,7 @@ func (w *worker) newCPUPart(spec partSpec) (*cpuPart, error) {
 	if err != nil {
 		return nil, err
 	}
-	placed, err := spec.route.Place(spec.workload, spec.request, nil)
+	placed, err := spec.route.PlaceBeside(spec.beside, spec.workload, spec.request, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +82,22 @@ func (p *cpuPart) run(work func(timing.Executor) error) error {
 
 // runOn keeps a team's threads for as long as work takes.
 func (p *cpuPart) runOn(layout host.Layout, work func(timing.Executor) error) error {
-	defer p.partSpec.threads.hold()()
-	team := host.StartTeam(layout)
-	defer team.Stop()
-	return work(&cpuExecutor{team: team, share: p.share, before: p.before, sleeps: layout.Sleeps, reps: 1})
+	team, stop := p.startTeam(layout)
+	defer stop()
+	return work(p.executorOn(team, layout))
+}
+
+func (p *cpuPart) startTeam(layout host.Layout) (team *host.Team, stop func()) {
+	release := p.partSpec.threads.hold()
+	team = host.StartTeam(layout)
+	return team, func() {
+		team.Stop()
+		release()
+	}
+}
+
+func (p *cpuPart) executorOn(team *host.Team, layout host.Layout) *cpuExecutor {
+	return &cpuExecutor{team: team, share: p.share, before: p.before, sleeps: layout.Sleeps, reps: 1}
 }
 
 func (p *cpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, _ profile) (sampled, error) {

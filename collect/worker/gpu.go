@@ -30,7 +30,7 @@ type gpuPart struct {
 }
 
 func (d *device) newPart(spec partSpec) (_ *gpuPart, err error) {
-	placed, err := spec.route.Place(spec.workload, spec.request, d.Device)
+	placed, err := spec.route.PlaceBeside(spec.beside, spec.workload, spec.request, d.Device)
 	if err != nil {
 		return nil, err
 	}

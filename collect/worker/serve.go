@@ -94,7 +94,9 @@ func (s *server) answer(r protocol.Request) (reply protocol.Reply, err error) {
 	case r.Open != nil:
 		s.worker, err = open(*r.Open)
 	case r.Measure != nil:
-		reply.Outcome, err = s.worker.do(*r.Measure)
+		reply.Outcome, err = s.worker.of(r.Measure.Run).do(*r.Measure)
+	case r.Compare != nil:
+		reply.Outcome, err = s.worker.compare(*r.Compare)
 	}
 	return reply, err
 }

@@ -47,6 +47,7 @@ type partSpec struct {
 	request  kernels.Request // has no Device on the cores
 	harness  protocol.Harness
 	route    route.Route
+	beside   *route.Data     // whose memory it shares, where their buffers agree
 	submit   protocol.Submit // on the GPU
 	layout   host.Layout     // on the cores
 	threads  threads         // likewise

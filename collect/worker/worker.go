@@ -21,6 +21,7 @@ type worker struct {
 	verifier   *verify.Verifier
 	references *referenceRunner
 	device     *device // nil on the CPU
+	old        *worker // has the old kernel of a comparison, on the same device
 	sampled    bool    // a case has been timed in this process
 
 	checked map[checkKey]error // what each thorough check found
@@ -29,6 +30,18 @@ type worker struct {
 
 func open(job protocol.Job) (*worker, error) {
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), job.Cores) + 1) // spinning threads leave room for the goroutines that talk to the parent
+	w, err := newWorker(job)
+	if err == nil && !protocol.IsCPU(job.Device) {
+		w.device, err = openDevice(job, w.watch)
+	}
+	if err == nil && job.Old != nil {
+		w.old, err = w.forOldRun(*job.Old)
+	}
+	return w, err
+}
+
+// newWorker opens no device.
+func newWorker(job protocol.Job) (*worker, error) {
 	workloads, err := catalog.Load(job.Settings.Selection, job.BuildDir)
 	if err != nil {
 		return nil, err
@@ -39,10 +52,7 @@ func open(job protocol.Job) (*worker, error) {
 		checked: map[checkKey]error{}, threads: map[checkKey]threads{},
 	}
 	w.verifier.SaveDir, w.references = job.Settings.SaveDir, newReferenceRunner(job)
-	if !protocol.IsCPU(job.Device) {
-		w.device, err = openDevice(job, w.watch)
-	}
-	return w, err
+	return w, nil
 }
 
 // do sorts a task's end into skipped, wrong, measured, or an error. Only a case
@@ -57,7 +67,7 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 	}
 	var m measured
 	switch {
-	case err != nil || t.AdmitOnly:
+	case err != nil || t.AdmitOnly || t.CheckOnly:
 	case t.Trial != nil:
 		m, err = w.try(t)
 	default:
@@ -67,6 +77,11 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 	if m.fastest > 0 {
 		o.Growth = growth.With(t.Size, m.fastest)
 	}
+	return conclude(t, o, err)
+}
+
+// conclude moves into a task's outcome the errors after which the process can go on.
+func conclude(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
 	host.ReleaseMemory()
 	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
 		o.Skipped, err = unsupported.Error(), nil

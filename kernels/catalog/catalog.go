@@ -19,6 +19,7 @@ type Selection struct {
 	Workloads []string        // all built-in ones when empty
 	With      string          // the workload that the cores run beside the GPU in a mixed case
 	Shader    string          // the path of SPIR-V to swap into the one workload
+	Name      string          // when set, what the one kernel file's workload is called
 	Frames    []kernels.Frame // that kernel files whose sizes are frames must have
 }
 
@@ -57,6 +58,9 @@ func loadMeasured(s Selection, buildDir string) ([]*kernels.Workload, error) {
 		w, err := loadOne(name, buildDir, s.Frames)
 		if err != nil {
 			return nil, err
+		}
+		if s.Name != "" {
+			w.Name = s.Name
 		}
 		if c.Named(w.Name) != nil {
 			return nil, fmt.Errorf("two workloads are called %s: give %s another name", w.Name, name)

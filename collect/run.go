@@ -67,7 +67,7 @@ func load(config Config, buildDir string) (_ *Run, err error) {
 		return nil, fmt.Errorf("--fps: %w", err)
 	}
 
-	config.Selection.Frames = config.framesAsked()
+	config.Frames = config.framesAsked()
 	r := &Run{config: config, nonce: rand.Uint64(), buildDir: buildDir}
 	r.id = fmt.Sprintf("r%08x", uint32(r.nonce))
 	r.workloads, err = catalog.Load(config.Selection, r.buildDir)

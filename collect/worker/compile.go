@@ -34,7 +34,8 @@ func (d *device) bindOnly(spec partSpec) (err error) {
 	defer func() { err = closeUnlessBroken(&cleanup, err) }()
 	buffers := make([]gpu.Buffer, len(batch.Buffers))
 	for i, declared := range batch.Buffers {
-		if buffers[i], err = d.allocate(declared); err != nil {
+		buffers[i], err = d.allocate(declared)
+		if err != nil {
 			return err
 		}
 		cleanup.Add(buffers[i].Close)

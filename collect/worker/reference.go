@@ -55,7 +55,8 @@ func (r *referenceRunner) run(api gpu.API, workload *kernels.Workload, request k
 	series := sample.Case{Backend: string(api), Workload: workload.Name, Params: sample.Params(request.Params).String(), Variant: request.Variant}
 	t := protocol.Task{Case: series, Growth: r.growth[series]}
 	t.Size = request.Size
-	if r.growth[series], err = w.admit(t); err != nil {
+	r.growth[series], err = w.admit(t)
+	if err != nil {
 		return nil, err
 	}
 	p, err := w.setUpPart(w.specsFor(t)[0])
@@ -94,7 +95,8 @@ func (r *referenceRunner) workerFor(api gpu.API) (*worker, error) {
 	job.Device = devices[max(0, slices.IndexFunc(devices, func(d gpu.Info) bool { return d.Type != gpu.Software }))]
 	job.Settings.VerifyOnly, job.FullSpeed = true, timing.FullSpeed{}
 	w := &worker{job: job, effort: effortOf(job), watch: timing.NewStopwatch(job.Round, job.Started)}
-	if w.device, err = openDevice(job, w.watch); err != nil {
+	w.device, err = openDevice(job, w.watch)
+	if err != nil {
 		return nil, err
 	}
 	r.workers[api] = w

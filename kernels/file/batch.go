@@ -96,12 +96,14 @@ func (k *kernel) newJob(request kernels.Request) (*job, error) {
 		}
 	}
 	j.variables = size.with(j.paramValues())
-	if j.shape, err = k.shape(j.variables); err != nil {
+	j.shape, err = k.shape(j.variables)
+	if err != nil {
 		return nil, err
 	}
 	j.fillers = make([]kernels.Range, len(k.buffers))
 	for i := range k.buffers {
-		if j.fillers[i], err = j.filler(i); err != nil {
+		j.fillers[i], err = j.filler(i)
+		if err != nil {
 			return nil, err
 		}
 	}

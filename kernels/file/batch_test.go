@@ -307,7 +307,8 @@ func TestRandomFloatsSpreadFromZeroToOne(t *testing.T) {
 		e.random(1)(0, data)
 		for ; len(data) > 0; data = data[e.bytes:] {
 			x := e.number(data)
-			if sum += x; !(x >= 0 && x < 1) {
+			sum += x
+			if !(x >= 0 && x < 1) {
 				t.Fatalf("%s: %g", name, x)
 			}
 		}

@@ -66,12 +66,14 @@ func (j *job) prepare() (err error) {
 	}()
 	for i, b := range j.buffers {
 		if b.fill.file.text != "" {
-			if j.inputs[i], err = j.read(b.fill.file, i); err != nil {
+			j.inputs[i], err = j.read(b.fill.file, i)
+			if err != nil {
 				return err
 			}
 		}
 		if j.fileAnswers(i) {
-			if j.expected[i], err = j.read(b.expect, i); err != nil {
+			j.expected[i], err = j.read(b.expect, i)
+			if err != nil {
 				return err
 			}
 			if err := refuseNaN(b.expect.text, b, j.expected[i], 0); err != nil {
@@ -83,7 +85,8 @@ func (j *job) prepare() (err error) {
 	case j.referenceKernel != nil:
 		j.reference = step{j.referenceKernel.String(), j.runReferenceKernel}
 	case j.cpu.reference.text != "":
-		if j.reference, err = j.stepOf(j.cpu.reference.text); err != nil {
+		j.reference, err = j.stepOf(j.cpu.reference.text)
+		if err != nil {
 			return err
 		}
 	}

@@ -108,14 +108,16 @@ func (e *expression) apply(name string, known []string, operands ...ast.Expr) (t
 	terms := make([]term, len(operands))
 	for i, operand := range operands {
 		var err error
-		if terms[i], err = e.compile(operand, known); err != nil {
+		terms[i], err = e.compile(operand, known)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return func(v variables) *big.Rat {
 		var x [2]*big.Rat
 		for i, t := range terms {
-			if x[i] = t(v); x[i] == nil {
+			x[i] = t(v)
+			if x[i] == nil {
 				return nil
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"vkperf/gpu"
 	"vkperf/kernels"
@@ -25,6 +26,7 @@ type kernel struct {
 	found           survey
 	library         library
 	referenceKernel *referenceKernel // nil unless a GPU kernel is the reference
+	pictures        sync.Map         // of *media.Picture, by dataFile
 
 	sizes    []extent // the default sweep
 	frames   []extent // all that a case may have, where sizes are frames
@@ -67,22 +69,28 @@ func load(path, buildDir string, frames []kernels.Frame) (*kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if k.found, err = k.survey(); err != nil {
+	k.found, err = k.survey()
+	if err != nil {
 		return nil, err
 	}
-	if err := k.checkAllUsed(); err != nil {
-		return nil, err
-	}
-	for i := range k.buffers {
-		if k.buffers[i], err = k.completed(i); err != nil {
+	if k.found.noCompiler == nil { // or else what seems unused may be Vulkan's
+		if err := k.checkAllUsed(); err != nil {
 			return nil, err
 		}
 	}
-	if k.sizes, err = k.sweep(); err != nil {
+	for i := range k.buffers {
+		k.buffers[i], err = k.completed(i)
+		if err != nil {
+			return nil, err
+		}
+	}
+	k.sizes, err = k.sweep()
+	if err != nil {
 		return nil, err
 	}
 	if k.inFrames {
-		if k.frames, err = k.knownFrames(frames, k.sizes); err != nil {
+		k.frames, err = k.knownFrames(frames, k.sizes)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +112,8 @@ func open(path, buildDir string) (*kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if k.spec, err = parse(text); err != nil {
+	k.spec, err = parse(text)
+	if err != nil {
 		return nil, err
 	}
 	k.name = cmp.Or(k.name, nameOf(kernelFile))
@@ -152,14 +161,17 @@ func (k *kernel) completed(index int) (buffer, error) {
 		return b, cmp.Or(k.found.noCompiler, err)
 	}
 	if b.fill.file.text != "" {
-		if b.fill.file, err = k.measure(b.fill.file, b); err != nil && !b.fill.file.isPicture() {
+		b.fill.file, err = k.measure(b.fill.file, b)
+		if err != nil && !b.fill.file.isPicture() {
 			return b, mistakeAt(b.fill.file.line, `%v: fill takes "random", "zeros", "function()", numbers or a file`, err)
-		} else if err != nil {
+		}
+		if err != nil {
 			return b, onLine(b.fill.file.line, err)
 		}
 	}
 	if b.expect.text != "" {
-		if b.expect, err = k.measure(b.expect, b); err != nil {
+		b.expect, err = k.measure(b.expect, b)
+		if err != nil {
 			return b, onLine(b.expect.line, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"vkperf/gpu"
@@ -33,12 +34,12 @@ func (k *kernel) measure(file dataFile, b buffer) (dataFile, error) {
 		if k.takesAllFrames(file, b) {
 			bytes *= uint64(picture.Frames)
 		}
-		return fmt.Append(nil, bytes, planes[0].Width, planes[0].Height), nil
+		return []byte(itoa(bytes)), nil
 	})
 	if err != nil {
 		return file, err
 	}
-	_, err = fmt.Sscan(string(kept), &file.length, &file.frame.Width, &file.frame.Height)
+	file.length, err = strconv.ParseUint(string(kept), 10, 64)
 	return file, err
 }
 
@@ -47,10 +48,22 @@ func (k *kernel) takesAllFrames(file dataFile, b buffer) bool {
 	return b.image == nil && !k.inFrames && !file.hasFrame
 }
 
+// decode reads a frame. With keep, the process's later cases find it decoded.
+func (k *kernel) decode(file dataFile, keep bool) (*media.Picture, error) {
+	if kept, ok := k.pictures.Load(file); ok {
+		return kept.(*media.Picture), nil
+	}
+	picture, err := media.Read(k.Path(file.text), file.Options)
+	if err == nil && keep {
+		k.pictures.Store(file, picture)
+	}
+	return picture, err
+}
+
 // planes returns the parts of one frame that a buffer takes, in their order.
 func (k *kernel) planes(file dataFile, b buffer, frame int) (*media.Picture, []media.Plane, error) {
 	file.Frame = frame
-	picture, err := media.Read(k.Path(file.text), file.Options)
+	picture, err := k.decode(file, !k.takesAllFrames(file, b))
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s %w", file.text, err)
 	}

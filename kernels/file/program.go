@@ -33,7 +33,8 @@ func (k *kernel) openSources() error {
 			}
 			src := &passSource{Source: opened}
 			for _, param := range k.params {
-				if !(param.specialised && api == gpu.Vulkan) && opened.Mentions(param.text) {
+				isConstant := param.specialised && api == gpu.Vulkan
+				if !isConstant && opened.Mentions(param.text) {
 					src.macros = append(src.macros, param)
 				}
 			}
@@ -54,7 +55,8 @@ func (k *kernel) program(api gpu.API, index int, values variables) (program *sou
 	if built, ok := src.programs.Load(key); ok {
 		program = built.(*source.Program)
 	} else {
-		if program, err = src.Build(p.entry.text, macros); err != nil {
+		program, err = src.Build(p.entry.text, macros)
+		if err != nil {
 			return nil, "", onLine(p.sources[api].line, err)
 		}
 		src.programs.Store(key, program)

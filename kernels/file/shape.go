@@ -26,7 +26,9 @@ func (s *spec) shape(values variables) (shape, error) {
 	var sh shape
 	for _, b := range s.buffers {
 		bytes, texels := v.bufferSize(b)
-		if file := b.fill.file; file.text != "" && bytes > file.length && !(file.isPicture() && (s.inFrames || b.image != nil)) {
+		file := b.fill.file
+		repeats := file.isPicture() && (s.inFrames || b.image != nil)
+		if file.text != "" && bytes > file.length && !repeats {
 			v.fail(tooLarge{v.mistake(b.length(), "needs %d bytes, but %s holds only %d bytes", bytes, file.text, file.length)})
 		}
 		sh.bytes, sh.texels = append(sh.bytes, bytes), append(sh.texels, texels)

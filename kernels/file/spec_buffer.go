@@ -39,14 +39,6 @@ type image struct {
 // checked reports whether the buffer is a part of the kernel's result.
 func (b buffer) checked() bool { return b.role == kernels.Out || b.role == kernels.InPlace }
 
-// table is how the file declares it, for messages.
-func (b buffer) table() string {
-	if b.image != nil {
-		return "[[image]]"
-	}
-	return "[[buffer]]"
-}
-
 // expressions lists those that decide its size and its contents.
 func (b buffer) expressions() []expression {
 	list := slices.Concat([]expression{b.bytes, b.count}, b.fill.pattern, b.fill.bounds)

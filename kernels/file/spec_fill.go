@@ -26,9 +26,7 @@ type dataFile struct {
 	plane    string // the channels to take from a picture
 	hasFrame bool   // the file names one frame
 
-	// Load finds these.
-	length uint64        // of the data, in bytes
-	frame  kernels.Frame // a picture's size
+	length uint64 // of the data in bytes, which Load finds
 }
 
 func (f dataFile) isPicture() bool { return media.IsPicture(f.text, f.Options) }

@@ -44,7 +44,8 @@ func TestFormat1KeepsItsMeaning(t *testing.T) {
 
 	for i := range s.buffers {
 		s.buffers[i].fill.file.length = 100
-		if s.buffers[i], err = (survey{}).complete(s.buffers[i], i, s.byName); err != nil {
+		s.buffers[i], err = (survey{}).complete(s.buffers[i], i, s.byName)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -107,7 +108,8 @@ func FuzzParse(f *testing.F) {
 		}
 		if err == nil {
 			var sizes []extent
-			if sizes, err = s.sweep(); err == nil {
+			sizes, err = s.sweep()
+			if err == nil {
 				s.perUnit(sizes[0], defaults(s.params))
 				return
 			}

@@ -140,9 +140,6 @@ func (s survey) image(api gpu.API, b buffer, index int, size [3]uint32) (image *
 
 // checkAllUsed refuses what no kernel takes: it is misspelt, or would be paid for and never used.
 func (k *kernel) checkAllUsed() error {
-	if k.found.noCompiler != nil {
-		return nil
-	}
 	known, usual := k.found.names(false), strings.Join(k.found.names(true), ", ")
 	named := map[int]bool{}
 	for _, p := range k.passes {

@@ -13,7 +13,8 @@ import (
 // predefined has the macros by which sources usually choose their declarations.
 var predefined = map[gpu.API]string{
 	gpu.OpenCL: "__OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 CL_VERSION_1_0=100 CL_VERSION_1_1=110 CL_VERSION_1_2=120 CL_VERSION_2_0=200 " +
-		"__ENDIAN_LITTLE__=1 __IMAGE_SUPPORT__=1 cl_khr_fp64=1 cl_khr_3d_image_writes=1",
+		"__ENDIAN_LITTLE__=1 __IMAGE_SUPPORT__=1 cl_khr_fp64=1 cl_khr_3d_image_writes=1 cl_khr_byte_addressable_store=1 " +
+		"cl_khr_global_int32_base_atomics=1 cl_khr_global_int32_extended_atomics=1 cl_khr_local_int32_base_atomics=1 cl_khr_local_int32_extended_atomics=1",
 	gpu.CUDA: "__cplusplus=201703L __CUDACC__=1 __CUDACC_RTC__=1 __CUDA_ARCH__=800",
 	gpu.HIP:  "__cplusplus=201703L __HIPCC__=1 __HIPCC_RTC__=1 __HIP_DEVICE_COMPILE__=1",
 }

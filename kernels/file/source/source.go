@@ -120,6 +120,7 @@ func (p *Program) Entries() []string {
 // that is preferred, or the only one. It returns "" if that leaves a choice.
 func (p *Program) Entry(wanted, preferred string) string {
 	entries := p.Entries()
+	wanted = qualified(wanted, entries)
 	switch {
 	case p.module != nil && len(entries) == 1: // GLSL's is main, whatever the other APIs call theirs
 		return entries[0]
@@ -130,6 +131,22 @@ func (p *Program) Entry(wanted, preferred string) string {
 		return cmp.Or(wanted, name)
 	}
 	return wanted
+}
+
+// qualified puts a kernel's namespaces before its name, where only one kernel has that name.
+func qualified(entry string, entries []string) string {
+	name, _, _ := strings.Cut(entry, "<")
+	var namespaces []string
+	for _, other := range entries {
+		full, _, _ := strings.Cut(other, "<")
+		if full == name || strings.HasSuffix(full, "::"+name) {
+			namespaces = append(namespaces, strings.TrimSuffix(full, name))
+		}
+	}
+	if len(namespaces) == 1 {
+		return namespaces[0] + entry
+	}
+	return entry
 }
 
 // Interface returns what a kernel takes. constants are Vulkan's specialisation constants, by id.

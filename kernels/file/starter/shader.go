@@ -90,7 +90,8 @@ func (s Shader) read(folder source.Folder) (*source.Source, *abi.Interface, erro
 	var program *source.Program
 	for _, version := range []string{"", "1.2", "1.3"} { // the oldest that takes it runs on the most devices
 		src.VulkanVersion = version
-		if program, err = src.Build(s.Entry, nil); err == nil {
+		program, err = src.Build(s.Entry, nil)
+		if err == nil {
 			break
 		}
 	}

@@ -24,7 +24,8 @@ func WriteExample(dir string) (string, error) {
 	}
 	files := map[string][]byte{}
 	for _, entry := range entries {
-		if files[entry.Name()], err = fs.ReadFile(example, "example/"+entry.Name()); err != nil {
+		files[entry.Name()], err = fs.ReadFile(example, "example/"+entry.Name())
+		if err != nil {
 			return "", err
 		}
 	}

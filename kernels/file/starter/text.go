@@ -9,7 +9,7 @@ import (
 
 type text struct{ strings.Builder }
 
-func (t *text) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+func (t *text) line(format string, args ...any) { fmt.Fprintf(&t.Builder, format+"\n", args...) }
 
 // noted writes a line of the kernel file with a comment beside it, if there is one.
 func (t *text) noted(line, note string) {

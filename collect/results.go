@@ -9,6 +9,7 @@ import (
 	"vkperf/collect/sample"
 	"vkperf/collect/verify"
 	"vkperf/gpu"
+	"vkperf/kernels/catalog"
 )
 
 // A state is what has become of a case so far.
@@ -24,10 +25,11 @@ const (
 
 // results writes how each case ended, and tells the user what they should hear at once.
 type results struct {
-	sinks  Sinks
-	redact func(string) string // takes private paths out of a fact
-	states map[sample.Case]state
-	said   map[string]bool
+	workloads catalog.Catalog
+	sinks     Sinks
+	redact    func(string) string // takes private paths out of a fact
+	states    map[sample.Case]state
+	said      map[string]bool
 }
 
 // record writes how a task ended in a round. cause is the error that it ended in, if any.
@@ -81,7 +83,7 @@ func (r *results) fail(c sample.Case, round int, name, reason string) error {
 	if !r.firstTime(name, c.Backend, c.Device, c.Workload) { // the first has shown the details
 		text, _, _ = strings.Cut(text, "\n")
 	}
-	r.sinks.Notice(fmt.Sprintf("FAILED %s: %s", describe(c), strings.ReplaceAll(text, "\n", "\n    ")))
+	r.sinks.Notice(fmt.Sprintf("FAILED %s: %s", r.describe(c), strings.ReplaceAll(text, "\n", "\n    ")))
 	return r.writeFacts(facts...)
 }
 
@@ -89,7 +91,7 @@ func (r *results) fail(c sample.Case, round int, name, reason string) error {
 func (r *results) skip(c sample.Case, reason string, optional bool) error {
 	r.states[c] = skipped
 	if !optional && r.firstTime(reason, c.Backend, c.Device, c.Workload) {
-		r.sinks.Notice(fmt.Sprintf("skipped %s: %s", describe(c), reason))
+		r.sinks.Notice(fmt.Sprintf("skipped %s: %s", r.describe(c), reason))
 	}
 	return r.writeFacts(sample.Fact{Case: c, Name: sample.FactSkipped, Value: reason})
 }
@@ -114,10 +116,10 @@ func (r *results) firstTime(parts ...string) bool {
 	return first
 }
 
-func describe(c sample.Case) string {
+func (r *results) describe(c sample.Case) string {
 	what := strings.Join(strings.Fields(strings.Join([]string{c.Workload, c.Params, c.Variant}, " ")), " ")
 	if c.Size > 0 {
-		what += fmt.Sprint(", size ", c.Size, ",")
+		what += ", size " + r.workloads.Named(c.Workload).SizeName(c.Size) + ","
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s on %s (%s)", what, c.Device, c.Backend))
 }

@@ -22,7 +22,7 @@ type coordinator struct {
 func newCoordinator(r *Run, sinks Sinks) *coordinator {
 	return &coordinator{
 		run: r, started: time.Now(), monitor: newMonitor(), learnt: newLearnt(),
-		results: &results{sinks: sinks, redact: r.withoutPrivatePaths, states: map[sample.Case]state{}, said: map[string]bool{}},
+		results: &results{workloads: r.workloads, sinks: sinks, redact: r.withoutPrivatePaths, states: map[sample.Case]state{}, said: map[string]bool{}},
 	}
 }
 

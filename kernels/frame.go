@@ -74,3 +74,11 @@ func (w *Workload) SizeFrom(n uint64) uint64 {
 	}
 	return n
 }
+
+// SizeName writes a size as its frame, or else as its number.
+func (w *Workload) SizeName(size uint64) string {
+	if frame, ok := w.FrameOf(size); ok {
+		return frame.String()
+	}
+	return strconv.FormatUint(size, 10)
+}

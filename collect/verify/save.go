@@ -70,12 +70,9 @@ func IsSaved(name string) bool {
 
 // fileName is such as blur-vulkan0-WG=64-1920x1080-result.
 func (o output) fileName() string {
-	device, size, params := "cpu", strconv.FormatUint(o.request.Size, 10), sample.Params{}
+	device, params := "cpu", sample.Params{}
 	if on := o.request.Device; on != nil {
 		device = fmt.Sprint(on.API, on.Ordinal)
-	}
-	if frame, ok := o.workload.FrameOf(o.request.Size); ok {
-		size = frame.String()
 	}
 	for _, p := range o.workload.Params {
 		if value, set := o.request.Params[p.Name]; set {
@@ -86,7 +83,7 @@ func (o output) fileName() string {
 	if len(params) > 0 {
 		name += params.String() + "-"
 	}
-	return regexp.MustCompile(`[^\pL\pN=.+-]+`).ReplaceAllString(name+size+"-"+o.declared.Name, "_")
+	return regexp.MustCompile(`[^\pL\pN=.+-]+`).ReplaceAllString(name+o.workload.SizeName(o.request.Size)+"-"+o.declared.Name, "_")
 }
 
 func writePNG(path string, picture image.Image) error {

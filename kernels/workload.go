@@ -79,6 +79,11 @@ func HashCode(parts ...string) string {
 // API. The case is left out, rather than skipped with a reason.
 var ErrMeaningless = errors.New("the case means nothing on this device")
 
+// A Mistake is an error in a kernel file that shows only once a case is made of it.
+type Mistake string
+
+func (m Mistake) Error() string { return string(m) }
+
 // A Variant is one of the things that a workload times on a GPU.
 type Variant struct {
 	Name    string

@@ -19,6 +19,9 @@ func (w *worker) compileOnly(t protocol.Task) (protocol.Outcome, error) {
 	if mistake, is := errors.AsType[gpu.CompileError](err); is {
 		return protocol.Outcome{CompileError: mistake.Error()}, nil
 	}
+	if mistake, is := errors.AsType[kernels.Mistake](err); is {
+		return protocol.Outcome{CompileError: mistake.Error()}, nil
+	}
 	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
 		return protocol.Outcome{Skipped: unsupported.Error()}, nil
 	}

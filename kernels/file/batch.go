@@ -44,7 +44,7 @@ func (k *kernel) ofCase(err error) error {
 		return gpu.Unsupported("%s %v", filepath.Base(k.KernelFile), over)
 	}
 	if _, ok := errors.AsType[*mistake](err); ok {
-		return fmt.Errorf("%s %w", filepath.Base(k.KernelFile), err)
+		return kernels.Mistake(filepath.Base(k.KernelFile) + " " + err.Error())
 	}
 	return err
 }

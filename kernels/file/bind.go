@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"vkperf/gpu"
@@ -81,10 +82,18 @@ type blindMistake struct{ error }
 
 func (e blindMistake) Unwrap() error { return e.error }
 
+// mayBindBlindly is false where the kernel surely takes something that a position cannot give.
 func (b *binder) mayBindBlindly() bool {
-	needsName := func(a abi.Argument) bool { return a.Kind != abi.Storage && a.Kind != abi.Value && a.Kind != abi.Symbol }
-	return b.api != gpu.Vulkan && !b.byName && b.pass.workgroup != nil &&
-		(b.takes == nil || b.api != gpu.OpenCL || !slices.ContainsFunc(b.takes.Arguments, needsName))
+	if b.api == gpu.Vulkan || b.byName || b.pass.workgroup == nil {
+		return false
+	}
+	typesAreSure := !regexp.MustCompile(`#\s*if`).MatchString(b.source.Code)
+	return b.takes == nil || !slices.ContainsFunc(b.takes.Arguments, func(a abi.Argument) bool {
+		if a.Kind == abi.Value {
+			return typesAreSure && a.Type.IsScalar() && a.Type.Bytes != 4
+		}
+		return b.api == gpu.OpenCL && a.Kind != abi.Storage
+	})
 }
 
 func (b *binder) blindly() binding {

@@ -230,7 +230,6 @@ func defaultRun() sample.Set {
 			}
 			if k.name == "vp9-mc" {
 				time(gpu, "fps=30 wait=poll", sample.Resident, 32400, 78e3, 1)
-				time(gpu, "fps=30", sample.Roundtrip, 32400, 1300e3, 0.9)
 				time(gpu, "fps=30 "+k.route, sample.Roundtrip, 32400, 190e3+30e3*float64(i), 1)
 			}
 		}

@@ -168,7 +168,7 @@ func TestScreenshot(t *testing.T) {
 func TestFirstScreenAnswersForEveryKernel(t *testing.T) {
 	t.Parallel()
 	screen := newTab(t, reportOf(t, defaultRun(), verdict.Options{})).firstScreen()
-	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time", "Vulkan takes 1.30 times as long as CUDA, and there the verdict is",
+	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time", "(mapped, poll)", "(plain)", "Vulkan takes 1.30 times as long as CUDA, and there the verdict is",
 		"sort-u32", "Run it on the GPU from", "pinned memory", "All 16 cores", "sort-u64", "Run it on the GPU from", "launch it as a graph", "All 16 cores")
 }
 

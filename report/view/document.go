@@ -68,7 +68,7 @@ type Verdict struct {
 	Label          string // the recommendation in a word, such as GPU
 	Tone           Tone
 	Advice         string   // the start of the leading sentence, to be stressed
-	Evidence       string   // the rest of that sentence, from its punctuation on
+	Evidence       string   // the rest of that sentence, which follows with no space
 	Remarks        []string // further sentences
 	Others         string   // how the machine's other devices and APIs compare
 	Times          *Table   // the small chart: what each way of running takes

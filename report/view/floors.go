@@ -151,14 +151,14 @@ func amortise(a analyze.Amortise) Cell {
 	return lines(Line{Text: formatBatch(a.Half), Aside: "overhead equals work"}, Line{Text: formatBatch(a.Tenth), Aside: "overhead is a tenth"}).sortedBy(a.Half)
 }
 
-// lowestFloors names the way of waiting that beats the usual one, on the first few devices that have one.
+// lowestFloors names the way of waiting that beats the usual one by more than any known noise, on the first few devices that have one.
 func (r report) lowestFloors() string {
 	const most = 6
 	var sentences []string
 	for _, floors := range analyze.GroupBy(r.Floors, func(f *analyze.Floor) analyze.Target { return f.Target }) {
 		usual := floors[0]
 		i := slices.IndexFunc(floors, func(f *analyze.Floor) bool { return f.Lowest })
-		if i > 0 && usual.Wait == analyze.WaitIdle && usual.Noop != nil && len(sentences) < most {
+		if i > 0 && usual.Wait == analyze.WaitIdle && usual.Noop != nil && (floors[i].NoopNs.Apart(usual.NoopNs) || !usual.NoopNs.HasInterval()) && len(sentences) < most {
 			sentences = append(sentences, fmt.Sprintf("Lowest on %s: %s with wait=%s, against %s with wait=idle.",
 				r.device(usual.Case()).Short, formatTime(floors[i].NoopNs.Value), join(" ", floors[i].Wait, floors[i].Params), formatTime(usual.NoopNs.Value)))
 		}

@@ -41,12 +41,12 @@ func (j judged) leadSentence() (advice, evidence string) {
 	if j.Leans == "" {
 		return "Unsure", ": " + j.doubtClauses() + "."
 	}
-	from := ""
-	if isKnown(j.FromSize) {
+	// A break-even is from times back to back, so beside paced times it is only an aside.
+	var from, aside string
+	if isKnown(j.FromSize) && j.Basis == verdict.AtFrameRate {
+		aside = " (back to back, from " + j.sizes.computed(j.FromSize) + ")"
+	} else if isKnown(j.FromSize) {
 		from = " from " + j.sizes.computed(j.FromSize)
-		if j.Basis == verdict.AtFrameRate {
-			from = " (back to back," + from + ")"
-		}
 	}
 	return map[verdict.Advice]string{
 		verdict.UseGPU:        "Run it on the GPU" + from,
@@ -54,7 +54,7 @@ func (j judged) leadSentence() (advice, evidence string) {
 		verdict.UseAsHelper:   "Use the GPU as a helper beside the cores",
 		verdict.UseCPU:        "Keep it on the CPU",
 		verdict.Unsure:        j.leaning(from),
-	}[j.Advice], ": " + j.evidenceClause() + "."
+	}[j.Advice], aside + ": " + j.evidenceClause() + "."
 }
 
 func (j judged) leaning(from string) string {

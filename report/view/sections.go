@@ -69,7 +69,7 @@ func wholeNs(t *analyze.Tree) float64 {
 // tree shows a case's sections. Where only one of them has parts, as the kernel
 // of a round trip does, those would be slivers, so they get an axis of their own.
 func (r report) tree(tree *analyze.Tree) Block {
-	b := Block{Title: workloadName(tree.Case), Lead: join(between, r.name(tree.Case), variantName(tree.Variant), "size "+formatCount(tree.Size))}
+	b := Block{Title: workloadName(tree.Case), Lead: join(between, r.name(tree.Case), variantName(tree.Variant), r.wayOf(tree), "size "+formatCount(tree.Size))}
 	style, levels := r.style(tree.Case), math.MaxInt
 	if parents := analyze.Filter(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 && r.setsApart(parents[0]) {
 		b.FoldTitle, b.Folded = "The parts of "+parents[0].Name, []Block{{Table: timeline(style, spansOf(parents, math.NaN(), 0, 0, levels))}}
@@ -77,6 +77,16 @@ func (r report) tree(tree *analyze.Tree) Block {
 	}
 	b.Table = timeline(style, wholeSpans(tree, levels))
 	return b
+}
+
+// wayOf is empty unless a tree is of the plain way and its kernel has others, whose sections may not have been timed.
+func (r report) wayOf(tree *analyze.Tree) string {
+	kernel := r.kernelOf(tree.Case)
+	i := slices.IndexFunc(r.Kernels, func(k *verdict.Kernel) bool { return k.Case == kernel })
+	if i >= 0 && hasWays(r.Kernels[i]) && tree.Params == r.Kernels[i].Params {
+		return "the plain way"
+	}
+	return ""
 }
 
 // setsApart reports whether a section's parts get a table of their own. Where no bars are drawn, only a long list does.

@@ -57,7 +57,7 @@ func (r report) times(j judged) *Table {
 			add(style, name, timeOf(c), Cell{}, Cell{}, ifKnown(c.HostCPUNs, formatTime))
 		case paced && c.Paced != nil:
 			add(style, name, timeOf(c), figure(c.Paced.Host.Max, formatTime), missedFrames(c.Paced), ifKnown(c.Paced.CPUTimeNs, formatTime), figure(c.TimeNs.Value, formatTime))
-		case paced && !slices.ContainsFunc(j.Choices, func(other verdict.Choice) bool { return other.Variant == c.Variant && other.Paced != nil }):
+		case paced:
 			add(style, name, timeOf(c), Cell{}, Cell{}, Cell{}, figure(c.TimeNs.Value, formatTime))
 		}
 	}

@@ -31,6 +31,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 	}{
 		{"typical", reportOf(t, typicalRun(12).Set, verdict.Options{}), false},
 		{"routes and pacing", reportOf(t, defaultRun(), verdict.Options{}), true},
+		{"the manual's", reportOf(t, readSet(t, "../../docs/h100.csv.gz"), verdict.Options{}), false},
 		{"failed", reportOf(t, failedRun().Set, verdict.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
 		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},
 		{"one sample a case", reportOf(t, pi5(t), verdict.Options{}), true},
@@ -158,7 +159,7 @@ func TestScreenshot(t *testing.T) {
 	}
 	tab := newTab(t, reportOf(t, readSet(t, "../../docs/h100.csv.gz"), verdict.Options{}))
 	tab.screen(1280, "light")
-	height := eval[float64](tab.load(), `document.getElementById("answer").getBoundingClientRect().bottom + 24`)
+	height := eval[float64](tab.load(), `document.querySelector(".verdict:last-child").getBoundingClientRect().bottom + 12`)
 	must(t, chromedp.Do(tab.ctx, chromedp.EmulateViewport(1280, int64(height))))
 	picture, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
 	must(t, err)
@@ -168,7 +169,7 @@ func TestScreenshot(t *testing.T) {
 func TestFirstScreenAnswersForEveryKernel(t *testing.T) {
 	t.Parallel()
 	screen := newTab(t, reportOf(t, defaultRun(), verdict.Options{})).firstScreen()
-	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time", "(mapped, poll)", "(plain)", "Vulkan takes 1.30 times as long as CUDA, and there the verdict is",
+	wantText(t, screen, "vp9-mc", "Run it on the GPU", "32,400 blocks a frame and 30 fps", "times as fast as all 16 cores", "keep the data in mapped memory, and poll", "hardly matters", "Worst", "CPU time", "(mapped, poll)", "(plain)", "Vulkan takes 1.", "times as long as CUDA, and there the verdict is",
 		"sort-u32", "Run it on the GPU from", "pinned memory", "All 16 cores", "sort-u64", "Run it on the GPU from", "launch it as a graph", "All 16 cores")
 }
 

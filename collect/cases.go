@@ -22,7 +22,7 @@ type task struct {
 	plain    sample.Case // the same case in the plain way, back to back
 	// bestOf, when set, is the plain case whose best way this task is to take, once scouting has found that.
 	bestOf    sample.Case
-	largest   bool   // it has its workload's last size
+	decides   bool   // it has one frame's size, or else the largest
 	hostBytes uint64 // that its reference works on
 }
 
@@ -115,7 +115,7 @@ func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params
 	}
 	for _, size := range sizes {
 		t := &task{workload: w, plain: l.locate(sample.Case{Workload: w.Name, Params: params.String(), Variant: variant.Name, Size: size})}
-		t.Case, t.largest = t.plain, size == sizes[len(sizes)-1]
+		t.Case, t.decides = t.plain, size == deciding
 		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || config.Sustain > 0)
 		t.DefaultOnly = !config.namesSizes() && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
 		t.Optional = t.DefaultOnly

@@ -31,12 +31,15 @@ func newScout(worker *remote, results *results, sparse bool) *scout {
 }
 
 const (
-	// worthwhile is the most of a simpler way's time that a way may take to be chosen over it.
-	worthwhile = 0.98
+	// These are the most of a simpler way's time that a way may take to be chosen over it. Ways
+	// of submitting take turns on the same buffers, so smaller differences between them are real.
+	worthATransfer, worthASubmit = 0.98, 0.99
+	// withinNoise is how many times its usual time a busy moment can make a trial take.
+	withinNoise = 1.5
 	// outOfReach is how many times the best time a transfer may take, and still be worth tuning.
 	outOfReach = 2
-	// waitsMatterBelow is the time from which no way of submitting can be worthwhile.
-	waitsMatterBelow = float64(5 * time.Millisecond)
+	// waitsMatterBelow is the time from which no way of submitting saves a hundredth.
+	waitsMatterBelow = float64(10 * time.Millisecond)
 )
 
 // resolve returns t in the best way of t.bestOf. It returns nil where that case
@@ -70,56 +73,102 @@ func (s *scout) wayFor(ctx context.Context, t *task) (protocol.Way, error) {
 	const sparseStep = 64
 	series := t.bestOf
 	series.Size = 0
-	if latest, scouted := s.latest[series]; s.sparse && scouted && !t.Deciding && !t.largest && t.Size < sparseStep*latest.Size {
-		return s.best[latest], nil
+	var previous *protocol.Way
+	if latest, scouted := s.latest[series]; scouted {
+		previous = new(s.best[latest])
+		if s.sparse && !t.decides && t.Size < sparseStep*latest.Size {
+			return *previous, nil
+		}
 	}
-	way, err := s.bestWay(ctx, t)
+	way, err := s.bestWay(ctx, t, previous)
 	s.best[t.bestOf], s.latest[series] = way, t.bestOf
 	return way, err
 }
 
+// A contender is a transfer that has been tried, with its time in each way of submitting.
+type contender struct {
+	task *task
+	ns   []float64
+}
+
 // bestWay tries each transfer in turn, and on each one's buffers every way of submitting.
-func (s *scout) bestWay(ctx context.Context, of *task) (protocol.Way, error) {
+// previous is the way that won at the last size, or nil.
+func (s *scout) bestWay(ctx context.Context, of *task, previous *protocol.Way) (protocol.Way, error) {
+	contenders, err := s.tryTransfers(ctx, of)
+	if err != nil {
+		return protocol.Way{}, err
+	}
+	// A busy moment on the host or the bus can outlast a trial, so a likely winner that lost gets a second one.
+	best, bestNs := choose(contenders)
+	for _, c := range contenders {
+		transfer := c.task.Way.Transfer
+		likely := previous == nil || previous.Transfer == transfer || of.Deciding && !s.sparse
+		if !likely || transfer == best.Transfer || slices.Min(c.ns) > withinNoise*bestNs {
+			continue
+		}
+		again, err := s.try(ctx, c.task)
+		if err != nil {
+			return best, err
+		}
+		for i, ns := range again {
+			c.ns[i] = min(c.ns[i], ns)
+		}
+	}
+	contenders = slices.DeleteFunc(contenders, func(c contender) bool { return s.ruledOut[c.task.series()] })
+	best, bestNs = choose(contenders)
+	for _, c := range contenders {
+		// No fixed cost explains so large a gap, so larger sizes will not close it.
+		s.ruledOut[c.task.series()] = slices.Min(c.ns) > outOfReach*bestNs+float64(time.Millisecond)
+	}
+	return best, nil
+}
+
+// tryTransfers returns those that can run, the simplest first.
+func (s *scout) tryTransfers(ctx context.Context, of *task) (contenders []contender, err error) {
 	plain := *of
 	plain.Case, plain.plain, plain.Optional = of.bestOf, of.bestOf, false
 	plainNs := float64(s.worker.learnt.growth[plain.series()].Linear(plain.Size))
-	var best protocol.Way
-	bestNs := math.Inf(1)
-	times := map[sample.Case]float64{} // the least of each series
 	for _, family := range transfersOf(plain.workload, plain.Variant, s.sparse) {
 		previousNs := math.Inf(1)
 		for _, transfer := range family {
+			_, bestNs := choose(contenders)
 			candidate := plain.inWay(protocol.Way{Transfer: transfer}, 0)
-			submits := submitsOn(s.worker.job.Device, plain.workload)
+			candidate.Trial = &protocol.Trial{Submits: submitsOn(s.worker.job.Device, plain.workload), BestNs: min(bestNs, 2*plainNs)}
 			if min(bestNs, plainNs) > waitsMatterBelow {
-				submits = submits[:1]
+				candidate.Trial.Submits = candidate.Trial.Submits[:1]
 			}
-			candidate.Trial = &protocol.Trial{Submits: submits, BestNs: min(bestNs, 2*plainNs)}
 			ns, err := s.try(ctx, candidate)
 			if err != nil {
-				return best, err
+				return nil, err
 			}
 			if ns == nil {
 				break
 			}
-			for i, took := range ns {
-				if took < worthwhile*bestNs {
-					best, bestNs = protocol.Way{Transfer: transfer, Submit: submits[i]}, took
-				}
-			}
-			least := slices.Min(ns)
-			times[candidate.series()] = least
-			if least > min(previousNs, outOfReach*bestNs) {
+			contenders = append(contenders, contender{candidate, ns})
+			if slices.Min(ns) > min(previousNs, outOfReach*bestNs) {
 				break
 			}
-			previousNs = least
+			previousNs = slices.Min(ns)
 		}
 	}
-	for series, ns := range times {
-		// No fixed cost explains so large a gap, so larger sizes will not close it.
-		s.ruledOut[series] = ns > outOfReach*bestNs+float64(time.Millisecond)
+	return contenders, nil
+}
+
+// choose takes the fastest way, but a simpler one where that is nearly as fast. With no contenders, that is the plain way.
+func choose(contenders []contender) (best protocol.Way, bestNs float64) {
+	bestNs = math.Inf(1)
+	for _, c := range contenders {
+		pick := 0
+		for i, ns := range c.ns {
+			if ns < worthASubmit*c.ns[pick] {
+				pick = i
+			}
+		}
+		if c.ns[pick] < worthATransfer*bestNs {
+			best, bestNs = protocol.Way{Transfer: c.task.Way.Transfer, Submit: c.task.Trial.Submits[pick]}, c.ns[pick]
+		}
 	}
-	return best, nil
+	return best, bestNs
 }
 
 // try returns a candidate's time for each of its Trial's Submits, or nil where it

@@ -34,7 +34,7 @@ type Workload struct {
 
 	Sizes     []uint64 // the default sweep, ascending
 	Essential uint64   // the default sweep keeps sizes up to this one, however slow they are
-	// QuickSizes, when set, are those of Sizes that a quick run takes. Each case costs milliseconds to set up, and the rest tell little more.
+	// QuickSizes, when set, replace Sizes in a quick run. Each case costs milliseconds to set up, and the rest tell little more.
 	QuickSizes []uint64
 	Granule    uint64 // every size is a multiple of this; 0 means 1
 	// Frames, when set, are the only sizes that the workload has, as their pixels. They ascend.

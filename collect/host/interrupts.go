@@ -30,14 +30,27 @@ func InterruptedCore(cores int, work func() (submits uint32, err error)) (int, e
 	if !canPin(cores) {
 		return 0, nil
 	}
-	return interruptedCore(os.DirFS(interruptsFolder), processCPUs, work)
+	core, err := interruptedCore(os.DirFS(interruptsFolder), processCPUs, work)
+	return max(core, 0), err
 }
 
-// interruptedCore returns an index into cpus.
+// AvoidInterrupts keeps the calling thread, for good, off the core that InterruptedCore would find.
+// A blocking wait draws a thread to that core, and there each submit pays for its own
+// interrupt: on an H100 under Vulkan, one that is polled for then takes 45 us and not 14.
+func AvoidInterrupts(work func() (submits uint32, err error)) error {
+	core, err := interruptedCore(os.DirFS(interruptsFolder), processCPUs, work)
+	if core >= 0 {
+		avoid(core)
+	}
+	return err
+}
+
+// interruptedCore returns an index into cpus, or -1.
 func interruptedCore(folder fs.FS, cpus []int, work func() (submits uint32, err error)) (core int, err error) {
 	before := countInterrupts(folder)
 	submits, err := work()
 	after := countInterrupts(folder)
+	core = -1
 	most := uint64(submits / 2)
 	for i, cpu := range cpus {
 		if after[cpu] > before[cpu]+most {

@@ -15,8 +15,8 @@ func TestTheFeederSitsWithTheInterrupts(t *testing.T) {
 		{"one for each submit", "7,0,0,105\n", []int{0, 1, 2, 3}, 3},
 		{"the busier of two", "7,0,90,65\n", []int{0, 1, 2, 3}, 2},
 		{"among the allowed cores", "7,0,0,105\n", []int{1, 3}, 1},
-		{"on a core that is not ours", "7,0,0,105\n", []int{1, 2}, 0},
-		{"a driver that polls", "7,0,0,9\n", []int{0, 1, 2, 3}, 0},
+		{"on a core that is not ours", "7,0,0,105\n", []int{1, 2}, -1},
+		{"a driver that polls", "7,0,0,9\n", []int{0, 1, 2, 3}, -1},
 	} {
 		gpu := &fstest.MapFile{Data: []byte("7,0,0,5\n")}
 		folder := fstest.MapFS{"42/per_cpu_count": gpu, "9/per_cpu_count": {Data: []byte("0,90000,0,0\n")}}

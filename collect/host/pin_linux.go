@@ -7,11 +7,19 @@ func pin(core, cores int) (unpin func()) {
 	if !canPin(cores) {
 		return func() {}
 	}
-	var one unix.CPUSet
+	var one, before unix.CPUSet
 	one.Set(processCPUs[core])
 	// A sandbox may refuse, and the thread then runs where the scheduler puts it.
+	_ = unix.SchedGetaffinity(0, &before)
 	_ = unix.SchedSetaffinity(0, &one)
-	return func() { _ = unix.SchedSetaffinity(0, &processAffinity) }
+	return func() { _ = unix.SchedSetaffinity(0, &before) }
+}
+
+// avoid keeps the calling thread off one core, where it has others.
+func avoid(core int) {
+	others := processAffinity
+	others.Clear(processCPUs[core])
+	_ = unix.SchedSetaffinity(0, &others) // an empty set is refused, and changes nothing
 }
 
 // These are read before any thread is pinned. processCPUs has the system's number for each core.

@@ -59,9 +59,15 @@ func Wake(known FullSpeed, spin Spin) (FullSpeed, error) {
 
 // AfterRest is called on a GPU that has had next to no work for seconds. It returns what is known with Kept set accordingly.
 func AfterRest(known FullSpeed, spin Spin) (FullSpeed, error) {
-	ns, err := spin(known.Size, false)
-	known.Kept = err == nil && ns <= wakeSlack*known.Ns
-	return known, err
+	const tries = 3 // the first is slowed by a cold host, and so few do not raise the clock
+	for range tries {
+		ns, err := spin(known.Size, false)
+		if err != nil {
+			return known, err
+		}
+		known.Kept = known.Kept || ns <= wakeSlack*known.Ns
+	}
+	return known, nil
 }
 
 // findFullSpeed finds a size that is long enough to time, and its time after a long load.

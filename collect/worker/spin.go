@@ -3,6 +3,7 @@ package worker
 import (
 	"time"
 
+	"vkperf/collect/host"
 	"vkperf/collect/timing"
 	"vkperf/gpu"
 	"vkperf/gpu/clock"
@@ -29,11 +30,25 @@ func (d *device) findFullSpeed() error {
 
 // wake brings a GPU to its highest clock.
 func (d *device) wake() (err error) {
-	if d.hasClock() {
-		d.known, err = timing.Wake(d.known, d.spin)
-		d.noteLoad()
+	if !d.hasClock() {
+		return nil
 	}
+	if d.spinner == nil { // the first time in this process
+		if err := host.AvoidInterrupts(d.submitMany); err != nil {
+			return err
+		}
+	}
+	d.known, err = timing.Wake(d.known, d.spin)
+	d.noteLoad()
 	return err
+}
+
+// submitMany makes enough short submits for their interrupts to stand out.
+func (d *device) submitMany() (submits uint32, err error) {
+	for ; submits < 100 && err == nil; submits++ {
+		_, err = d.spin(1, false)
+	}
+	return submits, err
 }
 
 const (

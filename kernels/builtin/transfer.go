@@ -17,7 +17,7 @@ func transferWorkload(name string) *kernels.Workload {
 	return memoryWorkload{
 		Workload: kernels.Workload{
 			Name: name, Summary: summary, BytesPerUnit: 1, Path: kernels.PathHost,
-			Sizes: kernels.Sweep(4<<10, 256<<20), QuickSizes: []uint64{64 << 10, 1 << 20, 16 << 20, 64 << 20},
+			Sizes: kernels.Sweep(4<<10, 256<<20), QuickSizes: []uint64{64 << 10, 1 << 20, 16 << 20},
 			Params: []kernels.Param{{Name: paramMemory, Values: []string{"pageable", "pinned"}}},
 		},
 		declare: func(request kernels.Request, p part) []kernels.Buffer {
@@ -37,7 +37,7 @@ func managedWorkload() *kernels.Workload {
 	return memoryWorkload{
 		Workload: kernels.Workload{
 			Name: "managed", Summary: "fill memory that is shared with the host, which reads it back", BytesPerUnit: 2,
-			Path: kernels.PathHost, Sizes: []uint64{64 << 20}, Essential: 64 << 20, Hash: hashOf(shaders.Fill),
+			Path: kernels.PathHost, Sizes: []uint64{64 << 20}, QuickSizes: []uint64{16 << 20}, Essential: 64 << 20, Hash: hashOf(shaders.Fill),
 		},
 		stages: []string{"fill", "read"},
 		declare: func(request kernels.Request, p part) []kernels.Buffer {

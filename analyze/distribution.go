@@ -47,6 +47,15 @@ func (s *Series) Timing(clock Clock) Timing {
 	return s.Host
 }
 
+// TimesByRound returns each round's samples in the order in which they were taken, with NaN where the clock gave none.
+func (s *Series) TimesByRound(clock Clock) map[int32][]float64 {
+	times := map[int32][]float64{}
+	for _, p := range s.points {
+		times[p.Round] = append(times[p.Round], clock.ns(p))
+	}
+	return times
+}
+
 // Quantiles returns the time below which each fraction of all the samples
 // lies, or nil where the clock recorded nothing.
 func (s *Series) Quantiles(clock Clock, fractions ...float64) []float64 {

@@ -65,6 +65,7 @@ func (f *Facts) run(id string) *Run {
 	r := &Run{
 		ID: id, Label: value(sample.FactLabel), Command: value(sample.FactCommand), Version: value(sample.FactVersion),
 		OS: value(sample.FactOS), Seed: value(sample.FactSeed), Started: value(sample.FactStarted), Finished: value(sample.FactFinished),
+		PairedWith: value(sample.FactPairedWith),
 	}
 	r.Incomplete = r.Started != "" && r.Finished == "" || value(sample.FactStopped) != ""
 	return r

@@ -41,6 +41,7 @@ type Result struct {
 type Run struct {
 	ID, Label, Command, Version, OS, Seed string
 	Started, Finished                     string // RFC 3339
+	PairedWith                            string // the run that it took turns with
 	Incomplete                            bool   // it started and never finished
 }
 

@@ -32,6 +32,10 @@ type results struct {
 	said      map[string]bool
 }
 
+func newResults(r *Run, sinks Sinks) *results {
+	return &results{workloads: r.workloads, sinks: sinks, redact: r.withoutPrivatePaths, states: map[sample.Case]state{}, said: map[string]bool{}}
+}
+
 // record writes how a task ended in a round. cause is the error that it ended in, if any.
 func (r *results) record(t *task, round int, o protocol.Outcome, cause error) error {
 	switch {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"vkperf/collect/protocol"
-	"vkperf/collect/sample"
 )
 
 // A coordinator takes a Run through its rounds.
@@ -22,7 +21,7 @@ type coordinator struct {
 func newCoordinator(r *Run, sinks Sinks) *coordinator {
 	return &coordinator{
 		run: r, started: time.Now(), monitor: newMonitor(), learnt: newLearnt(),
-		results: &results{workloads: r.workloads, sinks: sinks, redact: r.withoutPrivatePaths, states: map[sample.Case]state{}, said: map[string]bool{}},
+		results: newResults(r, sinks),
 	}
 }
 

@@ -143,9 +143,14 @@ func (r *Run) Measure(ctx context.Context, sinks Sinks) (Summary, error) {
 	c := newCoordinator(r, sinks)
 	defer c.monitor.stop()
 	err := c.rounds(ctx)
+	return c.results.summary(), cmp.Or(err, c.results.writeFacts(r.closingFact(err)))
+}
+
+// closingFact says that the run has finished, or that err has stopped it.
+func (r *Run) closingFact(err error) sample.Fact {
 	name, value := sample.FactFinished, time.Now().UTC().Format(time.RFC3339)
 	if err != nil {
 		name, value = sample.FactStopped, err.Error()
 	}
-	return c.results.summary(), cmp.Or(err, c.results.writeFacts(sample.Fact{Case: sample.Case{Run: r.id}, Name: name, Value: value}))
+	return sample.Fact{Case: sample.Case{Run: r.id}, Name: name, Value: value}
 }

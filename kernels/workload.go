@@ -43,6 +43,8 @@ type Workload struct {
 
 	// FromFile says that the code is a user's: it may not compile, and its baseline may start threads.
 	FromFile bool
+	// Libraries are the paths of the shared libraries that its C code is loaded from.
+	Libraries []string
 
 	Baseline *Baseline // nil for a workload with no CPU version
 	// Reference names the GPU kernel that gives the right answer, where one does: "opencl blur.cl".

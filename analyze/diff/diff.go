@@ -19,7 +19,7 @@ const DefaultThreshold = 0.05
 // Options say what to compare, and what fails the comparison.
 type Options struct {
 	verdict.Options          // the question that both sides answer
-	Threshold       float64  // a fraction; 0 counts every change that the rounds prove
+	Threshold       float64  // a fraction; 0 counts every change that the rounds prove, and a negative one is the default
 	Old, New        []string // each picks a run, a back end or a device on its side
 	Strict          bool     // an unsure change fails
 	AllowMissing    bool     // nothing that is lost does
@@ -30,6 +30,7 @@ type Result struct {
 	Options  Options
 	Old, New *Side
 	Pairs    []DevicePair
+	Paired   bool // the two sides took turns in each round, as compare has them do
 
 	Failures         []FailureChange // new ones first
 	Lost             []Loss
@@ -109,6 +110,14 @@ func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 	}
 	d.Warnings = slices.Concat(d.Old.warnings, d.New.warnings)
 	d.pairDevices()
+	d.Paired = d.tookTurns()
+	switch {
+	case options.Threshold >= 0:
+	case d.Paired:
+		d.Options.Threshold = DefaultPairedThreshold
+	default:
+		d.Options.Threshold = DefaultThreshold
+	}
 	d.pairSeries()
 	d.judgeChanges()
 	d.findFailures()

@@ -19,7 +19,7 @@ type FactChange struct {
 // routineFacts differ between any two runs, or are reported in their own way.
 var routineFacts = []string{
 	sample.FactStarted, sample.FactFinished, sample.FactFormat, sample.FactCPUTime, sample.FactDeviceTime,
-	sample.FactError, sample.FactMismatch, sample.FactSkipped, sample.FactDropped,
+	sample.FactError, sample.FactMismatch, sample.FactSkipped, sample.FactDropped, sample.FactComparedAs, sample.FactPairedWith,
 }
 
 // factTolerances are the shares by which measured facts wander without meaning anything.

@@ -26,9 +26,26 @@ func (d *Result) transfers(c Change) bool {
 	return sample.Transfers(analyze.StandardVariant(c.New.Variant), d.New.Facts.Value(c.New.Case, sample.FactPath))
 }
 
-// judgeChanges gives each change its verdict. Those that gate are corrected
-// for their own number, so that sections cannot dilute the test of the wholes.
+// judgeChanges gives each change its verdict, and puts them in order.
 func (d *Result) judgeChanges() {
+	if d.Paired {
+		d.judgePaired()
+	} else {
+		d.judgeSeparate()
+	}
+	slices.SortStableFunc(d.Changes, func(a, b Change) int {
+		return cmp.Or(slices.Index(Directions[:], a.Verdict)-slices.Index(Directions[:], b.Verdict),
+			analyze.FalseFirst(!a.Gates, !b.Gates), cmp.Compare(b.magnitude(), a.magnitude()))
+	})
+}
+
+// tickNs is the step of the coarser of a change's two clocks.
+func (d *Result) tickNs(c Change) float64 {
+	return max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock))
+}
+
+// judgeSeparate corrects the changes that gate for their own number, so that sections cannot dilute the test of the wholes.
+func (d *Result) judgeSeparate() {
 	var all, onGPU [][2][]float64
 	for i, c := range d.Changes {
 		all = append(all, c.timings())
@@ -49,7 +66,7 @@ func (d *Result) judgeChanges() {
 		}
 		c.Gates = c.Gates || len(onGPU) == 0
 		before, after := all[i][0], all[i][1]
-		tickNs := max(d.Old.tickNs(c.Old, c.Clock), d.New.tickNs(c.New, c.Clock))
+		tickNs := d.tickNs(*c)
 		c.Judgement = test.Judge(before, after, tickNs, stats.Allowance{})
 		if allowed := d.allowed(*c); c.Verdict != stats.Same && allowed != (stats.Allowance{}) { // an allowance only ever excuses a change
 			c.Judgement = test.Judge(before, after, tickNs, allowed)
@@ -58,22 +75,18 @@ func (d *Result) judgeChanges() {
 			fewest = min(fewest, len(before), len(after))
 		}
 	}
-	slices.SortStableFunc(d.Changes, func(a, b Change) int {
-		return cmp.Or(slices.Index(Directions[:], a.Verdict)-slices.Index(Directions[:], b.Verdict),
-			analyze.FalseFirst(!a.Gates, !b.Gates), cmp.Compare(b.magnitude(), a.magnitude()))
-	})
-	d.Warnings = slices.Concat(d.Warnings, d.Allowance.warnings(d.Options.Threshold), roundsWarnings(fewest))
+	d.Warnings = slices.Concat(d.Warnings, d.Allowance.warnings(d.Options.Threshold), roundsWarnings(fewest, stats.MinRounds, "collect 7 rounds a side, each in a fresh process"))
 }
 
-func roundsWarnings(fewest int) []analyze.Warning {
+func roundsWarnings(fewest, enough int, remedy string) []analyze.Warning {
 	problem := fmt.Sprintf("with as few as %d rounds, small changes cannot be called", fewest)
 	switch {
-	case fewest >= stats.MinRounds:
+	case fewest >= enough:
 		return nil
 	case fewest == 1:
 		problem = "a series with one round has no interval, and cannot be called slower"
 	}
-	return []analyze.Warning{{Kind: analyze.WarnFewRounds, Problem: problem, Remedy: "collect 7 rounds a side, each in a fresh process"}}
+	return []analyze.Warning{{Kind: analyze.WarnFewRounds, Problem: problem, Remedy: remedy}}
 }
 
 func (c Change) magnitude() float64 { return math.Abs(math.Log1p(c.Change.Value)) }

@@ -31,10 +31,10 @@ const (
 )
 
 // losses leaves out what failed, which is reported as that. Like their changes,
-// the CPU's losses count only where the old side has no GPU.
+// the CPU's losses count only where the old side has no GPU, or the sides took turns.
 func (d *Result) losses() []Loss {
 	measured := analyze.Filter(d.Old.Series, func(s *analyze.Series) bool { return d.Old.compares(s.Backend) })
-	if slices.ContainsFunc(measured, isGPUCase) {
+	if !d.Paired && slices.ContainsFunc(measured, isGPUCase) {
 		measured = analyze.Filter(measured, func(s *analyze.Series) bool { return s.Backend != sample.BackendCPU })
 	}
 	tried, heldAgainst := map[sample.Case]bool{}, map[*analyze.Series]*analyze.Series{}
@@ -73,11 +73,11 @@ func (d *Result) losses() []Loss {
 			}
 			// Two APIs offer different cases, so one that only one has is no loss.
 			gone := analyze.Filter(gating, func(s *analyze.Series) bool { return partner.Backend == s.Backend && d.isLost(missing[s]) })
-			for _, series := range byVariant(gone) {
+			for _, series := range d.byVariant(gone) {
 				losses = append(losses, Loss{LostCases, device, first.Workload, series, missing[series[0]].Reason})
 			}
 			unchecked := analyze.Filter(gating, func(s *analyze.Series) bool { return s.Verified && heldAgainst[s] != nil && !heldAgainst[s].Verified })
-			for _, series := range byVariant(unchecked) {
+			for _, series := range d.byVariant(unchecked) {
 				losses = append(losses, Loss{LostVerification, device, first.Workload, series, "it is no longer verified"})
 			}
 		}
@@ -107,8 +107,8 @@ func (d *Result) isLost(u Unpaired) bool {
 }
 
 // byVariant groups series by their own params, variant and frame rate, with one for each size.
-func byVariant(series []*analyze.Series) [][]*analyze.Series {
-	groups := analyze.GroupBy(series, func(s *analyze.Series) slot { key := slotOf(s); key.Size, key.name = 0, ""; return key })
+func (d *Result) byVariant(series []*analyze.Series) [][]*analyze.Series {
+	groups := analyze.GroupBy(series, func(s *analyze.Series) slot { key := d.slotOf(s); key.Size, key.name = 0, ""; return key })
 	for i, group := range groups {
 		slices.SortStableFunc(group, analyze.BySizeAndSpeed)
 		groups[i] = slices.CompactFunc(group, func(a, b *analyze.Series) bool { return a.Size == b.Size })

@@ -74,7 +74,7 @@ func (d *Result) conclude() {
 		d.Outcome = NothingCompared
 	case len(d.Causes) > 0:
 		d.Outcome = Failed
-	case slices.ContainsFunc(d.Lost, func(l Loss) bool { return l.Backend != sample.BackendCPU }) && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
+	case d.missesTheGPU(), slices.ContainsFunc(d.Lost, func(l Loss) bool { return l.Backend != sample.BackendCPU }) && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
 		d.Outcome = NothingCompared // the baselines alone must not pass a build that was meant to check a GPU
 	default:
 		d.Outcome = Passed

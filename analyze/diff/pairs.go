@@ -84,6 +84,15 @@ func slotOf(s *analyze.Series) slot {
 	return slot{c, s.Name, s.FPS}
 }
 
+// slotOf keeps the ways apart where the sides took turns, since both then ran in the same ones.
+func (d *Result) slotOf(s *analyze.Series) slot {
+	key := slotOf(s)
+	if d.Paired {
+		key.Params = s.Params
+	}
+	return key
+}
+
 // pairSeries holds each series against that of the same case, and the best way of each slot against
 // the other side's best. It lists the series of the slots that only one side has.
 func (d *Result) pairSeries() {
@@ -91,10 +100,10 @@ func (d *Result) pairSeries() {
 	olds, news := analyze.Filter(d.Old.Series, compared), analyze.Filter(d.New.Series, compared)
 	unpaired := map[slot][]*analyze.Series{}
 	for _, s := range news {
-		unpaired[slotOf(s)] = append(unpaired[slotOf(s)], s)
+		unpaired[d.slotOf(s)] = append(unpaired[d.slotOf(s)], s)
 	}
-	for _, before := range analyze.GroupBy(olds, slotOf) {
-		now := slotOf(before[0])
+	for _, before := range analyze.GroupBy(olds, d.slotOf) {
+		now := d.slotOf(before[0])
 		now.Case = d.Old.across(now.Case)
 		if _, paired := d.Old.partners[analyze.TargetOf(before[0].Case)]; paired && unpaired[now] != nil {
 			d.pairWays(before, unpaired[now])
@@ -106,7 +115,7 @@ func (d *Result) pairSeries() {
 		}
 	}
 	for _, s := range news {
-		if unpaired[slotOf(s)] != nil {
+		if unpaired[d.slotOf(s)] != nil {
 			d.OnlyNew = append(d.OnlyNew, Unpaired{s, d.Old.whyNot(d.New.across(s.Case))})
 		}
 	}

@@ -70,7 +70,8 @@ type Judgement struct {
 	RoundsNeeded int // a side, to settle an unsure change; 0 where no number would
 	// HostMayExplain says that no number would because of the allowance, and not because the change is near the threshold.
 	HostMayExplain bool
-	StrayRounds    int // rounds of either side that were far from all others, and are not evidence
+	Open           bool // it is unsure, and more rounds may settle it; only a PairedTest says
+	StrayRounds    int  // rounds of either side that were far from all others, and are not evidence
 }
 
 // Judge compares two sets of rounds' times. It widens the interval by one step of the clock both ways, and by the allowance.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -123,27 +124,35 @@ func prepareSaveDir(dir string, force bool) error {
 	return err
 }
 
-// measure does a run. begin is called once the run is known to be possible, and gives the way to store its rows.
-func measure(c *cli.Context, config collect.Config, begin func([]gpu.Info) (func(sample.Set) error, error)) (_ collect.Summary, err error) {
+// untilInterrupted gives work a context that a signal ends.
+func untilInterrupted(c *cli.Context, work func(context.Context) error) error {
 	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// With a listener, a closed pipe is an error to report, and not the end of the process.
 	pipes := make(chan os.Signal, 1)
 	signal.Notify(pipes, syscall.SIGPIPE)
 	defer signal.Stop(pipes)
+	return work(ctx)
+}
 
-	run, err := collect.Prepare(ctx, config)
-	if err != nil {
-		return collect.Summary{}, err
-	}
-	defer func() { err = errors.Join(err, run.Close()) }()
-	write, err := begin(run.Devices())
-	if err != nil {
-		return collect.Summary{}, err
-	}
-	bar := newProgress(c.App.ErrWriter, run)
-	defer bar.clear()
-	return run.Measure(ctx, collect.Sinks{Write: write, Notice: bar.notice, Progress: bar.update})
+// measure does a run. begin is called once the run is known to be possible, and gives the way to store its rows.
+func measure(c *cli.Context, config collect.Config, begin func([]gpu.Info) (func(sample.Set) error, error)) (summary collect.Summary, err error) {
+	err = untilInterrupted(c, func(ctx context.Context) (err error) {
+		run, err := collect.Prepare(ctx, config)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, run.Close()) }()
+		write, err := begin(run.Devices())
+		if err != nil {
+			return err
+		}
+		bar := newProgress(c.App.ErrWriter, run)
+		defer bar.clear()
+		summary, err = run.Measure(ctx, collect.Sinks{Write: write, Notice: bar.notice, Progress: bar.update})
+		return err
+	})
+	return summary, err
 }
 
 func tally(s collect.Summary) string {

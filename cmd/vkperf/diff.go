@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,47 +26,47 @@ func diffCommand() *cli.Command {
 		ArgsUsage: "OLD NEW",
 		Description: `Exits 1 on a slower GPU case, a new failure, a run that was cut short, or a GPU, workload,
 case or verification that OLD had and NEW lost. Exits 2 when nothing could be compared.
-The runs of one side are pooled.
+The runs of one side are pooled. To gate a change to a kernel, 'vkperf compare' is far sharper.
 
 Examples:
   vkperf diff main.csv.gz branch.csv.gz
   vkperf diff main.csv.gz branch.csv.gz --threshold 10% --format markdown -o diff.html
-  vkperf diff run.csv.gz --old vulkan --new opencl`,
-		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "threshold", Value: fmt.Sprintf("%g%%", 100*diff.DefaultThreshold), Usage: "the least change that counts, as a `PERCENT`"},
-			&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
+  vkperf diff run.csv.gz --old vulkan --new opencl
+  vkperf diff compared.csv.gz`,
+		Flags: slices.Concat(judgingFlags(percent(diff.DefaultThreshold)+", or "+percent(diff.DefaultPairedThreshold)+" for compare's samples"), []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "also write an HTML page to `FILE`, with old and new distributions overlaid"},
 			&cli.StringSliceFlag{Name: "old", Usage: "keep only the run, label, back end or device of OLD with this `NAME`"},
 			&cli.StringSliceFlag{Name: "new", Usage: "keep only the part of NEW with this `NAME`"},
-			&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU, workload, case or verification that NEW lacks", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "all", Usage: "show every row of long tables", DisableDefaultText: true},
-		}, analysisFlags()...),
+		}, analysisFlags()),
 		Action: runDiff,
 	}
 }
 
+// judgingFlags are those of diff and compare.
+func judgingFlags(defaultThreshold string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "threshold", DefaultText: defaultThreshold, Usage: "the least change that counts, as a `PERCENT`"},
+		&cli.StringFlag{Name: "format", Value: "table", Usage: "`FORMAT` of the output: table, json, csv or markdown"},
+		&cli.BoolFlag{Name: "strict", Usage: "fail on an unsure change too", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "allow-missing", Usage: "do not fail on a GPU, workload, case or verification that NEW lacks", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "all", Usage: "show every row of long tables", DisableDefaultText: true},
+	}
+}
+
+func percent(fraction float64) string { return fmt.Sprintf("%g%%", 100*fraction) }
+
 func runDiff(c *cli.Context) error {
-	write, err := diffWriter(c.String("format"), c.Bool("all"))
+	var pageName *string
+	if c.IsSet("output") {
+		pageName = new(c.String("output"))
+	}
+	judge, err := newDiffJudge(c, pageName)
 	if err != nil {
 		return err
 	}
-	options := diff.Options{
-		Old: c.StringSlice("old"), New: c.StringSlice("new"), Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing"),
-	}
-	options.Threshold, err = parseThreshold(c.String("threshold"))
-	if err != nil {
-		return err
-	}
-	options.Options, err = analysisOptions(c)
-	if err != nil {
-		return err
-	}
-	out, err := diffPageOutput(c)
-	if err != nil {
-		return err
-	}
-	before, after, err := readSides(c, len(options.Old) > 0 && len(options.New) > 0)
+	options := judge.options
+	options.Old, options.New = c.StringSlice("old"), c.StringSlice("new")
+	before, after, err := readSides(c, options)
 	if err != nil {
 		return err
 	}
@@ -73,11 +74,43 @@ func runDiff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := write(c.App.Writer, d); err != nil {
+	return judge.conclude(c, d)
+}
+
+// A diffJudge holds what judgingFlags and analysisFlags ask for.
+type diffJudge struct {
+	options diff.Options
+	write   func(io.Writer, *diff.Result) error
+	page    *output // nil where none was asked for
+}
+
+// newDiffJudge finds every mistake in the flags before any work is done.
+func newDiffJudge(c *cli.Context, pageName *string) (j diffJudge, err error) {
+	j.options = diff.Options{Threshold: -1, Strict: c.Bool("strict"), AllowMissing: c.Bool("allow-missing")}
+	j.write, err = diffWriter(c.String("format"), c.Bool("all"))
+	if err == nil && c.IsSet("threshold") {
+		j.options.Threshold, err = parseThreshold(c.String("threshold"))
+	}
+	if err == nil {
+		j.options.Options, err = analysisOptions(c)
+	}
+	switch {
+	case err != nil || pageName == nil:
+	case *pageName == "-":
+		err = errors.New("-o needs a file's name, since the comparison itself goes to standard output")
+	default:
+		j.page, err = newOutput(c, *pageName, c.Args().Slice())
+	}
+	return j, err
+}
+
+// conclude writes a comparison, and gives its outcome as an error.
+func (j diffJudge) conclude(c *cli.Context, d *diff.Result) error {
+	if err := j.write(c.App.Writer, d); err != nil {
 		return err
 	}
-	if out != nil {
-		if err := out.replace(func(w io.Writer) error { return page.Write(w, view.Diff(d, view.Page)) }); err != nil {
+	if j.page != nil {
+		if err := j.page.replace(func(w io.Writer) error { return page.Write(w, view.Diff(d, view.Page)) }); err != nil {
 			return err
 		}
 	}
@@ -94,17 +127,6 @@ func runDiff(c *cli.Context) error {
 		return errBad
 	}
 	return nil
-}
-
-// diffPageOutput returns nil where no page was asked for.
-func diffPageOutput(c *cli.Context) (*output, error) {
-	switch {
-	case !c.IsSet("output"):
-		return nil, nil
-	case c.String("output") == "-":
-		return nil, errors.New("-o needs a file's name, since the comparison itself goes to standard output")
-	}
-	return newOutput(c, c.String("output"), c.Args().Slice())
 }
 
 func diffWriter(format string, all bool) (func(io.Writer, *diff.Result) error, error) {
@@ -135,16 +157,26 @@ func parseThreshold(text string) (float64, error) {
 	return percent / 100, nil
 }
 
-// readSides reads OLD and NEW. One file is both, if options pick a part of it for each.
-func readSides(c *cli.Context, picked bool) (before, after sample.Set, err error) {
+// readSides reads OLD and NEW. One file is both, if compare saved it, or if options pick a part of it for each.
+func readSides(c *cli.Context, options diff.Options) (before, after sample.Set, err error) {
+	usage := errors.New("diff takes two files, OLD and NEW, or one with both --old and --new, or one that compare saved; see 'vkperf diff --help'")
 	paths := c.Args().Slice()
-	if len(paths) != 2 && (len(paths) != 1 || !picked) {
-		return before, after, errors.New("diff takes two files, OLD and NEW, or one with both --old and --new; see 'vkperf diff --help'")
+	if len(paths) != 1 && len(paths) != 2 {
+		return before, after, usage
 	}
 	before, err = readSamples(c, paths[0])
-	if err != nil || paths[0] == paths[len(paths)-1] {
-		return before, before, err
+	if err != nil {
+		return before, after, err
 	}
-	after, err = readSamples(c, paths[1])
-	return before, after, err
+	if last := paths[len(paths)-1]; last != paths[0] {
+		after, err = readSamples(c, last)
+		return before, after, err
+	}
+	if oldRuns, newRuns, saved := diff.Halves(before); saved {
+		return oldRuns, newRuns, nil
+	}
+	if len(paths) == 1 && (len(options.Old) == 0 || len(options.New) == 0) {
+		return before, after, usage
+	}
+	return before, before, nil
 }

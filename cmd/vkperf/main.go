@@ -67,6 +67,7 @@ func newApp() *cli.App {
 			importCommand(),
 			analyzeCommand(),
 			reportCommand(),
+			compareCommand(),
 			diffCommand(),
 			checkCommand(),
 			initCommand(),

@@ -59,13 +59,17 @@ func (p *progress) update(round int, device gpu.Info, done, total int) {
 	if p.perCase > 0 {
 		left = fmt.Sprintf(", about %v left", (p.perCase*time.Duration(total-done) + time.Second/2).Round(time.Second))
 	}
+	name := fmt.Sprintf("round %d of %d", round, p.rounds)
+	if round > p.rounds {
+		name, left = fmt.Sprintf("round %d, as the answer is still open", round), ""
+	}
 	switch {
 	case p.bar != nil:
 		p.bar.ChangeMax(total)
-		p.bar.Describe(fmt.Sprintf("round %d of %d, %s%s", round, p.rounds, device.API, left))
+		p.bar.Describe(fmt.Sprintf("%s, %s%s", name, device.API, left))
 		_ = p.bar.Set(done)
 	case newRound && p.rounds > 1:
-		say(p.out, "round %d of %d%s", round, p.rounds, left)
+		say(p.out, "%s%s", name, left)
 	}
 }
 

@@ -130,7 +130,7 @@ func (w *worker) pairSchedule(first time.Duration, extra bool) timing.Alternatin
 		budget, laps = budget*4, laps*4
 	}
 	schedule := timing.Alternating{
-		WarmUp: timing.UntilSettled{Least: budget / 16, Budget: budget / 4}, Streak: 1,
+		WarmUp: timing.UntilSettled{Least: budget / 16, Budget: budget / 4}, Streak: 1, Shuffled: true,
 		Until: timing.UntilPrecise{Fewest: 3, Wanted: laps, Most: laps, Budget: budget},
 	}
 	if first > budget/4 { // the execution that was verified has been its warm-up

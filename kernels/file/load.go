@@ -188,7 +188,8 @@ func (k *kernel) workload() *kernels.Workload {
 		BytesPerUnit: cmp.Or(k.bytesPerUnit, k.traffic(largest)), UnitsPerFrame: k.unitsPerFrame, Group: k.group,
 		OperationsPerUnit: k.operations, OperationType: k.operationType,
 		Essential: k.frameUnits(), Granule: k.granule,
-		Hash: k.hash, Batch: k.batch,
+		Libraries: append(slices.Clone(k.library.shared), k.library.built),
+		Hash:      k.hash, Batch: k.batch,
 	}
 	for _, size := range k.sizes {
 		w.Sizes = append(w.Sizes, size.n)

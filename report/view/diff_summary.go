@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze/diff"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
 )
 
 var causeWording = map[diff.CauseKind]struct{ one, many string }{
@@ -86,11 +87,26 @@ func (c comparison) conditions() []Term {
 	if len(c.Conditions.Kernel.Differences) > 0 && slices.ContainsFunc(c.Pairs, func(p diff.DevicePair) bool { return p.Old.Backend != p.New.Backend }) {
 		kernels += " (each API has its own code, even from one source)"
 	}
+	if change := slices.IndexFunc(c.Facts, func(f diff.FactChange) bool { return f.Name == sample.FactFixedParams }); change >= 0 {
+		kernels += "; params " + cmp.Or(c.Facts[change].Old, "(none)") + " → " + cmp.Or(c.Facts[change].New, "(none)")
+	}
 	return []Term{
 		{"Kernels", kernels},
 		{"Driver", state(c.Conditions.Driver, change)}, {"Machine", state(c.Conditions.Machine, change)},
-		{"Allowance", allowance(c.Allowance)},
+		c.method(),
 	}
+}
+
+// method says how the host's drift is kept out of the changes.
+func (c comparison) method() Term {
+	if !c.Paired {
+		return Term{"Allowance", allowance(c.Allowance)}
+	}
+	most := 0
+	for _, change := range c.Changes {
+		most = max(most, change.New.Rounds)
+	}
+	return Term{"Method", "the two took turns in each of " + counted(most, "round") + ", and their ratios are judged"}
 }
 
 func allowance(a diff.Allowance) string {

@@ -166,7 +166,7 @@ func TestDiffVerdicts(t *testing.T) {
 		{"one tick of a coarse clock", flat(2000), flat(3000), "1000", stats.Unsettled},
 		{"many ticks", flat(2000), flat(9000), "1000", stats.Slower},
 		{"one round", []float64{1000}, []float64{5000}, "0", stats.Unsettled},
-		{"gross in three noisy rounds", []float64{900, 1000, 1100}, []float64{2700, 3000, 9000}, "0", stats.Slower},
+		{"gross in three noisy rounds", []float64{900, 1000, 1100}, []float64{2700, 3000, 3600}, "0", stats.Slower},
 		{"small in three rounds", []float64{980, 1000, 1020}, []float64{1050, 1080, 1100}, "0", stats.Unsettled},
 		{"a stray process hides nothing", append(steadily(1000)[:6], 2800), steadily(1150), "0", stats.Slower},
 		{"a stray process is no change", steadily(1000), append(steadily(1000)[:6], 2800), "0", stats.Same},

@@ -46,26 +46,18 @@ func (d *Result) tickNs(c Change) float64 {
 
 // judgeSeparate corrects the changes that gate for their own number, so that sections cannot dilute the test of the wholes.
 func (d *Result) judgeSeparate() {
-	var all, onGPU [][2][]float64
-	for i, c := range d.Changes {
-		all = append(all, c.timings())
-		d.Changes[i].Gates = d.mayGate(c)
-		if d.Changes[i].Gates {
-			onGPU = append(onGPU, all[i])
-		}
-	}
-	gpuTest, otherTest := stats.NewChangeTest(d.Options.Threshold, onGPU), stats.NewChangeTest(d.Options.Threshold, all)
-	if len(onGPU) > 0 {
+	onGPU := len(analyze.Filter(d.Changes, d.mayGate))
+	if onGPU > 0 {
 		d.Allowance = allowanceOf(d.Changes)
 	}
 	fewest := math.MaxInt
 	for i := range d.Changes {
-		c, test := &d.Changes[i], otherTest
-		if c.Gates {
-			test = gpuTest
+		c, test := &d.Changes[i], stats.ChangeTest{Threshold: d.Options.Threshold, Comparisons: len(d.Changes)}
+		if d.mayGate(*c) {
+			test.Comparisons = onGPU
 		}
-		c.Gates = c.Gates || len(onGPU) == 0
-		before, after := all[i][0], all[i][1]
+		c.Gates = d.mayGate(*c) || onGPU == 0
+		before, after := c.timings()[0], c.timings()[1]
 		tickNs := d.tickNs(*c)
 		c.Judgement = test.Judge(before, after, tickNs, stats.Allowance{})
 		if allowed := d.allowed(*c); c.Verdict != stats.Same && allowed != (stats.Allowance{}) { // an allowance only ever excuses a change

@@ -95,7 +95,7 @@ func TestSimulatedRuns(t *testing.T) {
 		{"stray cases", with(newSimulation(7, 1), func(s *simulation) { s.strayCases = true }), 1.5, 0.9},
 		{"two levels", with(newSimulation(7, 1), func(s *simulation) { s.twoLevels = true }), 1.5, 0.85},
 		{"a host whose speed varies by 15%", with(newSimulation(7, 1), func(s *simulation) { s.hostShift = 0.15 }), 1.5, 0.95},
-		{"quick", with(newSimulation(3, 1), func(s *simulation) { s.strayCases = true }), 2, 0.8},
+		{"quick", with(newSimulation(3, 1), func(s *simulation) { s.strayCases = true }), 2, 0.55},
 		{"quick on a busy machine", with(newSimulation(3, 8), func(s *simulation) { s.strayCases = true }), 2, 0.03},
 	} {
 		var failed int

@@ -3,76 +3,24 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
-// All of this file works on the logarithms of the rounds' medians, where a
-// change is a difference and slower mirrors faster.
-
-// A spread is a standard deviation of those logarithms.
 const (
 	leastSpread = 0.01 // a few rounds may agree by luck, but processes never agree better than this
 	farSpreads  = 5    // a distance of this many spreads is no ordinary noise
-
-	// A large gap between the closest old and new rounds proves a change without Welch's test.
-	largeGapFactor = 1.5
-	largeGapRounds = 3 // the fewest rounds a side for that, as --quick gives
-
 	usualRounds = 7
-	mostRounds  = 1000 // beyond this, more rounds are no remedy
 )
 
-// A ChangeTest calls a change only where its whole interval lies beyond the
-// threshold, and Welch's test passes after Bonferroni's correction. The first
-// alone fires too often among hundreds of series; the second alone calls
-// changes too small to matter.
+// A ChangeTest judges the rounds of two separate runs, by Welch's test with Bonferroni's correction.
 type ChangeTest struct {
-	threshold   float64
-	comparisons int
-	noise       float64 // the 90th percentile of the comparisons' spreads; three rounds are too few to show a comparison's own
+	Threshold   float64 // the least change that counts, as a fraction
+	Comparisons int     // how many are judged together
 }
-
-// NewChangeTest prepares to judge a family of comparisons, each the old and the new rounds' times.
-func NewChangeTest(threshold float64, family [][2][]float64) ChangeTest {
-	t := ChangeTest{threshold: math.Log1p(threshold), comparisons: len(family)}
-	spreads := make([]float64, len(family))
-	for i, pair := range family {
-		spreads[i] = robustSpread(logRounds(pair[0]), logRounds(pair[1]))
-	}
-	if len(spreads) > 0 {
-		t.noise = SelectQuantile(spreads, 0.9)
-	}
-	return t
-}
-
-// A Direction is what the rounds prove about a change.
-type Direction string
-
-// The directions.
-const (
-	Slower    Direction = "slower"
-	Faster    Direction = "faster"
-	Unsettled Direction = "unsure"
-	Same      Direction = "same"
-)
 
 // An Allowance is the range of changes, as logarithms, that something other than the code may have made. It holds 0.
 type Allowance struct{ Lo, Hi float64 }
-
-// With widens the allowance to hold a shift.
-func (a Allowance) With(shift float64) Allowance {
-	return Allowance{min(a.Lo, shift), max(a.Hi, shift)}
-}
-
-// A Judgement is the outcome of a ChangeTest.
-type Judgement struct {
-	Change       Estimate // the new time over the old, less 1
-	Verdict      Direction
-	RoundsNeeded int // a side, to settle an unsure change; 0 where no number would
-	// HostMayExplain says that no number would because of the allowance, and not because the change is near the threshold.
-	HostMayExplain bool
-	Open           bool // it is unsure, and more rounds may settle it; only a PairedTest says
-	StrayRounds    int  // rounds of either side that were far from all others, and are not evidence
-}
 
 // Judge compares two sets of rounds' times. It widens the interval by one step of the clock both ways, and by the allowance.
 func (t ChangeTest) Judge(before, after []float64, tickNs float64, host Allowance) Judgement {
@@ -87,33 +35,15 @@ func (t ChangeTest) Judge(before, after []float64, tickNs float64, host Allowanc
 	olds, news := withoutStrays(allOld, allNew), withoutStrays(allNew, allOld)
 	c.StrayRounds = len(allOld) + len(allNew) - len(olds) - len(news)
 
-	w := newWelch(olds, news)
-	largeGap := t.farApart(olds, news)
-	lo, hi, ranked := hodgesLehmann(olds, news)
-	if !ranked && largeGap {
-		// With three rounds, one stray makes Welch's interval useless. So it spans all the differences
-		// of an old and a new round, which hold the truth 9 times in 10, and one spread more.
-		spread := robustSpread(olds, news)
-		lo, hi = news[0]-olds[len(olds)-1]-spread, news[len(news)-1]-olds[0]+spread
-	} else if !ranked {
-		lo, hi = w.interval()
-	}
+	m, spread := welch(olds, news)
 	// A coarse clock can put every round of one side a whole step above the other's.
-	slack := math.Log1p(tickNs / min(oldNs, newNs))
-	lo, hi = min(lo, shift)-slack-host.Hi, max(hi, shift)+slack-host.Lo
+	slack, margin := math.Log1p(tickNs/min(oldNs, newNs)), m.margin(missRate)
+	lo, hi := min(m.shift-margin, shift)-slack-host.Hi, max(m.shift+margin, shift)+slack-host.Lo
 	c.Change.Lo, c.Change.Hi = math.Expm1(lo), math.Expm1(hi)
-
-	proven := largeGap || w.chance(w.shift) < missRate/float64(t.comparisons)
-	switch {
-	case proven && lo > t.threshold:
-		c.Verdict = Slower
-	case proven && hi < -t.threshold:
-		c.Verdict = Faster
-	case lo >= -t.threshold && hi <= t.threshold:
-		c.Verdict = Same
-	default:
+	c.Verdict = directionOf(lo, hi, math.Log1p(t.Threshold), t.proves(m, m.shift))
+	if c.Verdict == Unsettled {
 		needed := func(slack float64) int {
-			return t.roundsNeeded(math.Abs(shift), slack, w.spread, min(len(allOld), len(allNew))+1)
+			return t.roundsNeeded(math.Abs(shift), slack, spread, min(len(allOld), len(allNew))+1)
 		}
 		c.RoundsNeeded = needed(slack + max(host.Hi, -host.Lo))
 		c.HostMayExplain = c.RoundsNeeded == 0 && needed(slack) > 0
@@ -121,25 +51,29 @@ func (t ChangeTest) Judge(before, after []float64, tickNs float64, host Allowanc
 	return c
 }
 
+func (t ChangeTest) proves(m meanEstimate, shift float64) bool {
+	return m.chance(shift) < missRate/float64(t.Comparisons)
+}
+
 // roundsNeeded gives the rounds a side, from least up, that would settle a
 // change of this size if it and the spread stayed as they are; or 0.
 func (t ChangeTest) roundsNeeded(size, slack, spread float64, least int) int {
-	room := math.Abs(size-t.threshold) - slack
-	settles := func(n int) bool {
-		w := welch{stdErr: spread * math.Sqrt(2/float64(n)), freedom: float64(2*n - 2)}
-		return w.chance(room) < missRate && (size < t.threshold || w.chance(size) < missRate/float64(t.comparisons))
-	}
-	if room <= 0 || least > mostRounds || !settles(mostRounds) {
-		return 0
-	}
-	for most := mostRounds; least < most; {
-		if middle := (least + most) / 2; settles(middle) {
-			most = middle
-		} else {
-			least = middle + 1
-		}
-	}
-	return least
+	threshold := math.Log1p(t.Threshold)
+	room := math.Abs(size-threshold) - slack
+	return fewestRounds(least, func(n int) bool {
+		m := meanEstimate{stdErr: spread * math.Sqrt(2/float64(n)), freedom: float64(2*n - 2)}
+		return room > 0 && m.chance(room) < missRate && (size < threshold || t.proves(m, size))
+	})
+}
+
+// welch gives the difference of two means whose variances may differ, and the spread within both.
+func welch(olds, news []float64) (difference meanEstimate, spread float64) {
+	oldMean, oldVariance := stat.MeanVariance(olds, nil)
+	newMean, newVariance := stat.MeanVariance(news, nil)
+	oldVariance, newVariance = max(oldVariance, leastSpread*leastSpread), max(newVariance, leastSpread*leastSpread)
+	m, n := float64(len(olds)), float64(len(news))
+	a, b := oldVariance/m, newVariance/n
+	return meanEstimate{newMean - oldMean, math.Sqrt(a + b), (a + b) * (a + b) / (a*a/(m-1) + b*b/(n-1))}, math.Sqrt((oldVariance + newVariance) / 2)
 }
 
 // logRounds returns the sorted logarithms of the rounds' medians. A round below
@@ -177,11 +111,4 @@ func withoutStrays(rounds, other []float64) []float64 {
 		return rounds
 	}
 	return kept
-}
-
-// farApart reports whether a large gap lies between the sorted old and new rounds.
-func (t ChangeTest) farApart(olds, news []float64) bool {
-	gap := max(news[0]-olds[len(olds)-1], olds[0]-news[len(news)-1])
-	return min(len(olds), len(news)) >= largeGapRounds && gap >= math.Log(largeGapFactor) &&
-		gap >= farSpreads*max(robustSpread(olds, news), t.noise)
 }

@@ -21,7 +21,7 @@ func TestTheIntervalOfAChangeHoldsTheTruth(t *testing.T) {
 		held := 0
 		for range trials {
 			before, after := draw(1000), draw(1000*factor)
-			if e := NewChangeTest(0.05, [][2][]float64{{before, after}}).Judge(before, after, 0, Allowance{}).Change; e.Lo <= factor-1 && factor-1 <= e.Hi {
+			if e := (ChangeTest{0.05, 1}).Judge(before, after, 0, Allowance{}).Change; e.Lo <= factor-1 && factor-1 <= e.Hi {
 				held++
 			}
 		}
@@ -39,7 +39,7 @@ func TestSwappingSidesMirrorsTheVerdict(t *testing.T) {
 			return rapid.SliceOfN(rapid.Float64Range(level, level+spread), 1, 25).Draw(t, "rounds")
 		}
 		a, b := draw(), draw()
-		test := NewChangeTest(0.05, [][2][]float64{{a, b}})
+		test := ChangeTest{0.05, 1}
 		there, back := test.Judge(a, b, 0, Allowance{}), test.Judge(b, a, 0, Allowance{})
 		if e := there.Change; back.Verdict != mirror[there.Verdict] || e.Lo > e.Value+1e-12 || e.Hi < e.Value-1e-12 ||
 			math.Abs(math.Log1p(e.Lo)+math.Log1p(back.Change.Hi)) > 1e-9 {

@@ -3,10 +3,8 @@ package stats
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // MinPairedRounds is the fewest rounds whose ratios can show a small change.
@@ -49,7 +47,7 @@ func (t PairedTest) Judge(ratios []float64, tick float64) Judgement {
 		logs[i] = math.Log(ratio)
 	}
 	slices.Sort(logs)
-	m := trimmedMean(logs, leastPairedSpread)
+	m := trimmedMean(logs)
 	if len(logs) < 2 {
 		return Judgement{Change: Estimate{math.Expm1(m.shift), nan, nan}, Verdict: Unsettled, RoundsNeeded: MinPairedRounds, Open: true}
 	}
@@ -70,12 +68,9 @@ func (t PairedTest) Judge(ratios []float64, tick float64) Judgement {
 	return j
 }
 
-// A meanEstimate is a mean, or a difference of means, whose error follows Student's t.
-type meanEstimate struct{ shift, stdErr, freedom float64 }
-
 // trimmedMean leaves out about a fifth of the sorted values at each end, so that a stray round decides nothing.
 // Its error is Tukey and McLaughlin's. Under seven values there are none to spare.
-func trimmedMean(sorted []float64, leastSpread float64) meanEstimate {
+func trimmedMean(sorted []float64) meanEstimate {
 	n := len(sorted)
 	cut := max(n-2, 0) / 5
 	kept := sorted[cut : n-cut]
@@ -84,37 +79,6 @@ func trimmedMean(sorted []float64, leastSpread float64) meanEstimate {
 		clamped[i] = min(max(v, kept[0]), kept[len(kept)-1])
 	}
 	count := float64(len(kept))
-	variance := max(stat.Variance(clamped, nil)*float64(n-1)/(count-1), leastSpread*leastSpread)
+	variance := max(stat.Variance(clamped, nil)*float64(n-1)/(count-1), leastPairedSpread*leastPairedSpread)
 	return meanEstimate{stat.Mean(kept, nil), math.Sqrt(variance / count), count - 1}
-}
-
-func (m meanEstimate) noise() distuv.StudentsT {
-	return distuv.StudentsT{Sigma: m.stdErr, Nu: m.freedom}
-}
-
-// chance is how often noise alone gives a shift so large, either way.
-func (m meanEstimate) chance(shift float64) float64 { return 2 * m.noise().Survival(math.Abs(shift)) }
-
-// margin is half the width of the interval that misses the truth so often.
-func (m meanEstimate) margin(misses float64) float64 { return m.noise().Quantile(1 - misses/2) }
-
-// directionOf calls a change only where its interval lies beyond the threshold, and it is proven to be no chance.
-func directionOf(lo, hi, threshold float64, proven bool) Direction {
-	switch {
-	case proven && lo > threshold:
-		return Slower
-	case proven && hi < -threshold:
-		return Faster
-	case lo >= -threshold && hi <= threshold:
-		return Same
-	}
-	return Unsettled
-}
-
-// fewestRounds is the least number, from least up, that settles a change; or 0 where none up to mostRounds does.
-func fewestRounds(least int, settles func(rounds int) bool) int {
-	if least > mostRounds || !settles(mostRounds) {
-		return 0
-	}
-	return least + sort.Search(mostRounds-least, func(i int) bool { return settles(least + i) })
 }

@@ -29,12 +29,3 @@ func TestSelectingAgreesWithSorting(t *testing.T) {
 		}
 	})
 }
-
-func TestPairRankMatchesTheUTable(t *testing.T) {
-	// One more than the two-sided 5% critical value of U. The approximation for 30 errs wide, by one.
-	for sides, want := range map[[2]int]int{{3, 3}: 0, {4, 4}: 1, {3, 7}: 2, {7, 7}: 9, {10, 10}: 24, {20, 20}: 128, {30, 30}: 318 - 1} {
-		if got := pairRank(sides[0], sides[1]); got != want {
-			t.Errorf("%v: got %d, want %d", sides, got, want)
-		}
-	}
-}

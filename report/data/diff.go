@@ -17,6 +17,7 @@ type diffDocument struct {
 	Outcome   diff.Outcome       `json:"outcome"`
 	Summary   string             `json:"summary"`
 	Threshold Number             `json:"threshold"`
+	Paired    bool               `json:"paired"`
 	Allowance diffAllowanceJSON  `json:"allowance"`
 	Same      diffSameJSON       `json:"same"`
 	OldRuns   []string           `json:"old_runs"`
@@ -182,7 +183,7 @@ func DiffJSON(w io.Writer, d *diff.Result) error {
 		return diffUnpairedJSON{diffCaseOf(u.Case), u.Name, Optional(u.Reason)}
 	}
 	return WriteJSON(w, diffDocument{
-		Format: JSONFormat, Outcome: d.Outcome, Summary: view.DiffSummary(d), Threshold: Number(d.Options.Threshold),
+		Format: JSONFormat, Outcome: d.Outcome, Summary: view.DiffSummary(d), Threshold: Number(d.Options.Threshold), Paired: d.Paired,
 		Allowance: diffAllowanceJSON{Number(d.Allowance.Lo), Number(d.Allowance.Hi), Number(d.Allowance.Shift), d.Allowance.Capped},
 		Same:      diffSameJSON{sameJSON(d.Conditions.Kernel), sameJSON(d.Conditions.Driver), sameJSON(d.Conditions.Machine)},
 		OldRuns:   each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),

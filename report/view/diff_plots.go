@@ -27,7 +27,7 @@ func (c comparison) bySize() Section {
 	}
 	slices.SortStableFunc(curves, func(a, b []diff.Change) int { return turn[a[0].New] - turn[b[0].New] })
 	return Section{ID: "sizes", Tab: "By size", Title: "The change against size", Lead: clocksExplained,
-		Guide:  "Above the dotted line, " + c.newName + " is slower than " + c.oldName + ". Shaded bands are 95% intervals.",
+		Guide:  "Above the dotted line, " + c.newName + " is slower than " + c.oldName + ". Shaded bands are intervals of at least 95%.",
 		Blocks: []Block{withPlots(Block{}, curves, c.changeBySize)}}
 }
 
@@ -60,7 +60,7 @@ func (c comparison) changeBySize(changes []diff.Change) *Plot {
 }
 
 const distributionGuide = "Each runs from its 1st percentile to its 99th. Two peaks that stand apart show a shift, but samples cannot prove one: " +
-	"the verdict rests on the medians of the rounds, which are under Numbers."
+	"the verdict rests on the rounds, whose medians are under Numbers."
 
 func (c comparison) distributions() Section {
 	if c.detail != Page {

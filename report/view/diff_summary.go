@@ -38,7 +38,7 @@ func DiffSummary(d *diff.Result) string {
 	case d.Outcome == diff.Failed:
 		return "Failed: " + because + "."
 	case d.Outcome == diff.NothingCompared && len(d.Changes) > 0:
-		return "Nothing could be compared on the GPU: the two sides have no case in common there."
+		return "Nothing could be compared on the GPU: the two sides have no measured case in common there."
 	case d.Outcome == diff.NothingCompared:
 		return "Nothing could be compared: " + cmp.Or(because, "the two sides have no measured case in common") + "."
 	}
@@ -106,7 +106,7 @@ func (c comparison) method() Term {
 	for _, change := range c.Changes {
 		most = max(most, change.New.Rounds)
 	}
-	return Term{"Method", "the two took turns in each of " + counted(most, "round") + ", and their ratios are judged"}
+	return Term{"Method", "the two took turns, and the ratios of up to " + counted(most, "round") + " are judged"}
 }
 
 func allowance(a diff.Allowance) string {

@@ -128,7 +128,7 @@ func (m *comparer) takeTurn(ctx context.Context, device, round int) error {
 		m.done++
 		p, goesOn, err := t.measure(ctx, p)
 		if err != nil {
-			return fmt.Errorf("%s (%s): %w", list.device.Name, list.device.API, err)
+			return cmp.Or(context.Cause(ctx), fmt.Errorf("%s (%s): %w", list.device.Name, list.device.API, err))
 		}
 		if goesOn {
 			kept = append(kept, p)

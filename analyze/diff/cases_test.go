@@ -34,6 +34,10 @@ func TestWaysOfRunning(t *testing.T) {
 	plain := trial{}.timed(onCPU, 1000).timed(trip(""), 1000)
 	mapped := plain.timed(trip("memory=mapped"), 200)
 	paced := func(params string, ns float64) trial { return mapped.timed(trip(params), ns) }
+	small := func(params string, ns float64) trial { // a size that does not decide
+		at := func(params string) sample.Case { return edited(trip(params), func(c *sample.Case) { c.Size = 10 }) }
+		return mapped.timed(at(""), 100).timed(at(params), ns)
+	}
 	for name, c := range map[string]struct {
 		before, after trial
 		want          string
@@ -43,6 +47,8 @@ func TestWaysOfRunning(t *testing.T) {
 		"the same way, slower":               {mapped, plain.timed(trip("memory=mapped"), 220), "failed [{slower 1}]", 3},
 		"scouting chose a close one":         {mapped, plain.timed(trip("chunks=4 memory=pinned"), 230), "passed []", 3},
 		"the best is far slower":             {mapped, plain.timed(trip("memory=pinned"), 300), "failed [{slower 1}]", 3},
+		"scouting missed at a small size":    {small("memory=mapped", 20), small("memory=pinned", 40), "passed []", 5},
+		"the same way, slower there":         {small("memory=mapped", 20), small("memory=mapped", 40), "failed [{slower 1}]", 5},
 		"plain was as good":                  {plain.timed(trip("wait=poll"), 960), plain, "passed []", 3},
 		"only plain is slower":               {mapped, trial{}.timed(onCPU, 1000).timed(trip(""), 1200).timed(trip("memory=pinned"), 200), "failed [{slower 1}]", 3},
 		"a file from before there were ways": {plain, paced("fps=30 memory=mapped", 400), "passed []", 3},

@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
 
@@ -18,8 +19,15 @@ func isGPUCase(s *analyze.Series) bool {
 
 // mayGate leaves out the device's clock on a transfer, where it sees a part of the work that differs
 // from process to process, and on a paced case, where it follows the GPU's idle clock.
+// Two different ways gate only at the deciding size, since scouting is briefer at the others, and may miss the best.
 func (d *Result) mayGate(c Change) bool {
-	return isGPUCase(c.New) && (c.Clock == analyze.HostClock || !d.transfers(c) && c.New.FPS == 0)
+	return isGPUCase(c.New) && (c.Clock == analyze.HostClock || !d.transfers(c) && c.New.FPS == 0) &&
+		(c.Old.Way == c.New.Way || d.Old.decidesAt(c.Old))
+}
+
+// decidesAt reports whether a series has the deciding size of its workload.
+func (s *Side) decidesAt(series *analyze.Series) bool {
+	return slices.ContainsFunc(s.Kernels, func(k *verdict.Kernel) bool { return k.Workload == series.Workload && k.Size == series.Size })
 }
 
 func (d *Result) transfers(c Change) bool {

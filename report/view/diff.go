@@ -151,7 +151,7 @@ func (c comparison) otherChanges() Section {
 		s.Blocks = append(s.Blocks, c.losses())
 	}
 	s.Blocks = append(s.Blocks, Block{Title: "Decisions that moved", Table: c.moveTable().folded()},
-		Block{Title: "Other timings", Lead: "CPU baselines, mixed runs, sections, and transfers by the device's clock. They help to explain a change, but are too noisy or too partial to judge by.",
+		Block{Title: "Other timings", Lead: "CPU baselines, mixed runs, sections, transfers by the device's clock, and two different ways at a size that does not decide. They help to explain a change, but are too noisy or too partial to judge by.",
 			Table: c.changeTable(analyze.Filter(c.Changes, func(change diff.Change) bool { return !change.Gates })).folded()})
 	return s
 }

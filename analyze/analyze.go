@@ -38,6 +38,7 @@ func Measure(set sample.Set) *Result {
 	r.Arithmetic = arithmeticOf(r.Curves, r.Facts)
 	r.Trees = treesOf(r.Series)
 	r.Floors = floorsOf(r.Curves)
+	r.Searches = r.Facts.searches()
 
 	for _, problem := range set.Warnings {
 		r.Warnings = append(r.Warnings, Warning{Kind: WarnInput, Problem: problem})

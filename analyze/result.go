@@ -29,6 +29,7 @@ type Result struct {
 	Bandwidths []*Bandwidth
 	Arithmetic []*Arithmetic
 	Trees      []*Tree
+	Searches   []*Search
 	Failures   []Failure
 	Skips      []Skip
 	Warnings   []Warning // about the input as a whole; each series has its own

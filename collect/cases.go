@@ -46,7 +46,7 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 			l.skip(sample.Case{Workload: w.Name}, "it has no source for "+string(device.API))
 			continue
 		}
-		combinations, err := sweep(w, r.config.Params)
+		combinations, err := r.combinations(w, device)
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +118,7 @@ func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params
 		t.Case, t.decides = t.plain, size == deciding
 		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || config.Sustain > 0)
 		t.DefaultOnly = !config.namesSizes() && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
-		t.Optional = t.DefaultOnly
+		t.Optional, t.MayNotCompile = t.DefaultOnly, w.FromFile && w.Params != nil
 		t.Save = config.SaveDir != "" && size == deciding && variant.Name != sample.Mixed && hasFirstValues(w, params, config.Params)
 		if l.seen[t.Case] {
 			continue

@@ -8,6 +8,7 @@ import (
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/gpu"
+	"vkperf/kernels"
 )
 
 // An Attempt is one kernel that a GPU was asked to compile and bind.
@@ -67,7 +68,9 @@ func (r *Run) attemptOn(ctx context.Context, list *caseList, keyOf func(sample.C
 		trial := *t
 		trial.CompileOnly = true
 		outcome, err := compiler.do(ctx, &trial)
-		if outcome.CompileError != "" {
+		if outcome.CompileError != "" && r.otherParamsCompile(ctx, compiler, trial) {
+			outcome.Skipped = "it does not compile: " + gpu.CompileError{Log: outcome.CompileError}.Brief()
+		} else if outcome.CompileError != "" {
 			return attempts, fmt.Errorf("%s on %s (%s): %s", t.Workload, list.device.Name, list.device.API, outcome.CompileError)
 		}
 		attempt := Attempt{Workload: t.Workload, Params: t.Params, Device: list.device, Skipped: outcome.Skipped}
@@ -85,4 +88,15 @@ func (r *Run) attemptOn(ctx context.Context, list *caseList, keyOf func(sample.C
 		}
 	}
 	return attempts, nil
+}
+
+// otherParamsCompile tells a combination that a source refuses, as with #error, from a mistake in the source.
+func (r *Run) otherParamsCompile(ctx context.Context, compiler *remote, t task) bool {
+	for _, params := range spaceOf(t.workload, r.config.Params).Spread(kernels.CompileAttempts) {
+		t.Params = sample.Params(params).String()
+		if outcome, err := compiler.ask(ctx, protocol.Request{Measure: &t.Task}, 0); err == nil && outcome.CompileError == "" && outcome.Skipped == "" {
+			return true
+		}
+	}
+	return false
 }

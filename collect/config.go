@@ -5,6 +5,7 @@
 package collect
 
 import (
+	"cmp"
 	"time"
 
 	"vkperf/collect/protocol"
@@ -16,6 +17,8 @@ const (
 	DefaultRounds  = 7
 	QuickRounds    = 3
 	DefaultSeed    = 1
+	DefaultSearch  = time.Minute
+	QuickSearch    = 5 * time.Second
 	DefaultTimeout = time.Minute
 )
 
@@ -32,7 +35,15 @@ type Config struct {
 	Cores      int                 // that the program can spare; all when zero
 	Rounds     int
 	DryRun     bool          // the run is for Run.DryRun
+	Search     time.Duration // for all of the run's searches together
 	Timeout    time.Duration // how long a child may make no progress
 
 	Label, Version, Command string
+}
+
+func (c Config) searchTime() time.Duration {
+	if c.Quick {
+		return cmp.Or(c.Search, QuickSearch)
+	}
+	return cmp.Or(c.Search, DefaultSearch)
 }

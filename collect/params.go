@@ -24,6 +24,9 @@ func checkParams(given map[string][]string, workloads []*kernels.Workload) error
 		for _, p := range w.Params {
 			names = append(names, p.Name)
 		}
+		if err := checkConstraints(w, given); err != nil {
+			return err
+		}
 		for _, p := range paramsOf(w) {
 			if err := checkValues(w, p, given[p.Name], workloads); err != nil {
 				return err
@@ -75,36 +78,6 @@ func takes(p kernels.Param, value string) bool { return p.Open || slices.Contain
 // takenValues lists the given values that a param takes.
 func takenValues(p kernels.Param, given map[string][]string) []string {
 	return slices.DeleteFunc(slices.Clone(given[p.Name]), func(value string) bool { return !takes(p, value) })
-}
-
-// sweep gives every combination of a workload's params, and of the harness's params that are given.
-func sweep(w *kernels.Workload, given map[string][]string) ([]sample.Params, error) {
-	var names []string
-	var values [][]string
-	for _, p := range w.Params {
-		names = append(names, p.Name)
-		switch taken := takenValues(p, given); {
-		case len(taken) > 0:
-			values = append(values, taken)
-		case p.Swept:
-			values = append(values, p.Values)
-		default:
-			values = append(values, p.Values[:1])
-		}
-	}
-	for _, p := range protocol.HarnessParams {
-		if given[p.Name] != nil {
-			names, values = append(names, p.Name), append(values, given[p.Name])
-		}
-	}
-	var combinations []sample.Params
-	for params := range kernels.Combinations(names, values) {
-		if len(combinations) == maxCases {
-			return nil, errTooManyCases
-		}
-		combinations = append(combinations, params)
-	}
-	return combinations, nil
 }
 
 // hasFirstValues reports whether a case has the first value of each of a workload's own params.

@@ -30,6 +30,9 @@ func (c *coordinator) rounds(ctx context.Context) error {
 	if err := c.results.writeFacts(c.run.openingFacts(c.started)...); err != nil {
 		return err
 	}
+	if err := c.searchAll(ctx); err != nil {
+		return err
+	}
 	for _, list := range c.run.lists {
 		for _, fact := range list.skipped {
 			if err := c.results.skip(fact.Case, fact.Value, false); err != nil {

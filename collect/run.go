@@ -24,6 +24,7 @@ type Run struct {
 	buildDir  string
 	cores     int         // that the program can spare
 	lists     []*caseList // the CPU's is last
+	finalists []finalist
 }
 
 // Prepare finds every mistake that can be found before measuring. Close the Run afterwards.
@@ -127,6 +128,7 @@ type Sinks struct {
 	// Notice gets what the user should hear at once: failures, skips, drivers' own words.
 	Notice func(text string)
 	// Progress is called before each case, with the cases done and still expected in all.
+	// A search is round 0, and counts its combinations.
 	Progress func(round int, device gpu.Info, done, total int)
 }
 

@@ -4,8 +4,10 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // An API names a back end.
@@ -34,14 +36,15 @@ const (
 
 // Info describes a device.
 type Info struct {
-	API        API
-	Ordinal    int // the device's place in its back end's list
-	Name       string
-	Vendor     string
-	Driver     string
-	APIVersion string
-	Type       Type
-	PCIAddress string // such as 0000:01:00.0; empty when unknown
+	API          API
+	Ordinal      int // the device's place in its back end's list
+	Name         string
+	Vendor       string
+	Driver       string
+	APIVersion   string
+	Type         Type
+	Architecture string // such as sm_90, where Driver.Compile can compile for it; otherwise empty
+	PCIAddress   string // such as 0000:01:00.0; empty when unknown
 
 	TimerResolutionNs float64 // 0 when the device has no timer
 	TimerNote         string  // why some or all of the driver's times are left out; usually empty
@@ -77,12 +80,14 @@ type Limits struct {
 	GroupsMayWait bool
 }
 
-// A Driver is one API's way to its devices. Both functions load the API's
+// A Driver is one API's way to its devices. Its functions load the API's
 // libraries, which may crash or hang, so callers keep them in a child process.
 type Driver struct {
 	API  API
 	List func() ([]Info, error) // the error says what to install
 	Open func(ordinal int) (Device, error)
+	// Compile makes a Source's Binary without opening the device, which must have an Architecture.
+	Compile func(device Info, source Source) (*Binary, error)
 }
 
 // A Device runs plans. Close it after everything that it made.
@@ -128,6 +133,16 @@ type CompileError struct {
 }
 
 func (e CompileError) Error() string { return e.Name + " does not compile:\n" + e.Log }
+
+// Brief is the compiler's first error, on one line.
+func (e CompileError) Brief() string {
+	const longest = 300
+	line := strings.TrimSpace(cmp.Or(errorLine.FindString(e.Log), e.Log))
+	line, _, _ = strings.Cut(line, "\n")
+	return strings.ToValidUTF8(line[:min(len(line), longest)], "")
+}
+
+var errorLine = regexp.MustCompile(`(?im)^.*\berror\b.*$`)
 
 // OutOfMemory is the UnsupportedError of an allocation that the driver refused.
 func OutOfMemory(bytes uint64) error {

@@ -28,6 +28,28 @@ type Source struct {
 	Group     [3]uint32 // invocations along each axis; SPIR-V must declare the same
 	Constants []Constant
 	Ballots   bool // it needs full subgroups of the device's BallotWidth
+
+	Binary *Binary // when set, it is loaded, and Code is not compiled
+}
+
+// A Binary is machine code for one Architecture.
+type Binary struct {
+	Code []byte
+	// Linked gives the names in Code of the entry point and the variables, by their names in C++.
+	Linked map[string]string
+}
+
+// Variables lists those that the host looks up in a source's code.
+func (s Source) Variables() (names []string) {
+	for _, symbol := range s.Symbols {
+		names = append(names, symbol.Name)
+	}
+	for _, slot := range s.Slots {
+		if slot.Kind == abi.Symbol {
+			names = append(names, slot.Name)
+		}
+	}
+	return names
 }
 
 // A Constant is specialisation constant ID on Vulkan, and the macro Name elsewhere.

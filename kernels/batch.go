@@ -9,7 +9,7 @@ type Batch struct {
 	Buffers []Buffer
 
 	// Plan gives the GPU's steps. buffers parallels Buffers; compile caches its
-	// kernels and owns them.
+	// kernels and owns them. A kernel file's takes nil buffers too, so as only to compile.
 	Plan func(buffers []gpu.Buffer, compile Compiler) (gpu.Plan, error)
 	// Untimed leaves the device's timers out, where they would add to the very
 	// cost that is measured.

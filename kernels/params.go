@@ -12,6 +12,9 @@ type Param struct {
 	Open   bool     // other values are accepted too, and Batch judges them
 	Swept  bool     // the default sweep takes every value
 	OnCPU  bool     // it changes the CPU version's work
+
+	SameAnswer bool   // no value of it changes the input or the right answer
+	ConstantID string // of the specialisation constant that a kernel file makes of it; empty for none
 }
 
 // Combinations yields every choice of one value for each name, in a map of its
@@ -43,4 +46,15 @@ func (w *Workload) DefaultParams() map[string]string {
 		params[p.Name] = p.Values[0]
 	}
 	return params
+}
+
+// AnswerParams keeps those of a case's params that may change its input or its right answer. Those at their first values are left out.
+func (w *Workload) AnswerParams(params map[string]string) map[string]string {
+	kept := map[string]string{}
+	for _, p := range w.Params {
+		if value, set := params[p.Name]; set && value != p.Values[0] && !p.SameAnswer {
+			kept[p.Name] = value
+		}
+	}
+	return kept
 }

@@ -29,8 +29,9 @@ type Workload struct {
 	// Arithmetic says that it measures the peak rate of operations, and is no kernel to be judged.
 	Arithmetic bool
 
-	Params   []Param
-	Variants []Variant // on a GPU; resident and roundtrip when empty
+	Params      []Param
+	Constraints []Constraint // the params' first values meet them
+	Variants    []Variant    // on a GPU; resident and roundtrip when empty
 
 	Sizes     []uint64 // the default sweep, ascending
 	Essential uint64   // the default sweep keeps sizes up to this one, however slow they are

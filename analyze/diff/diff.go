@@ -119,6 +119,7 @@ func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 		d.Options.Threshold = DefaultThreshold
 	}
 	d.pairSeries()
+	d.pairWinners()
 	d.judgeChanges()
 	d.findFailures()
 	d.Lost = d.losses()

@@ -98,7 +98,7 @@ func gatingOf(series []*analyze.Series) []*analyze.Series {
 
 // isLost excuses the end of a default sweep, which moves from run to run, unless a frame or --batch asks for that size.
 func (d *Result) isLost(u Unpaired) bool {
-	if u.Series == nil || u.Reason == itFailed {
+	if u.Series == nil || u.Reason == itFailed || u.Reason == notAFinalist {
 		return false
 	}
 	return !strings.HasPrefix(u.Reason, itWasSkipped+sample.SkippedPastSweep) || slices.ContainsFunc(d.Old.Kernels, func(k *verdict.Kernel) bool {

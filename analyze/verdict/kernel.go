@@ -53,6 +53,7 @@ type Kernel struct {
 	BandwidthShare float64           // of the device's peak bandwidth
 	Roofline       *Roofline         // nil where it was not timed resident
 	Best           bool              // no other params on its device earn a stronger recommendation, or the same with more speed
+	Tuning         *Tuning           // the search that it won, or nil
 	Rivals         []*Kernel         // of a headline: the best params on each device and API of its machine, its own too
 	Warnings       []analyze.Warning // its own; its decisions add those of their series
 

@@ -32,7 +32,7 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 	var best []*Kernel
 	for _, rivals := range analyze.GroupBy(kernels, func(k *Kernel) key { return key{k.Backend, k.Device, taskOf(k)} }) {
 		speed := speedAmong(rivals)
-		slices.SortStableFunc(rivals, func(a, b *Kernel) int { return cmp.Or(standing(a, b), cmp.Compare(speed(b).Value, speed(a).Value)) })
+		sortRivals(rivals)
 		winner := rivals[0]
 		winner.Best, best = true, append(best, winner)
 		if len(rivals) > 1 {
@@ -48,6 +48,21 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 		return cmp.Or(analyze.FalseFirst(!a.Headline.Margin.Known(), !b.Headline.Margin.Known()), cmp.Compare(a.Workload, b.Workload))
 	})
 	return sweeps, headlines
+}
+
+// sortRivals puts the best params first. Where transfers or pacing hide the difference between kernels in their noise, the faster kernel wins.
+func sortRivals(rivals []*Kernel) {
+	const level = 1.02
+	speed := speedAmong(rivals)
+	slices.SortStableFunc(rivals, func(a, b *Kernel) int { return cmp.Or(standing(a, b), cmp.Compare(speed(b).Value, speed(a).Value)) })
+	fastest, tied := rivals[0], 1
+	for _, k := range rivals[1:] {
+		if lead := speed(fastest).Over(speed(k)); standing(fastest, k) != 0 || !(lead.Lo <= 1 || lead.Value < level) {
+			break
+		}
+		tied++
+	}
+	slices.SortStableFunc(rivals[:tied], func(a, b *Kernel) int { return cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value) })
 }
 
 // bestDevice takes the fastest of the kernels with the strongest advice. Among

@@ -28,6 +28,8 @@ type Result struct {
 	Sweeps    []*Sweep
 	Budgets   []*Budget
 
+	Tunings []*Tuning // one for each search
+
 	// Warnings are those of the measurements, and those about options and rows that went unused.
 	Warnings []analyze.Warning
 
@@ -65,6 +67,7 @@ func Judge(measured *analyze.Result, options Options) *Result {
 		m.Budgets = r.budgets(m, rows, groups)
 		r.Sweeps, r.Headlines, r.Budgets = append(r.Sweeps, sweeps...), append(r.Headlines, m.Headlines...), append(r.Budgets, m.Budgets...)
 	}
+	r.Tunings = r.tunings()
 	r.evidence = evidenceOf(r.Headlines)
 	r.Warnings = slices.Concat(measured.Warnings, r.optionWarnings(), r.unusedWarnings(rows))
 	return r

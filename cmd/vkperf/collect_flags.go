@@ -52,7 +52,9 @@ func collectFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "quick", Usage: "3 short rounds, fewer sizes, and no pacing", DisableDefaultText: true},
 		&cli.StringSliceFlag{Name: "sizes", Aliases: []string{"blocks"}, Usage: "batch `SIZES`: 32400, 1K,64K, 1K..1M, 128..4096+128 or 1280x720",
 			DefaultText: "each workload's sweep"},
-		&cli.StringSliceFlag{Name: "param", Usage: "sweep a param, as `KEY=V1,V2`"},
+		&cli.StringSliceFlag{Name: "param", Usage: "measure these values of a param, as `KEY=V1,V2`"},
+		&cli.StringFlag{Name: "search", Usage: "the `TIME` for finding a kernel file's best params, where they make over 8 combinations",
+			DefaultText: "60s, or 5s with --quick"},
 		&cli.StringFlag{Name: "frame", Usage: "the frame that is paced and judged, as `WIDTHxHEIGHT`", DefaultText: verdict.ReferenceFrame.String()},
 		&cli.StringFlag{Name: "fps", Usage: "frames a second: a `RATE` such as 60, 29.97 or 30000/1001", DefaultText: strconv.Itoa(verdict.DefaultFPS)},
 		&cli.StringFlag{Name: "cores", Usage: "the `N` cores that your program can spare", DefaultText: "all"},
@@ -100,6 +102,7 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 		parseFlag(c, "iters", countFrom(1, 10_000_000), &config.Iters),
 		parseFlag(c, "warmup", countFrom(0, 10_000_000), &config.Warmup),
 		parseFlag(c, "seed", parseSeed, &config.Seed),
+		parseFlag(c, "search", parseDuration, &config.Search),
 		parseFlag(c, "sustain", parseDuration, &config.Sustain),
 		parseFlag(c, "max-dispatch", parseDuration, &config.MaxDispatch),
 		parseFlag(c, "max-memory", kernels.ParseSize, &config.MaxMemory))

@@ -45,6 +45,11 @@ func deviceName(d gpu.Info) string {
 
 // update estimates the time left from the last whole round, since cases differ widely.
 func (p *progress) update(round int, device gpu.Info, done, total int) {
+	if round == 0 {
+		p.began = time.Now()
+		p.draw("searching, "+string(device.API), done, total)
+		return
+	}
 	newRound := round != p.round
 	if newRound {
 		if p.round > 0 {
@@ -63,13 +68,17 @@ func (p *progress) update(round int, device gpu.Info, done, total int) {
 	if round > p.rounds {
 		name, left = fmt.Sprintf("round %d, as the answer is still open", round), ""
 	}
-	switch {
-	case p.bar != nil:
-		p.bar.ChangeMax(total)
-		p.bar.Describe(fmt.Sprintf("%s, %s%s", name, device.API, left))
-		_ = p.bar.Set(done)
-	case newRound && p.rounds > 1:
+	p.draw(fmt.Sprintf("%s, %s%s", name, device.API, left), done, total)
+	if p.bar == nil && newRound && p.rounds > 1 {
 		say(p.out, "%s%s", name, left)
+	}
+}
+
+func (p *progress) draw(title string, done, total int) {
+	if p.bar != nil {
+		p.bar.ChangeMax(total)
+		p.bar.Describe(title)
+		_ = p.bar.Set(done)
 	}
 }
 

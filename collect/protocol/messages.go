@@ -55,6 +55,8 @@ type Job struct {
 	Passed    []verify.Pass // in any child
 	FullSpeed timing.FullSpeed
 
+	CompilesAhead bool // the child only compiles its tasks' kernels, for another that times them
+
 	Old *OldRun // in a comparison, where the fields above are the new kernel's
 }
 
@@ -71,11 +73,12 @@ type Task struct {
 	Way         Way
 	FPS         float64 // paces it; 0 for back to back
 
-	Deciding    bool          // verdicts rest on this size, so it gets more samples
-	DefaultOnly bool          // only a default sweep asked for this size
-	Optional    bool          // and that sweep may still end before it
-	Admitted    bool          // an earlier task found that it fits
-	Growth      timing.Growth // of the case's series, so far
+	Deciding      bool          // verdicts rest on this size, so it gets more samples
+	DefaultOnly   bool          // only a default sweep asked for this size
+	Optional      bool          // and that sweep may still end before it
+	Admitted      bool          // an earlier task found that it fits
+	MayNotCompile bool          // other params do, so a compiler's refusal only skips it
+	Growth        timing.Growth // of the case's series, so far
 
 	// At most one of these is set, for less than a measurement.
 	Save        bool // its outputs go to Settings.SaveDir even if they are right
@@ -83,6 +86,13 @@ type Task struct {
 	AdmitOnly   bool
 	CheckOnly   bool // it is admitted and checked thoroughly
 	Trial       *Trial
+	Race        *Race
+}
+
+// A Race asks for a Task's time with other params, for a search. It gives no samples.
+type Race struct {
+	Params []string // each takes its turn, and has its time in Outcome.TrialNs
+	BestNs float64  // as in a Trial
 }
 
 // A Trial asks for a Task's time in several ways of submitting it, for scouting. It gives no samples.
@@ -106,7 +116,7 @@ type Outcome struct {
 	Set      sample.Set
 	TrialNs  []float64 // for each of a Trial's Submits; infinite for one that the device lacks
 
-	CompileError string // the compiler's words, for a Task that is CompileOnly
+	CompileError string // the compiler's words, for a Task that is CompileOnly or MayNotCompile
 
 	// What the child has learnt, for the tasks and children after it.
 	Passed    []verify.Pass

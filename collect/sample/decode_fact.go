@@ -12,9 +12,10 @@ import (
 // numericFacts hold numbers, which spreadsheets respell like any other.
 // Those of countFacts have no fraction, so 32,400 is never 32.4.
 var (
-	countFacts   = []string{FactUnitsPerFrame, FactCores, FactMaxGroupSize, FactSharedBytes}
+	countFacts   = []string{FactUnitsPerFrame, FactCores, FactMaxGroupSize, FactSharedBytes, FactSearchCombinations, FactSearchAllowed, FactTrialNs}
 	numericFacts = append([]string{
 		FactFormat, FactTimerResolution, FactHostResolution, FactTemperature, FactClock, FactMemoryClock, FactBytesPerUnit, FactOperations, FactFPS, FactCPUTime, FactSustained,
+		FactSearchSeconds,
 	}, countFacts...)
 )
 

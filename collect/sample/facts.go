@@ -86,6 +86,28 @@ const (
 	FactTimedBy    = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise
 )
 
+// Search stands in the column variant of a search's facts, so that they hold for no case that was measured.
+const Search = "search"
+
+// Facts of a search. Their params are those that it left fixed.
+const (
+	FactSearchCombinations = "search_combinations" // of the params' values
+	FactSearchAllowed      = "search_allowed"      // of those, by the constraints
+	FactSearchSeconds      = "search_s"
+	FactSearchFirst        = "search_first"        // the params that it began with
+	FactSearchParams       = "search_params"       // their names in the kernel file's order, between spaces
+	FactSearchConstants    = "search_constant_ids" // NAME=ID of those that are specialisation constants, between spaces
+)
+
+// Facts of a combination that a search has tried. All but the first give the reason, and void its time.
+const (
+	FactTrialNs          = "trial_ns" // a brief time, resident
+	FactTrialNotCompiled = "trial_not_compiled"
+	FactTrialUnfit       = "trial_unfit"
+	FactTrialCrashed     = "trial_crashed"
+	FactTrialWrong       = "trial_wrong"
+)
+
 // Values of facts.
 const (
 	TypeDiscrete   = "discrete"

@@ -54,8 +54,13 @@ func (d *differences) compare(offset uint64, got []byte) {
 	if bytes.Equal(want, got) {
 		return
 	}
+	near, passes := d.countNear(want, got)
 	d.Lock()
 	defer d.Unlock()
+	if passes {
+		d.near += near
+		return
+	}
 	unitBytes := cmp.Or(d.UnitBytes, uint64(d.ElementBytes))
 	lastUnit, shown := uint64(math.MaxUint64), 0
 	for at := 0; at < len(got); at += d.ElementBytes {
@@ -81,6 +86,23 @@ func (d *differences) compare(offset uint64, got []byte) {
 			d.examples = append(d.examples, example{offset + uint64(at), bytes.Clone(want[at:end]), bytes.Clone(got[at:end])})
 		}
 	}
+}
+
+// countNear goes through a range up to its first wrong value. It needs no lock, so all cores can share an output that passes.
+func (d *differences) countNear(want, got []byte) (near uint64, passes bool) {
+	if d.Near == nil || len(got)%d.ElementBytes != 0 {
+		return 0, false
+	}
+	for at := 0; at < len(got); at += d.ElementBytes {
+		switch a, b := want[at:][:d.ElementBytes], got[at:][:d.ElementBytes]; {
+		case bytes.Equal(a, b):
+		case d.Near(a, b):
+			near++
+		default:
+			return 0, false
+		}
+	}
+	return near, true
 }
 
 // tally reports whether an element is wrong, and counts its bytes if so.

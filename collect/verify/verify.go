@@ -45,7 +45,7 @@ type Verifier struct {
 
 	passed    map[Digest]Pass
 	fresh     []Pass
-	differing map[string]float64 // the largest Pass.Differing in this process, by identity
+	differing map[string]float64 // the largest Pass.Differing in this process, by kernelOf
 }
 
 // New returns a Verifier that accepts the outputs which passed in other processes of the run.
@@ -67,7 +67,7 @@ func (v *Verifier) TakeFresh() []Pass {
 // Differing is the largest share of values that were not identical to the
 // reference's, in any output of a request that Outputs has passed.
 func (v *Verifier) Differing(w *kernels.Workload, request kernels.Request) float64 {
-	return v.differing[identity(w, request)]
+	return v.differing[kernelOf(w, request)]
 }
 
 // Possible reports whether a batch has outputs, and a right answer for each.
@@ -96,7 +96,7 @@ func (v *Verifier) Outputs(w *kernels.Workload, request kernels.Request, data *r
 		if !known {
 			v.remember(pass)
 		}
-		key := identity(w, request)
+		key := kernelOf(w, request)
 		v.differing[key] = max(v.differing[key], pass.Differing)
 	}
 	return nil
@@ -151,13 +151,13 @@ func unpadded(declared kernels.Buffer, offset uint64, data []byte) []byte {
 // identity is all that decides a case's right answer; its nonce stands for the run. Params at
 // their defaults are left out. The CPU, which has only some of the params, so shares the GPUs' digests.
 func identity(w *kernels.Workload, request kernels.Request) string {
-	params := sample.Params{}
-	for _, p := range w.Params {
-		if value, set := request.Params[p.Name]; set && value != p.Values[0] {
-			params[p.Name] = value
-		}
-	}
+	params := sample.Params(w.AnswerParams(request.Params))
 	return fmt.Sprintf("%q %d %q %d %d", w.Name, request.Size, params, request.Seed, request.Nonce)
+}
+
+// kernelOf tells apart the kernels that share a right answer.
+func kernelOf(w *kernels.Workload, request kernels.Request) string {
+	return identity(w, request) + sample.Params(request.Params).String()
 }
 
 func digestOf(identity string, declared kernels.Buffer, buffer gpu.Buffer) (Digest, error) {

@@ -30,14 +30,18 @@ func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
 	if err := w.fitsMemory(specs, t.Optional); err != nil {
 		return t.Growth, err
 	}
-	probe := specs[0]
+	return w.rampUp(t, specs[0], w.probe)
+}
+
+// rampUp times ever larger sizes of a part, until it can tell whether the task's own would run for too long.
+func (w *worker) rampUp(t protocol.Task, probe partSpec, timeOf func(partSpec) (time.Duration, error)) (timing.Growth, error) {
 	probe.route.Chunks = 0 // small sizes cannot be split, and a chunk is no longer than the whole
 	for growth := t.Growth; ; {
 		probe.request.Size = probe.workload.SizeFrom(growth.Next(t.Size, max(probe.workload.Granule, 1)))
 		if err := w.fitsTime(t, probe, growth); err != nil || probe.request.Size == t.Size {
 			return growth, err
 		}
-		took, err := w.probe(probe)
+		took, err := timeOf(probe)
 		if err != nil {
 			return growth, err
 		}

@@ -23,6 +23,8 @@ type device struct {
 	info      gpu.Info // as the parent describes it
 	watch     timing.Stopwatch
 	compiled  map[kernelKey]*compiledKernel
+	buildDir  string
+	round     int32
 	evictor   *gpuPart // made on first use
 	spinner   *spinner // likewise
 	known     timing.FullSpeed
@@ -41,7 +43,7 @@ func openDevice(job protocol.Job, watch timing.Stopwatch) (*device, error) {
 		return nil, errors.Join(fmt.Errorf("the device is gone: %s has taken its place", info.Name), opened.Close())
 	}
 	return &device{
-		Device: opened, info: job.Device, watch: watch, known: job.FullSpeed, loadedAt: clock.Now(),
+		Device: opened, info: job.Device, watch: watch, known: job.FullSpeed, loadedAt: clock.Now(), buildDir: job.BuildDir, round: job.Round,
 		compiled: map[kernelKey]*compiledKernel{}, hostCosts: map[gpu.Memory]route.HostCost{},
 	}, nil
 }
@@ -86,16 +88,26 @@ func (d *device) compile(source gpu.Source) (*compiledKernel, error) {
 	rest := source
 	rest.Code = ""
 	key := kernelKey{source.Code, fmt.Sprint(rest)}
-	if d.compiled[key] == nil {
-		begin := clock.Now()
-		kernel, err := d.NewKernel(source)
+	if d.compiled[key] != nil {
+		return d.compiled[key], nil
+	}
+	k := &compiledKernel{}
+	if d.info.Architecture != "" {
+		code, err := machineCodeOf(source, d.info, d.buildDir)
 		if err != nil {
 			return nil, err
 		}
-		host.Progress.Add(1)
-		d.compiled[key] = &compiledKernel{kernel: kernel, took: clock.Now() - begin}
+		// It was compiled once, so only one round can show how long that took.
+		source.Binary, k.took, k.reported = code.Binary, code.Took, d.round > 1
 	}
-	return d.compiled[key], nil
+	begin := clock.Now()
+	kernel, err := d.NewKernel(source)
+	if err != nil {
+		return nil, err
+	}
+	host.Progress.Add(1)
+	k.kernel, k.took, d.compiled[key] = kernel, k.took+clock.Now()-begin, k
+	return k, nil
 }
 
 // startUpCosts gives what a process pays once for a part's kernels, to the first

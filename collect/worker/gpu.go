@@ -29,11 +29,16 @@ type gpuPart struct {
 	untimed  *gpuExecutor     // has none of the device's timers
 }
 
-func (d *device) newPart(spec partSpec) (_ *gpuPart, err error) {
+func (d *device) newPart(spec partSpec) (*gpuPart, error) {
 	placed, err := spec.route.PlaceBeside(spec.beside, spec.workload, spec.request, d.Device)
 	if err != nil {
 		return nil, err
 	}
+	return d.partOn(placed, spec)
+}
+
+// partOn makes a part of data that has been placed, and takes that over.
+func (d *device) partOn(placed *route.Data, spec partSpec) (_ *gpuPart, err error) {
 	p := &gpuPart{partSpec: spec, placed: placed, device: d, cleanup: gpu.Cleanup{placed.Close}}
 	defer p.cleanup.CloseIf(&err)
 	p.plan, err = placed.Plan(func(source gpu.Source) (gpu.Kernel, error) {

@@ -22,6 +22,7 @@ type worker struct {
 	references *referenceRunner
 	device     *device // nil on the CPU
 	old        *worker // has the old kernel of a comparison, on the same device
+	bench      *bench  // nil until a search needs it
 	sampled    bool    // a case has been timed in this process
 
 	checked map[checkKey]error // what each thorough check found
@@ -31,7 +32,7 @@ type worker struct {
 func open(job protocol.Job) (*worker, error) {
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), job.Cores) + 1) // spinning threads leave room for the goroutines that talk to the parent
 	w, err := newWorker(job)
-	if err == nil && !protocol.IsCPU(job.Device) {
+	if err == nil && !protocol.IsCPU(job.Device) && (!job.CompilesAhead || job.Device.Architecture == "") {
 		w.device, err = openDevice(job, w.watch)
 	}
 	if err == nil && job.Old != nil {
@@ -58,8 +59,13 @@ func newWorker(job protocol.Job) (*worker, error) {
 // do sorts a task's end into skipped, wrong, measured, or an error. Only a case
 // that passed both checks returns samples.
 func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
-	if t.CompileOnly {
+	switch {
+	case w.job.CompilesAhead:
+		return w.compileAhead(t), nil
+	case t.CompileOnly:
 		return w.compileOnly(t)
+	case t.Race != nil:
+		return w.race(t)
 	}
 	growth, err := w.admit(t)
 	if err == nil && !t.AdmitOnly {
@@ -83,11 +89,19 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 // conclude moves into a task's outcome the errors after which the process can go on.
 func conclude(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
 	host.ReleaseMemory()
+	return settle(t, o, err)
+}
+
+// settle is conclude for a task whose memory stays in use.
+func settle(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
 	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
 		o.Skipped, err = unsupported.Error(), nil
 	}
 	if mismatch, is := errors.AsType[verify.Mismatch](err); is {
 		o.Mismatch, err = mismatch.Error(), nil
+	}
+	if refusal, is := errors.AsType[gpu.CompileError](err); is && t.MayNotCompile {
+		o.CompileError, o.Skipped, err = refusal.Brief(), "it does not compile: "+refusal.Brief(), nil
 	}
 	if errors.Is(err, errOneCoreOnly) {
 		o.Omitted, err = true, nil

@@ -6,35 +6,44 @@ import (
 	"slices"
 
 	"vkperf/gpu"
-	"vkperf/gpu/abi"
 	"vkperf/gpu/cuda/cu"
 	"vkperf/gpu/native"
 )
 
-// A Binary is machine code for one device.
-type Binary struct {
-	Code []byte
-	// Linked gives the names in Code of the entry point and the variables, by their names in C++.
-	Linked map[string]string
+// compile implements gpu.Driver's Compile.
+func (b backend) compile(device gpu.Info, source gpu.Source) (*gpu.Binary, error) {
+	rtc, err := b.compiler()
+	if err != nil {
+		return nil, err
+	}
+	options := b.IncludeOptions()
+	if device.Architecture != "" {
+		options = slices.Insert(options, 0, "--gpu-architecture="+device.Architecture)
+	}
+	binary, err := Compile(rtc, source, options...)
+	if err != nil {
+		return nil, source.BlameSharedMemory(err, device.Limits)
+	}
+	return &binary, nil
 }
 
 // Compile turns a source into machine code. It needs no device.
-func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ Binary, err error) {
+func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ gpu.Binary, err error) {
 	var program cu.Handle
 	if err := rtc.CreateProgram(&program, source.Code, source.Name, 0, nil, nil); err != nil {
-		return Binary{}, err
+		return gpu.Binary{}, err
 	}
 	defer func() { err = errors.Join(err, rtc.DestroyProgram(&program)) }()
-	names := namesIn(source)
+	names := append([]string{source.Entry}, source.Variables()...)
 	for _, name := range names {
 		if err := rtc.AddNameExpression(program, "&"+name); err != nil { // this also instantiates a template
-			return Binary{}, err
+			return gpu.Binary{}, err
 		}
 	}
 	options := slices.Concat(target, source.Defines(), source.Options)
 	if err := rtc.CompileProgram(program, int32(len(options)), native.CStrings(options)); err != nil {
 		log, logErr := product(program, rtc.GetProgramLogSize, rtc.GetProgramLog)
-		return Binary{}, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)
+		return gpu.Binary{}, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)
 	}
 	linked := map[string]string{}
 	for _, name := range names {
@@ -43,21 +52,7 @@ func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ Binary, e
 		linked[name] = cmp.Or(native.GoStringAt(lowered), name)
 	}
 	code, err := product(program, rtc.GetCodeSize, rtc.GetCode)
-	return Binary{code, linked}, err
-}
-
-// namesIn lists what the host looks up in a source's code.
-func namesIn(source gpu.Source) []string {
-	names := []string{source.Entry}
-	for _, symbol := range source.Symbols {
-		names = append(names, symbol.Name)
-	}
-	for _, slot := range source.Slots {
-		if slot.Kind == abi.Symbol {
-			names = append(names, slot.Name)
-		}
-	}
-	return names
+	return gpu.Binary{Code: code, Linked: linked}, err
 }
 
 func product(program cu.Handle, getSize func(cu.Handle, *uintptr) error, get func(cu.Handle, *byte) error) ([]byte, error) {

@@ -2,7 +2,6 @@ package cuda
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -38,8 +37,8 @@ func describedHIP(t *testing.T, properties string) *device {
 func TestHIPNamesItsArchitectureAndKnowsAnAPU(t *testing.T) {
 	for architecture, want := range map[string]gpu.Type{"gfx90a:sramecc+:xnack-": gpu.Discrete, "gfx1100": gpu.Discrete, "gfx90c:xnack-": gpu.Integrated, "gfx1103": gpu.Integrated} {
 		d := describedHIP(t, "gfx1\x00\xff\xfe\n\x80"+architecture+"\x00")
-		if d.info.Type != want || !slices.Equal(d.target, []string{"--gpu-architecture=" + architecture}) {
-			t.Errorf("%s is %s, and compiled with %q", architecture, d.info.Type, d.target)
+		if d.info.Type != want || d.info.Architecture != architecture {
+			t.Errorf("%s is %s, and compiled for %q", architecture, d.info.Type, d.info.Architecture)
 		}
 	}
 }
@@ -75,7 +74,7 @@ func TestCompilersFindCPlusPlusNamesAndBlameSharedMemory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, name := range namesIn(source) {
+		for _, name := range append(source.Variables(), source.Entry) {
 			if linked := binary.Linked[name]; linked == "" || !strings.Contains(string(binary.Code), linked+"\x00") {
 				t.Errorf("%s: the code has no %q for %s", c.option, linked, name)
 			}

@@ -13,12 +13,10 @@ type device struct {
 	backend
 	gpu.Cleanup
 	cu            *cu.Runtime
-	rtc           *cu.Compiler // loaded on first use
 	id            int32
 	info          gpu.Info
-	target        []string // the compiler's options for this device
-	optInShared   uint32   // the shared memory that a kernel may ask for; 0 on HIP
-	sharesManaged bool     // the host may touch managed memory while a kernel runs
+	optInShared   uint32 // the shared memory that a kernel may ask for; 0 on HIP
+	sharesManaged bool   // the host may touch managed memory while a kernel runs
 
 	stream      cu.Handle
 	sideStreams []cu.Handle // for an Overlap; made on first use

@@ -26,19 +26,15 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 	if err := source.Fits(d.info.Limits); err != nil {
 		return nil, err
 	}
-	if d.rtc == nil {
-		d.rtc, err = d.compiler()
+	if source.Binary == nil {
+		source.Binary, err = d.compile(d.info, source)
 		if err != nil {
 			return nil, err
 		}
 	}
-	binary, err := Compile(d.rtc, source, slices.Concat(d.target, d.IncludeOptions())...)
-	if err != nil {
-		return nil, source.BlameSharedMemory(err, d.info.Limits)
-	}
 	k := &kernel{source: source, slots: source.Layout(d.api), variables: map[string]*buffer{}}
 	defer k.CloseIf(&err)
-	if err := d.load(k, binary); err != nil {
+	if err := d.load(k, *source.Binary); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Name, err)
 	}
 	var shared, threads int32
@@ -55,7 +51,7 @@ func (d *device) NewKernel(source gpu.Source) (_ gpu.Kernel, err error) {
 }
 
 // load puts the code on the device, finds the kernel and its variables, and sets those that are set once.
-func (d *device) load(k *kernel, binary Binary) error {
+func (d *device) load(k *kernel, binary gpu.Binary) error {
 	var module cu.Handle
 	if err := d.cu.ModuleLoadData(&module, &binary.Code[0]); err != nil {
 		return err
@@ -64,7 +60,7 @@ func (d *device) load(k *kernel, binary Binary) error {
 	if err := d.cu.ModuleGetFunction(&k.function, module, binary.Linked[k.source.Entry]); err != nil {
 		return fmt.Errorf("%s is no __global__ function: %w", k.source.Entry, err)
 	}
-	for _, name := range namesIn(k.source)[1:] {
+	for _, name := range k.source.Variables() {
 		var address cu.Pointer
 		var size uintptr
 		if err := d.cu.ModuleGetGlobal(&address, &size, module, binary.Linked[name]); err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
 	"vkperf/gpu"
 	"vkperf/gpu/cuda/cu"
@@ -19,6 +20,7 @@ type backend struct {
 	api                                      gpu.API
 	vendor, kernelModule                     string
 	installRuntime, installCompiler, whyNone string
+	compiler                                 func() (*cu.Compiler, error) // loads it once
 }
 
 // CUDA and HIP are the two APIs' ways to their devices.
@@ -37,7 +39,10 @@ var (
 	}.driver()
 )
 
-func (b backend) driver() gpu.Driver { return gpu.Driver{API: b.api, List: b.list, Open: b.open} }
+func (b backend) driver() gpu.Driver {
+	b.compiler = sync.OnceValues(b.loadCompiler)
+	return gpu.Driver{API: b.api, List: b.list, Open: b.open, Compile: b.compile}
+}
 
 // start loads the runtime, and counts its devices, of which there is at least one.
 func (b backend) start() (*cu.Runtime, int, error) {
@@ -78,7 +83,7 @@ func (b backend) list() ([]gpu.Info, error) {
 	return infos, nil
 }
 
-func (b backend) compiler() (*cu.Compiler, error) {
+func (b backend) loadCompiler() (*cu.Compiler, error) {
 	compiler, err := b.LoadCompiler()
 	if err != nil {
 		return nil, gpu.NoDevice(err, !errors.Is(err, native.ErrNotInstalled), b.installCompiler)
@@ -128,15 +133,13 @@ func (d *device) describe(ordinal int) error {
 		d.info.APIVersion = fmt.Sprintf("%d.%d", version/1000, version%1000/10)
 		d.info.BallotWidth, d.info.GroupsMayWait = d.info.SubgroupSize, true
 		d.optInShared = attribute(d.MaxSharedMemoryPerBlockOptin)
-		d.target = []string{fmt.Sprintf("--gpu-architecture=sm_%d%d", attribute(d.ComputeCapabilityMajor), attribute(d.ComputeCapabilityMinor))}
+		d.info.Architecture = fmt.Sprintf("sm_%d%d", attribute(d.ComputeCapabilityMajor), attribute(d.ComputeCapabilityMinor))
 	} else {
 		d.info.APIVersion = fmt.Sprintf("%d.%d", version/10_000_000, version/100_000%100)
 		// Left to find the architecture itself, hiprtc 5.7 to 6.2 needs a library that only the development package has.
-		if architecture := d.cu.AMDArchitecture(d.id); architecture != "" {
-			d.target = []string{"--gpu-architecture=" + architecture}
-			if gpu.IsAMDAPU(architecture) {
-				d.info.Type = gpu.Integrated
-			}
+		d.info.Architecture = d.cu.AMDArchitecture(d.id)
+		if gpu.IsAMDAPU(d.info.Architecture) {
+			d.info.Type = gpu.Integrated
 		}
 	}
 	// The API knows only its own version, which many releases of the driver share. Linux knows the release.

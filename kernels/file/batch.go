@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"vkperf/gpu"
@@ -42,6 +41,9 @@ func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 func (k *kernel) ofCase(err error) error {
 	if over, ok := errors.AsType[tooLarge](err); ok {
 		return gpu.Unsupported("%s %v", filepath.Base(k.KernelFile), over)
+	}
+	if refusal, ok := errors.AsType[gpu.CompileError](err); ok {
+		return refusal
 	}
 	if _, ok := errors.AsType[*mistake](err); ok {
 		return kernels.Mistake(filepath.Base(k.KernelFile) + " " + err.Error())
@@ -91,7 +93,7 @@ func (k *kernel) newJob(request kernels.Request) (*job, error) {
 		switch text, given := request.Params[p.text]; {
 		case given && p.numeric && !isNumber(text):
 			return nil, fmt.Errorf("%s is %q: it must be a number", p.text, text)
-		case given && !regexp.MustCompile(paramTextPattern).MatchString(text):
+		case given && !paramText().MatchString(text):
 			return nil, fmt.Errorf("%s cannot be %q", p.text, text)
 		}
 	}

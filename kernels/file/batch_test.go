@@ -205,8 +205,8 @@ func TestParamsReachEachAPI(t *testing.T) {
 			t.Setenv("PATH", tools)
 			w := mustLoad(t, path)
 			equal(t, "params", w.Params, []kernels.Param{
-				{Name: "ADD", Values: []string{"1", "2"}, Swept: true, Open: true},
-				{Name: "WG", Values: []string{"4"}, Swept: true, Open: true},
+				{Name: "ADD", Values: []string{"1", "2"}, Swept: true, Open: true, SameAnswer: true},
+				{Name: "WG", Values: []string{"4"}, Swept: true, Open: true, SameAnswer: true, ConstantID: "5"},
 				{Name: "STEP", Values: []string{"3"}, Swept: true, Open: true, OnCPU: true},
 			})
 			source := func(api gpu.API, params map[string]string) gpu.Source {

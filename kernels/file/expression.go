@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -85,6 +86,9 @@ func (e *expression) compile(node ast.Expr, known []string) (term, error) {
 		}
 		e.uses = append(e.uses, node.Name)
 		return func(v variables) *big.Rat {
+			if whole, err := strconv.ParseInt(v[node.Name], 10, 64); err == nil { // far quicker, for a million combinations
+				return new(big.Rat).SetInt64(whole)
+			}
 			x, _ := new(big.Rat).SetString(v[node.Name]) // only numbers are known
 			return x
 		}, nil

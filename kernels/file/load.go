@@ -188,8 +188,8 @@ func (k *kernel) workload() *kernels.Workload {
 		BytesPerUnit: cmp.Or(k.bytesPerUnit, k.traffic(largest)), UnitsPerFrame: k.unitsPerFrame, Group: k.group,
 		OperationsPerUnit: k.operations, OperationType: k.operationType,
 		Essential: k.frameUnits(), Granule: k.granule,
-		Libraries: append(slices.Clone(k.library.shared), k.library.built),
-		Hash:      k.hash, Batch: k.batch,
+		Libraries:   append(slices.Clone(k.library.shared), k.library.built),
+		Constraints: k.constraints, Hash: k.hash, Batch: k.batch,
 	}
 	for _, size := range k.sizes {
 		w.Sizes = append(w.Sizes, size.n)
@@ -212,7 +212,12 @@ func (k *kernel) workload() *kernels.Workload {
 	}
 	seenByC := k.seenByC()
 	for _, p := range k.params {
-		w.Params = append(w.Params, kernels.Param{Name: p.text, Values: p.values, Open: true, Swept: true, OnCPU: uses(seenByC, p.text)})
+		declared := kernels.Param{Name: p.text, Values: p.values, Open: true, Swept: true, OnCPU: uses(seenByC, p.text)}
+		declared.SameAnswer = !declared.OnCPU && (k.referenceKernel == nil || defaults(k.referenceKernel.params)[p.text] == "")
+		if p.specialised {
+			declared.ConstantID = fmt.Sprint(p.constantID)
+		}
+		w.Params = append(w.Params, declared)
 	}
 	return w
 }

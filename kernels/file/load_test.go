@@ -204,7 +204,7 @@ func TestWorkloadOfTheStarter(t *testing.T) {
 	}
 	equal(t, "bytes a unit", w.BytesPerUnit, 192)
 	equal(t, "baseline", w.Baseline, &kernels.Baseline{Name: "average_fast"})
-	equal(t, "params", w.Params, []kernels.Param{{Name: "WG", Values: []string{"64", "256"}, Open: true, Swept: true}})
+	equal(t, "params", w.Params, []kernels.Param{{Name: "WG", Values: []string{"64", "256"}, Open: true, Swept: true, SameAnswer: true, ConstantID: "0"}})
 }
 
 func TestDefaults(t *testing.T) {

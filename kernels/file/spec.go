@@ -13,13 +13,12 @@ const format = 2
 
 // Limits on a kernel file, far above real use.
 const (
-	maxFileBytes    = 64 << 10
-	maxCombinations = 256 // of the params' values
-	maxBuffers      = 256
-	maxPushWords    = 1024
-	maxValueBytes   = 1 << 20 // of one argument
-	maxSizes        = 4096
-	maxSize         = 1 << 40 // in units, and a buffer's in bytes
+	maxFileBytes  = 64 << 10
+	maxBuffers    = 256
+	maxPushWords  = 1024
+	maxValueBytes = 1 << 20 // of one argument
+	maxSizes      = 4096
+	maxSize       = 1 << 40 // in units, and a buffer's in bytes
 )
 
 var (
@@ -29,7 +28,7 @@ var (
 		"defines", "include", "options", "glsl_version", "vulkan_version",
 	}
 	topKeys = slices.Concat([]string{"format", "name", "unit", "units_per_frame", "group", "sizes", "granule", "bytes_per_unit", "operations_per_unit", "operation_type"},
-		passKeys, []string{"params", "buffer", "image", "pass", "cpu", "reference"})
+		passKeys, []string{"params", constraintsKey, "buffer", "image", "pass", "cpu", "reference"})
 )
 
 // A spec is what a kernel file says, before any other file has been looked at.
@@ -44,7 +43,8 @@ type spec struct {
 	// byName binds buffers by the shader's names. Otherwise they go in the file's order.
 	byName bool
 
-	params        []param
+	params        []param // their first values meet the constraints
+	constraints   []kernels.Constraint
 	buffers       []buffer // images too
 	passes        []pass
 	cpu           cpuSpec
@@ -93,6 +93,8 @@ func parse(text []byte) (*spec, error) {
 		r.fail(root.get("name"), "name %q has a space: use - in its place", s.name)
 	}
 	s.params = r.params(root.get("params"))
+	constraints, constraintsLine := r.constraints(root, s.params)
+	s.constraints = constraints
 	s.buffers = r.buffers(root, s.byName)
 	s.passes = r.passes(s, root)
 	s.cpu = r.cpu(s, root)
@@ -105,6 +107,11 @@ func parse(text []byte) (*spec, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	first := s.space().Spread(1)
+	if first == nil {
+		return nil, mistakeAt(constraintsLine, "the constraints rule out every combination of the params: a combination is measured only if all of them are true")
+	}
+	s.beginWith(first[0])
 	return s, s.checkAnswers()
 }
 

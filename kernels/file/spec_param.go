@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
@@ -30,10 +31,13 @@ func (r *reader) params(table *value) (params []param) {
 	}
 	combinations := 1
 	for _, v := range table.items {
+		if isConstraints(v) {
+			continue
+		}
 		p := r.param(v)
 		combinations *= len(p.values)
-		if combinations > maxCombinations {
-			r.fail(v, "the params make more than %d combinations: sweep fewer values at once", maxCombinations)
+		if combinations > kernels.MaxCombinations {
+			r.fail(v, "the params make more than %d combinations, before any constraints: list fewer values", kernels.MaxCombinations)
 		}
 		if p.specialised && slices.ContainsFunc(params, func(q param) bool { return q.specialised && q.constantID == p.constantID }) {
 			r.fail(v, "two params have constant_id %d: give each its own", p.constantID)
@@ -65,7 +69,7 @@ func (r *reader) param(v *value) param {
 	}
 	for _, item := range values.list() {
 		text := r.macroText(item)
-		if !regexp.MustCompile(paramTextPattern).MatchString(text) {
+		if !paramText().MatchString(text) {
 			r.fail(item, "%s cannot be %q: a param's value is 1 to 64 letters, digits and _ . + - * / ( ) < > : (for other text, name a macro from defines)", v.key, text)
 		}
 		p.numeric = p.numeric && isNumber(text)
@@ -85,12 +89,15 @@ func (r *reader) param(v *value) param {
 // misplacedKeys are the keys that no param has ever been allowed to have as its name.
 var misplacedKeys = strings.Fields("format name unit units_per_frame group sizes granule bytes_per_unit vulkan opencl cuda hip entry workgroup grid push params buffer pass cpu")
 
-// paramTextPattern leaves out what separates params in the sample file and in --param.
-const paramTextPattern = `^[\w(+.-][\w.+*/()<>:-]{0,63}$`
+var (
+	// paramText leaves out what separates params in the sample file and in --param.
+	paramText  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w(+.-][\w.+*/()<>:-]{0,63}$`) })
+	numberText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^-?(0|[1-9]\d{0,19})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`)
+	})
+)
 
-func isNumber(text string) bool {
-	return regexp.MustCompile(`^-?(0|[1-9]\d{0,19})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`).MatchString(text)
-}
+func isNumber(text string) bool { return numberText().MatchString(text) }
 
 // macroText reads the text of a macro. Whole numbers become decimal, and true and false 1 and 0.
 func (r *reader) macroText(v *value) string {
@@ -116,15 +123,31 @@ func defaults(params []param) variables {
 	return values
 }
 
-// combinations lists every choice of the params' values, the defaults first.
-func combinations(params []param) (list []variables) {
-	var names []string
-	var values [][]string
-	for _, p := range params {
-		names, values = append(names, p.text), append(values, p.values)
+// space has every choice of the params' values.
+func (s *spec) space() kernels.Space {
+	space := kernels.Space{Constraints: s.constraints}
+	for _, p := range s.params {
+		space.Params = append(space.Params, kernels.Param{Name: p.text, Values: p.values})
 	}
-	for chosen := range kernels.Combinations(names, values) {
-		list = append(list, chosen)
+	return space
+}
+
+// beginWith makes a combination's values the first.
+func (s *spec) beginWith(first variables) {
+	for i, p := range s.params {
+		others := slices.DeleteFunc(slices.Clone(p.values), func(value string) bool { return value == first[p.text] })
+		s.params[i].values = append([]string{first[p.text]}, others...)
+	}
+}
+
+// inFull lists the allowed combinations where they are few, and otherwise only
+// the first. A mistake that any other meets is for the search to record.
+func (s *spec) inFull() (list []variables) {
+	for _, params := range s.space().Spread(kernels.FewCombinations + 1) {
+		list = append(list, params)
+	}
+	if len(list) > kernels.FewCombinations {
+		return list[:1]
 	}
 	return list
 }

@@ -8,6 +8,7 @@ import (
 
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
+	"vkperf/kernels"
 )
 
 // A survey is what the sources say of a kernel file, found by binding each pass on each API.
@@ -19,28 +20,61 @@ type survey struct {
 	noCompiler error
 }
 
-// survey finds every mistake that binding can. Only Vulkan's sources are tried with all the params' values.
+// survey finds the mistakes that binding can. Only Vulkan's sources are tried with more than the params' first values.
 func (k *kernel) survey() (survey, error) {
 	s := survey{uses: map[gpu.API][]use{}, types: map[*given]*abi.Type{}}
 	for _, api := range apis {
-		all := []variables{defaults(k.params)}
+		var err error
 		if api == gpu.Vulkan {
-			all = combinations(k.params)
+			err = k.surveyVulkan(&s)
+		} else {
+			err = k.surveyOne(&s, api, defaults(k.params))
 		}
-		for _, params := range all {
-			for i := range k.sources[api] {
-				b, err := k.bind(api, i, k.smallest().with(params), nil)
-				if _, blind := errors.AsType[blindMistake](err); err != nil && !blind {
-					if !lacksCompiler(err) || len(k.sources) == 1 {
-						return s, err
-					}
-					s.noCompiler = err
-				}
-				s.add(api, b)
-			}
+		switch {
+		case lacksCompiler(err) && len(k.sources) > 1:
+			s.noCompiler = err
+		case err != nil:
+			return s, err
 		}
 	}
 	return s, nil
+}
+
+// surveyVulkan binds a few combinations that compile, and makes the first of them the first of all.
+func (k *kernel) surveyVulkan(s *survey) error {
+	var firstErr error
+	bound, inFull := 0, len(k.inFull())
+	for i, params := range k.space().Spread(kernels.CompileAttempts) {
+		err := k.surveyOne(s, gpu.Vulkan, params)
+		firstErr = cmp.Or(firstErr, err)
+		switch _, refused := errors.AsType[gpu.CompileError](err); {
+		case err != nil && !refused && i < inFull:
+			return err
+		case err != nil:
+			continue
+		case bound == 0:
+			k.beginWith(params)
+		}
+		bound++
+		if bound == kernels.FewCombinations {
+			break
+		}
+	}
+	if bound == 0 {
+		return firstErr
+	}
+	return nil
+}
+
+func (k *kernel) surveyOne(s *survey, api gpu.API, params variables) error {
+	for i := range k.sources[api] {
+		b, err := k.bind(api, i, k.smallest().with(params), nil)
+		if _, blind := errors.AsType[blindMistake](err); err != nil && !blind {
+			return err
+		}
+		s.add(api, b)
+	}
+	return nil
 }
 
 func (s *survey) add(api gpu.API, b binding) {

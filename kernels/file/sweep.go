@@ -41,7 +41,7 @@ func (s sizing) smallest() extent {
 
 // sweep returns the file's sizes, or chooses some, and tries the expressions on them.
 func (s *spec) sweep() ([]extent, error) {
-	all := combinations(s.params)
+	all := s.inFull()
 	sizes := s.listed
 	if len(sizes) == 0 {
 		sizes = s.defaultSizes(all[0])

@@ -38,6 +38,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		Paced           []jsonPaced          `json:"paced"`
 		Recommendations []jsonRecommendation `json:"recommendations"`
 		Budgets         []jsonBudget         `json:"budgets"`
+		Searches        []jsonSearch         `json:"searches"`
 		Failures        []jsonFailure        `json:"failures"`
 		Skipped         []jsonSkip           `json:"skipped"`
 		Warnings        []string             `json:"warnings"`
@@ -47,7 +48,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		each(r.Bandwidths, bandwidthJSON), each(r.Arithmetic, arithmeticJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(routes, routeJSON), each(r.Paced, pacedJSON),
 		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
-		each(r.Budgets, budgetJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
+		each(r.Budgets, budgetJSON), each(r.Tunings, searchJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
 		view.WarningTexts(r),
 	})
 }

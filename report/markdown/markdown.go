@@ -52,6 +52,13 @@ func block(b view.Block) []string {
 		parts = append(parts, lines(" · ", p.Caption), table(p.Table))
 	}
 	parts = append(parts, terms("- ", b.Terms))
+	var code []string
+	for _, line := range b.Code {
+		code = append(code, "    "+sample.Printable(line))
+	}
+	if code != nil {
+		parts = append(parts, "<!-- -->", strings.Join(code, "\n")) // the comment ends any list, which would take the lines for its own
+	}
 	for _, command := range b.Commands {
 		parts = append(parts, "    "+sample.Printable(command))
 	}

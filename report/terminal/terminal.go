@@ -107,6 +107,11 @@ func (p *printer) block(b view.Block) {
 		p.put(Paragraph(indent, plot.YTitle+": "+strings.Join(lineTexts(plot.Caption), " ")) + Table(plot.Table, indent+indent))
 	}
 	p.terms(b.Terms)
+	var code strings.Builder
+	for _, line := range b.Code {
+		code.WriteString(indent + oneLine(line) + "\n")
+	}
+	p.put(code.String())
 	for _, command := range b.Commands {
 		p.put(indent + oneLine(command) + "\n") // whole, so that it can be pasted
 	}

@@ -85,7 +85,7 @@ func (r report) audit(j judged) []Term {
 		source += ", interpolated"
 	}
 	terms := []Term{{"Batch", j.sizes.name(k.Size) + " (" + source + ")"}, {"Baseline", cmp.Or(baseline, "the CPU")}}
-	if i := slices.IndexFunc(r.Sweeps, func(s *verdict.Sweep) bool { return s.Kernels[0] == k }); i >= 0 {
+	if i := slices.IndexFunc(r.Sweeps, func(s *verdict.Sweep) bool { return s.Kernels[0] == k }); i >= 0 && k.Tuning == nil {
 		terms = append(terms, Term{"Params", paramsName(k.Params) + ", the best of " + formatCount(uint64(len(r.Sweeps[i].Kernels)))})
 	}
 	if limit := limitOf(k.Roofline); limit != "" {

@@ -99,6 +99,9 @@ func (c comparison) changeHeading(change diff.Change) Cell {
 	if change.Old.Way != change.New.Way {
 		name.Lines[0].Aside = "the best way of each: " + wayName(change.Old.Way) + " → " + wayName(change.New.Way)
 	}
+	if change.Old.OwnParams != change.New.OwnParams {
+		name.Lines[0].Aside = "the winner of each search; the old one had " + change.Old.OwnParams
+	}
 	device, clock := &name.Lines[1], string(change.Clock)+" clock"
 	device.Text, device.Short = join(between, device.Text, clock), join(", ", device.Short, clock)
 	return name

@@ -53,6 +53,7 @@ type Block struct {
 	Legend      []Line
 	Plots       []*Plot
 	Terms       []Term
+	Code        []string // the lines of a text to paste
 	Commands    []string
 	After       string // small print
 	FoldTitle   string
@@ -99,7 +100,7 @@ type Alert struct {
 }
 
 func (b Block) isEmpty() bool {
-	return b.Table == nil && len(b.Alerts)+len(b.Verdicts)+len(b.Plots)+len(b.Terms)+len(b.Commands)+len(b.Folded) == 0
+	return b.Table == nil && len(b.Alerts)+len(b.Verdicts)+len(b.Plots)+len(b.Terms)+len(b.Code)+len(b.Commands)+len(b.Folded) == 0
 }
 
 // onPage returns a block that a terminal shows only when asked for everything.

@@ -10,7 +10,7 @@ import (
 
 // remarks are a verdict's sentences after the first, the gravest first.
 func (j judged) remarks() []string {
-	return distinct([]string{j.doubtSentence(), j.runSentence(), j.plainSentence(), j.pacingSentence(),
+	return distinct([]string{j.doubtSentence(), j.runSentence(), j.searchSentence(), j.plainSentence(), j.pacingSentence(),
 		j.marginSentence(), j.deadlineSentence(), j.repaySentence(), j.headroomSentence()})
 }
 

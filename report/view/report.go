@@ -28,7 +28,8 @@ func Report(result *verdict.Result, title string, detail Detail) Document {
 		from  Detail
 		build func() Section
 	}{
-		{Verdicts, r.answer}, {Evidence, r.floors}, {Evidence, r.batches}, {Evidence, r.routes}, {Evidence, r.ratios}, {Evidence, r.frame},
+		{Verdicts, r.answer}, {Verdicts, r.search},
+		{Evidence, r.floors}, {Evidence, r.batches}, {Evidence, r.routes}, {Evidence, r.ratios}, {Evidence, r.frame},
 		{Evidence, r.mixed}, {Evidence, r.bandwidth}, {Evidence, r.limits}, {Evidence, r.sections}, {Evidence, r.sweeps}, {Page, r.drift},
 		{Everything, r.everySeries}, {Evidence, r.setup}, {Page, method},
 	} {

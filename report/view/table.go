@@ -51,6 +51,7 @@ type Cell struct {
 	Lines []Line
 	Marks []Mark
 	Sort  string // the figure by which it sorts, if it has one
+	Heat  int    // in a heat map, the strength of its colour in percent
 	Depth int    // in a tree
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"vkperf/gpu"
 )
 
 // A language is one that becomes SPIR-V.
@@ -94,15 +97,22 @@ func (s *Source) compile(entry, defines string) ([]byte, error) {
 			return err
 		}
 		if err := s.folder.Run(c.program, s.arguments(c, cmp.Or(entry, "main"), input, output)...); err != nil {
-			return fmt.Errorf("%s does not compile:\n%s", s.Name, strings.ReplaceAll(err.Error(), input, filepath.Base(s.Name)))
+			return os.WriteFile(output, []byte(refusal+strings.ReplaceAll(err.Error(), input, filepath.Base(s.Name))), 0o600)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(path)
+	code, err := os.ReadFile(path)
+	if log, refused := bytes.CutPrefix(code, []byte(refusal)); refused {
+		return nil, gpu.CompileError{Name: s.Name, Log: string(log)}
+	}
+	return code, err
 }
+
+// refusal begins a compiler's log where it is kept in place of SPIR-V, so that a failure too is met only once a run.
+const refusal = "refused\n"
 
 func (s *Source) arguments(c compiler, entry, input, output string) (arguments []string) {
 	fill := strings.NewReplacer("{version}", cmp.Or(s.VulkanVersion, "1.1"), "{entry}", entry, "{in}", input, "{out}", output)

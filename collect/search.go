@@ -1,0 +1,199 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"vkperf/collect/protocol"
+	"vkperf/collect/sample"
+	"vkperf/collect/strategy"
+	"vkperf/kernels"
+)
+
+// A search scouts one group of a workload's params on one GPU, so that only a few finalists
+// go through the rounds. Its times are written as facts, to show the space, and no verdict rests on them.
+type search struct {
+	of       *coordinator
+	list     *caseList
+	workload *kernels.Workload
+	group    group
+
+	strategy *strategy.Strategy
+	worker   *remote // times the candidates
+	model    task    // of the first values, resident, at the size that is searched
+	trials   []trial // in the order in which they were made
+	longest  time.Duration
+}
+
+// searchAll shares the time for searching among the groups and GPUs that need it, and lists the finalists' cases.
+func (c *coordinator) searchAll(ctx context.Context) error {
+	searches, err := c.searches()
+	if searches == nil {
+		return err
+	}
+	end := time.Now().Add(c.run.config.searchTime())
+	for i, s := range searches {
+		err := s.run(ctx, time.Until(end)/time.Duration(len(searches)-i))
+		if _, lost := errors.AsType[openError](err); err != nil && !lost || ctx.Err() != nil { // the first round tells of a lost device
+			return cmp.Or(context.Cause(ctx), err)
+		}
+	}
+	for i, list := range c.run.lists {
+		c.run.lists[i], err = c.run.listCases(list.device)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *coordinator) searches() (all []*search, _ error) {
+	for _, w := range c.run.workloads.Measured {
+		groups, err := groupsOf(w, c.run.config.Params)
+		if err != nil {
+			return nil, err
+		}
+		for _, g := range groups {
+			if _, searched := g.few(); !searched {
+				continue
+			}
+			for _, list := range c.run.gpuLists() {
+				if w.Hash(list.device.API) != "" {
+					all = append(all, &search{of: c, list: list, workload: w, group: g})
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+// run tries candidates for most of a length of time, and then chooses the finalists.
+func (s *search) run(ctx context.Context, length time.Duration) error {
+	began := time.Now()
+	s.strategy, s.worker = strategy.New(s.group.Space, s.of.run.config.Seed), s.of.newRemote(s.list, 1)
+	defer s.worker.stop()
+	s.of.results.sinks.Notice(fmt.Sprintf("searching %d combinations of %s, for up to %v", s.strategy.Allowed(), s.name(), max(length, 0).Round(100*time.Millisecond)))
+	first := s.strategy.Next(1)[0]
+	if err := s.chooseSize(ctx, s.group.At(first)); err != nil {
+		return err
+	}
+	finals := length / 8
+	err := s.scout(ctx, first, began.Add(length-finals))
+	if err == nil {
+		err = s.chooseFinalists(ctx, finals)
+	}
+	if s.trials == nil {
+		return err
+	}
+	return cmp.Or(err, s.report(time.Since(began)))
+}
+
+func (s *search) name() string {
+	return s.of.results.describe(s.list.locate(sample.Case{Workload: s.workload.Name, Params: s.group.fixed.String()}))
+}
+
+// chooseSize takes the deciding size, or where the first values do not get that far, the last size that they reach.
+func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
+	size := s.of.run.config.decidingSize(s.workload)
+	onCPU := s.of.newRemote(s.of.run.cpuList(), 1)
+	defer onCPU.stop()
+	for _, side := range []struct {
+		list    *caseList
+		worker  *remote
+		variant string
+	}{{s.of.run.cpuList(), onCPU, sample.OneCore}, {s.list, s.worker, sample.Resident}} {
+		var reached uint64
+		for _, t := range side.list.tasks {
+			if t.workload != s.workload || t.Variant != side.variant || t.Case != t.plain || t.Size > size || t.Size <= reached || !s.isOf(t, first) {
+				continue
+			}
+			if t.Optional {
+				admission := *t
+				admission.AdmitOnly = true
+				outcome, err := side.worker.do(ctx, &admission)
+				if endsRound(ctx, err) {
+					return err
+				}
+				if err != nil || outcome.Skipped != "" && !strings.HasPrefix(outcome.Skipped, sample.SkippedPastSweep) { // other values may do better
+					reached = 0
+					break
+				}
+				if outcome.Skipped != "" {
+					break
+				}
+			}
+			reached = t.Size
+		}
+		size = cmp.Or(reached, size)
+	}
+	s.model = task{workload: s.workload, plain: s.list.locate(sample.Case{Workload: s.workload.Name, Variant: sample.Resident, Size: size})}
+	s.model.MayNotCompile = true
+	if batch, err := s.workload.Batch(kernels.Request{Variant: sample.Resident, Size: size, Params: first}); err == nil {
+		s.model.hostBytes = batch.HostBytes
+	}
+	return nil
+}
+
+// isOf reports whether a task has a combination's values, as far as it has its params.
+func (s *search) isOf(t *task, params sample.Params) bool {
+	has := sample.ParseParams(t.Params)
+	return !slices.ContainsFunc(s.workload.Params, func(p kernels.Param) bool { return cmp.Or(has[p.Name], params[p.Name]) != params[p.Name] })
+}
+
+// taskOf returns the task of a combination, by its number.
+func (s *search) taskOf(number int) *task {
+	t := s.model
+	t.plain.Params = sample.Params(s.group.At(number)).String()
+	t.Case = t.plain
+	return &t
+}
+
+// scout tries the first values, and then batches of candidates until the end: all cores compile one, and then it is timed.
+func (s *search) scout(ctx context.Context, first int, end time.Time) error {
+	compilers := s.of.newCompilers(s.list)
+	defer compilers.stop()
+	inTime, cancel := context.WithDeadline(ctx, end)
+	defer cancel()
+	if err := s.try(ctx, first, protocol.Outcome{}); err != nil {
+		return err
+	}
+	var waiting []int
+	began, compiling := time.Now(), time.Duration(0)
+	for len(waiting)+s.strategy.Left() > 0 && inTime.Err() == nil {
+		spent, compilingShare := time.Since(began), 0.5
+		if compiling > 0 {
+			compilingShare = compiling.Seconds() / spent.Seconds()
+		}
+		waiting = append(waiting, s.strategy.Next(max(s.batchSize(len(compilers), spent, time.Until(end))-len(waiting), 0))...)
+		tasks := make([]*task, len(waiting))
+		for i, number := range waiting {
+			tasks[i] = s.taskOf(number)
+		}
+		start := time.Now()
+		outcomes := compilers.compile(inTime, tasks, start.Add(time.Duration(compilingShare*float64(time.Until(end)))))
+		compiling += time.Since(start)
+		for i := 0; i < len(outcomes) && inTime.Err() == nil; i++ {
+			if err := s.try(ctx, waiting[i], outcomes[i]); err != nil {
+				return err
+			}
+		}
+		waiting = waiting[len(outcomes):]
+	}
+	return context.Cause(ctx)
+}
+
+// batchSize weighs two costs. Cores stand idle while a batch's last candidates compile, and
+// the strategy learns nothing within a batch. It need not learn where all that is left fits in the time.
+func (s *search) batchSize(compilers int, spent, left time.Duration) int {
+	const largest = 1024
+	tried := len(s.trials) - 1
+	if tried > 0 && spent/time.Duration(tried)*time.Duration(s.strategy.Left()) < left {
+		return largest
+	}
+	return min(max(2*compilers, 4, tried/8), largest)
+}

@@ -2,11 +2,8 @@ package verdict
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
@@ -41,22 +38,12 @@ func (o Options) DeadlineNs() float64 { return 1e9 / o.FPS }
 func (o Options) withDefaults(measured *analyze.Result) Options {
 	for _, run := range slices.Backward(measured.Runs) {
 		scope := sample.Case{Run: run.ID}
-		if frame, err := ParseFrame(measured.Facts.Value(scope, sample.FactFrame)); err == nil {
+		var frame Frame
+		if _, err := fmt.Sscanf(measured.Facts.Value(scope, sample.FactFrame), "%dx%d", &frame.Width, &frame.Height); err == nil && min(frame.Width, frame.Height) > 0 {
 			o.Frame = cmp.Or(o.Frame, frame)
 		}
 		o.FPS = cmp.Or(o.FPS, stats.OrElse(measured.Facts.Positive(scope, sample.FactFPS), 0))
 	}
 	o.Frame, o.FPS = cmp.Or(o.Frame, ReferenceFrame), cmp.Or(o.FPS, DefaultFPS)
 	return o
-}
-
-// ParseFrame reads a size such as 1920x1080.
-func ParseFrame(text string) (Frame, error) {
-	widthText, heightText, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x", " ", "").Replace(text), "x")
-	width, widthErr := strconv.ParseUint(widthText, 10, 20)
-	height, heightErr := strconv.ParseUint(heightText, 10, 20)
-	if widthErr != nil || heightErr != nil || width*height == 0 {
-		return Frame{}, errors.New("want a width and a height of 1 to 1048575 pixels, such as 1920x1080")
-	}
-	return Frame{Width: int(width), Height: int(height)}, nil
 }

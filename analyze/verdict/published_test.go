@@ -69,3 +69,31 @@ func TestRealH100Runs(t *testing.T) {
 		}
 	}
 }
+
+// The file is two runs as the first release wrote them. The figures are those that it gave.
+func TestARealFormat1FileOpensWholeAndKeepsItsVerdicts(t *testing.T) {
+	r := Analyze(analyzetest.Read(t, "../testdata/h100-format1.csv.gz"), Options{})
+	samples := 0
+	for _, s := range r.Series {
+		samples += s.Samples
+	}
+	if len(r.Series) != 932 || samples != 82312 || len(r.Kernels) != 4 || len(r.Warnings) > 0 {
+		t.Fatalf("%d series, %d samples, %d kernels, and the warnings %v", len(r.Series), samples, len(r.Kernels), r.Warnings)
+	}
+	for i, want := range []struct {
+		advice                  Advice
+		resident, withTransfers float64
+	}{
+		{GPUIfResident, 124.626, 8.536},
+		{Unsure, 5.668, 0.374}, // that release advised a helper, from a mixed run that moved no data
+		{GPUIfResident, 142.83, 8.142},
+		{GPUIfResident, 20.057, 0.399},
+	} {
+		k := r.Kernels[i]
+		checkNear(t, k.Workload+" resident", k.Headline.Ratio.Value, want.resident, 0.002)
+		checkNear(t, k.Workload+" with transfers", k.WithTransfers.Ratio.Value, want.withTransfers, 0.002)
+		if k.Recommendation.Advice != want.advice {
+			t.Errorf("%s on %s is %s, want %s", k.Workload, k.Backend, k.Recommendation.Advice, want.advice)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	fewBatches = 5    // compiling that so few repay is not worth a word
+	fewBatches = 10   // compiling that so few repay is not worth a word
 	tinyPart   = 0.02 // of a frame
 )
 

@@ -53,7 +53,7 @@ func filterSamples(c *cli.Context, set sample.Set) (sample.Set, error) {
 func analysisOptions(c *cli.Context) (verdict.Options, error) {
 	var o verdict.Options
 	err := errors.Join(
-		parseFlag(c, "frame", verdict.ParseFrame, &o.Frame),
+		parseFlag(c, "frame", parseFrame, &o.Frame),
 		parseFlag(c, "fps", parseFPS, &o.FPS),
 		parseFlag(c, "batch", kernels.ParseSize, &o.Batch),
 		parseFlag(c, "unit-cost", parseNanoseconds, &o.UnitCostNs))
@@ -74,6 +74,11 @@ func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error)
 		return fmt.Errorf("--%s %q: %w", name, c.String(name), err)
 	}
 	return nil
+}
+
+func parseFrame(text string) (verdict.Frame, error) {
+	frame, err := kernels.ParseFrame(text)
+	return verdict.Frame{Width: int(frame.Width), Height: int(frame.Height)}, err
 }
 
 // parseScaled reads a positive number and one of the suffixes, and returns their product.

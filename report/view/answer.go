@@ -22,11 +22,12 @@ func (r report) answer() Section {
 // alerts are what a reader must know before any figure.
 func (r report) alerts() []Alert {
 	alerts := r.failureAlerts()
-	software := each(analyze.Filter(r.Devices, func(d *analyze.Device) bool { return d.Software }),
-		func(d *analyze.Device) string { return longName(d.Backend, d.Device, false) })
-	if len(software) > 0 {
+	software := each(analyze.Filter(r.Series, func(s *analyze.Series) bool { return s.Software }),
+		func(s *analyze.Series) analyze.Target { return analyze.TargetOf(s.Case) })
+	names := distinct(each(distinct(software), func(t analyze.Target) string { return longName(t.Backend, t.Device, false) }))
+	if len(names) > 0 {
 		alerts = append(alerts, Alert{Tone: orange, Title: "Software device.",
-			Text: "Figures from " + listSome(distinct(software)) + " say nothing about a real GPU: a CPU stood in for it."})
+			Text: "Figures from " + listSome(names) + " say nothing about a real GPU: a CPU stood in for it."})
 	}
 	alerts = append(alerts, warningAlerts(r.Warnings)...)
 	if skipped := r.skippedWorkloads(); len(skipped) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
 
@@ -38,7 +39,14 @@ func (r report) floorTable() Block {
 	s := horizontal.logarithmic(brief(formatTime), values...)
 	t := NewTable(figures("Way of waiting"), s.column("Spread of the floor", "log scale"), figures("Floor"), figures("Tail"),
 		figures("Empty submit"), figures("One more dispatch"), figures("Batch to amortise"))
-	for _, f := range r.Floors {
+	// Chains that were launched as a graph have no floor of their own, and join the row of their wait.
+	for _, same := range analyze.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case {
+		c := f.Case()
+		c.Variant, c.Params = f.Wait, analyze.Without(f.Params, sample.ParamLaunch)
+		return c
+	}) {
+		slices.SortStableFunc(same, func(a, b *analyze.Floor) int { return len(a.Params) - len(b.Params) })
+		f := same[0]
 		name := r.heading(waitName(f), f.Case())
 		var spread, floor, tail, empty Cell
 		if f.Noop != nil {
@@ -58,20 +66,26 @@ func (r report) floorTable() Block {
 			}
 			empty.Lines[0].warnings = f.Empty.Warnings
 		}
-		t.add(r.style(f.Case()), name, spread, floor, tail, empty, oneMore(f), amortise(f.Amortise(r.Options.UnitCostNs)))
+		t.add(r.style(f.Case()), name, spread, floor, tail, empty, oneMore(same), amortise(f.Amortise(r.Options.UnitCostNs)))
 	}
 	return Block{Table: t.foldedAfterMany(), After: r.lowestFloors(), Guide: "The vertical stroke is the median, the box holds the middle half of the samples, and the line runs from the fastest to the 99th percentile (p99)."}
 }
 
-func oneMore(f *analyze.Floor) Cell {
+// oneMore gives the cost of a further dispatch for a floor, and then for the same launched as a graph.
+func oneMore(floors []*analyze.Floor) Cell {
 	var c Cell
-	if isKnown(f.PerDispatchNs) {
-		c = lines(Line{Text: formatTime(f.PerDispatchNs), Aside: "no barrier"})
+	for i, f := range floors {
+		asides := [2]string{"no barrier", "with a barrier"}
+		if i > 0 {
+			asides = [2]string{"graph, no barrier", "graph, barrier"}
+		}
+		for j, ns := range []float64{f.PerDispatchNs, f.PerDispatchBarrierNs} {
+			if isKnown(ns) {
+				c = c.with(Line{Text: formatTime(ns), Aside: asides[j]})
+			}
+		}
 	}
-	if isKnown(f.PerDispatchBarrierNs) {
-		c = c.with(Line{Text: formatTime(f.PerDispatchBarrierNs), Aside: "with a barrier"}).sortedBy(f.PerDispatchBarrierNs)
-	}
-	return c.sortedBy(f.PerDispatchNs)
+	return c.sortedBy(stats.OrElse(floors[0].PerDispatchNs, floors[0].PerDispatchBarrierNs))
 }
 
 // withFloorPlots makes one plot for each device, from its floors for each way of waiting.

@@ -41,11 +41,8 @@ func (j judged) leadSentence() (advice, evidence string) {
 	if j.Leans == "" {
 		return "Unsure", ": " + j.doubtClauses() + "."
 	}
-	// A break-even is from times back to back, so beside paced times it is only an aside.
-	var from, aside string
-	if isKnown(j.FromSize) && j.Basis == verdict.AtFrameRate {
-		aside = " (back to back, from " + j.sizes.computed(j.FromSize) + ")"
-	} else if isKnown(j.FromSize) {
+	from := ""
+	if isKnown(j.FromSize) && j.Basis == verdict.BackToBack { // beside paced times, a break-even is only a remark
 		from = " from " + j.sizes.computed(j.FromSize)
 	}
 	return map[verdict.Advice]string{
@@ -54,7 +51,7 @@ func (j judged) leadSentence() (advice, evidence string) {
 		verdict.UseAsHelper:   "Use the GPU as a helper beside the cores",
 		verdict.UseCPU:        "Keep it on the CPU",
 		verdict.Unsure:        j.leaning(from),
-	}[j.Advice], aside + ": " + j.evidenceClause() + "."
+	}[j.Advice], ": " + j.evidenceClause() + "."
 }
 
 func (j judged) leaning(from string) string {
@@ -100,12 +97,8 @@ func (j judged) evidenceClause() string {
 		return text + ", transfers included" + ifYou(rec.Way)
 	case rec.Ratio.Value < 1:
 		return text + ", even without transfers"
-	case isKnown(rec.RoundtripRatio):
-		return text + ifYou(rec.Way) + "; with transfers it " + against(rec.RoundtripRatio) + " the CPU"
-	case j.Curve(sample.Roundtrip) != nil:
-		return text + ifYou(rec.Way) + "; transfers were not measured at that size"
 	}
-	return text + ifYou(rec.Way) + "; transfers were not measured"
+	return text + ifYou(rec.Way)
 }
 
 // cpuPhrase names a kernel's baseline as it reads in a sentence, and says how many all cores were.

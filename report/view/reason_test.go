@@ -70,7 +70,7 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 		{"budget-cpu-only", verdict.Options{}, []string{"With no GPU version: entropy.", "MISSES 0.841×", "entropy 38.8 ms on the CPU, idct 403 µs on the GPU"}},
 		{"budget-other-api", verdict.Options{}, []string{"Measured through another API: "}},
 		{"frame-not-measured", verdict.Options{}, []string{"Unsure, leaning by extrapolation to the GPU from 11,600 units: at 4,096 units", "32,400 units, lies outside"}},
-		{"roundtrip-short", verdict.Options{}, []string{"transfers were not measured at that size", "0.568 | 0.561 to 0.574 | at 1,024 units"}},
+		{"roundtrip-short", verdict.Options{}, []string{"Transfers were not measured at that size", "0.568 | 0.561 to 0.574 | at 1,024 units"}},
 		{"cpu-params", verdict.Options{}, []string{"as long as all 8 cores", "so no tuning can win"}},
 		{"batch-outlasts-frame", verdict.Options{Batch: 1 << 20}, []string{"25.7× | in a short burst; but one batch takes longer than a frame"}},
 		{"heats-up", verdict.Options{FPS: 80}, []string{"MISSES 0.962×", "from the later, slower samples"}},
@@ -83,7 +83,7 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 }
 
 func TestEveryMachineHasItsVerdictsUnderItsName(t *testing.T) {
-	text := said(read(t, verdict.Options{}, "../../analyze/testdata/pi5-published.csv", "../../docs/h100.csv.gz"))
+	text := said(read(t, verdict.Options{}, "../../analyze/testdata/pi5-published.csv", "../../analyze/testdata/h100-format1.csv.gz"))
 	machines := strings.Split(text, "| On ")
 	if len(machines) < 3 || strings.Count(text, "vp9-mc: ") != 2 || !strings.Contains(text, "On V3D 7.1 with Cortex-A76 | vp9-idct8: ") || !strings.Contains(text, "On NVIDIA H100") {
 		t.Error(text)
@@ -143,5 +143,15 @@ func TestADiffSaysWhatItLostAndWhatItAllows(t *testing.T) {
 		if text := textOf(Diff(d, Evidence).Sections[0]); !strings.Contains(text, want) {
 			t.Errorf("%s: no %q in:\n%s", name, want, text)
 		}
+	}
+}
+
+func TestASoftwareDeviceWithNoFiguresRaisesNoAlert(t *testing.T) {
+	lab := analyzetest.NewLab(1)
+	lab.Line(lab.GPU("k", sample.Resident), 100, 1, 1000)
+	other := sample.Case{Run: lab.Run, Backend: "opencl", Device: "PoCL"}
+	lab.Fact(other, sample.FactType, sample.TypeSoftware, sample.FactSkipped, "no source")
+	if text := said(verdict.Analyze(lab.Set, verdict.Options{})); strings.Contains(text, "Software device") {
+		t.Error(text)
 	}
 }

@@ -10,8 +10,21 @@ import (
 
 // remarks are a verdict's sentences after the first, the gravest first.
 func (j judged) remarks() []string {
-	return distinct([]string{j.doubtSentence(), j.runSentence(), j.searchSentence(), j.plainSentence(), j.pacingSentence(),
+	return distinct([]string{j.transfersSentence(), j.doubtSentence(), j.runSentence(), j.searchSentence(), j.plainSentence(), j.pacingSentence(),
 		j.marginSentence(), j.deadlineSentence(), j.repaySentence(), j.headroomSentence()})
+}
+
+// transfersSentence says what becomes of a resident kernel's win once it pays for transfers.
+func (j judged) transfersSentence() string {
+	switch {
+	case j.Variant != sample.Resident || !j.Ratio.Known() || j.Ratio.Value < 1:
+		return ""
+	case isKnown(j.RoundtripRatio):
+		return "With transfers it " + against(j.RoundtripRatio) + " the CPU."
+	case j.Curve(sample.Roundtrip) != nil:
+		return "Transfers were not measured at that size."
+	}
+	return "Transfers were not measured."
 }
 
 func (j judged) doubtSentence() string {
@@ -53,6 +66,8 @@ func (j judged) pacingSentence() string {
 	}
 	if j.BackToBack != "" {
 		differs = "Back to back, the answer would be " + adviceWording[j.BackToBack].leaning + "."
+	} else if j.Basis == verdict.AtFrameRate && isKnown(j.FromSize) {
+		differs = "Back to back, it wins from " + j.sizes.computed(j.FromSize) + "."
 	}
 	if j.Basis == verdict.BackToBack && len(j.Paced) > 0 && hasFrames(j.Kernel) {
 		return "This is back to back: no paced times decide at this size and " + formatFPS(j.fps) + ", and a real frame may take longer."

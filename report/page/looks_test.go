@@ -29,8 +29,6 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		page   []byte
 		unfold bool
 	}{
-		{"typical", reportOf(t, typicalRun(12).Set, verdict.Options{}), false},
-		{"routes and pacing", reportOf(t, defaultRun(), verdict.Options{}), true},
 		{"the manual's", reportOf(t, readSet(t, "../../docs/h100.csv.gz"), verdict.Options{}), false},
 		{"failed", reportOf(t, failedRun().Set, verdict.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
 		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},

@@ -67,7 +67,7 @@ func (j judged) pacingSentence() string {
 	if j.BackToBack != "" {
 		differs = "Back to back, the answer would be " + adviceWording[j.BackToBack].leaning + "."
 	} else if j.Basis == verdict.AtFrameRate && isKnown(j.FromSize) {
-		differs = "Back to back, it wins from " + j.sizes.computed(j.FromSize) + "."
+		differs = "Back to back, " + gpuPhrases[j.Variant] + " wins from " + j.sizes.computed(j.FromSize) + "."
 	}
 	if j.Basis == verdict.BackToBack && len(j.Paced) > 0 && hasFrames(j.Kernel) {
 		return "This is back to back: no paced times decide at this size and " + formatFPS(j.fps) + ", and a real frame may take longer."

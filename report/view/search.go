@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -193,7 +192,8 @@ func heatCell(trial *analyze.Trial, bestNs float64) Cell {
 		return words(faultWording[trial.Fault].short)
 	}
 	c := lines(Line{Text: formatTimes(trial.Ns / bestNs), Strong: trial.Ns == bestNs})
-	c.Heat = max(int(100*math.Pow(bestNs/trial.Ns, 3)), 3) // the cube tells the good ones apart
+	speed := bestNs / trial.Ns
+	c.Heat = max(int(100*speed*speed*speed), 3) // the cube tells the good ones apart
 	return c
 }
 

@@ -101,12 +101,14 @@ func (c *Comparison) list(ctx context.Context) error {
 	return nil
 }
 
-// fixParams gives each param that the user has not named its first value, and returns those.
+// fixParams gives the params that the user has not named the first values that the constraints allow, and returns those.
 func (r *Run) fixParams() sample.Params {
 	fixed, all := sample.Params{}, map[string][]string{}
-	for name, value := range r.kernel().DefaultParams() {
-		if r.config.Params[name] == nil {
-			fixed[name], all[name] = value, []string{value}
+	for _, first := range spaceOf(r.kernel(), r.config.Params).Spread(1) {
+		for name, value := range first {
+			if r.config.Params[name] == nil {
+				fixed[name], all[name] = value, []string{value}
+			}
 		}
 	}
 	maps.Copy(all, r.config.Params)

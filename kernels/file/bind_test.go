@@ -180,3 +180,11 @@ void note(void *const *buffers, const void *push, uint64_t first, uint64_t count
 	sums := checkBaseline(t, mustLoad(t, write(t, text, files{"k.cl": namedKernel, "k.c": code})), 320*180, 1)[1]
 	equal(t, "what it saw", sums[:18], bytesOf([]int16{320, 180, -900, -2, 5, 9, 25, 0, 180}))
 }
+
+func TestABlocksOnlyMemberMayBeAnArrayOfStructs(t *testing.T) {
+	shader := edit(t, namedShader, "uniform Look { int unused; float gain; };", "uniform Look { Light lights[2]; };",
+		"layout(binding = 3", "struct Light { float gain, bias; };\nlayout(binding = 3", "= gain", "= lights[1].gain")
+	text := edit(t, namedFile, "gain = 0.5", "lights = { gain = 0.5, bias = 2 }")
+	_, _, dispatch := dispatched(t, mustLoad(t, write(t, text, files{"k.comp": shader})), gpu.Vulkan, 64*64)
+	equal(t, "uniform block", []byte(dispatch.Buffers[2].(gpu.HostBuffer)), bytesOf([]float32{0.5, 2, 0, 0, 0.5, 2, 0, 0}))
+}

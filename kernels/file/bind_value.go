@@ -40,7 +40,11 @@ func (b *binder) room(a abi.Argument, t *abi.Type) []byte {
 // table under the block's name, or by their own names.
 func (b *binder) block(a abi.Argument) []byte {
 	table := b.take(a.Names...)
-	if tail, _ := a.Type.Tail(); table != nil && (tail != nil || !table.isTable() || a.Type.Class != abi.Struct) {
+	tail, _ := a.Type.Tail()
+	if tail == nil && isOnlyMember(table, a.Type) {
+		table = nil
+	}
+	if table != nil && (tail != nil || !table.isTable() || a.Type.Class != abi.Struct) {
 		return b.packed(a, table)
 	}
 	data := b.room(a, a.Type)
@@ -65,6 +69,11 @@ func (b *binder) block(a abi.Argument) []byte {
 		return nil
 	})
 	return data
+}
+
+// isOnlyMember reports whether g is for a block's one member, whose name the block goes by too.
+func isOnlyMember(g *given, block *abi.Type) bool {
+	return g != nil && len(block.Fields) == 1 && block.Fields[0].Name == g.key && find(g.parts, g.key) == nil
 }
 
 func fieldType(t *abi.Type, name string) *abi.Type {

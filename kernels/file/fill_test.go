@@ -40,6 +40,7 @@ func TestFills(t *testing.T) {
 		{"sizes = '1x1'", "[[image]]\nformat = 'r16'\nfill = 'clip.y4m'", 1, "aa"},
 		{"sizes = '1x1'", "[[image]]\nformat = 'r32f'\nfill = 'clip.y4m'", 1, string(bytesOf(float32('a') / 255))},
 		{"sizes = '1x2'", "[[image]]\nformat = 'rg8ui'\nfill = { file = 'clip.yuv', size = '2x2', pixels = 'yuv420p', plane = 'uv' }", 2, "UVUV"},
+		{"", "[[buffer]]\nbytes = 'n'\nfill = 'clip.yuv'", 5, "abcdU"},
 		{"", "[[buffer]]\nbytes = '2 * n'\ntype = 'i16'\nfill = [-1, 'n']", 3, string(bytesOf([]int16{-1, 3, -1}))},
 		{"", "[[buffer]]\nbytes = '2 * n'\ntype = 'f16'\nfill = 1.5", 1, "\x00\x3e"},
 		{"", "[[buffer]]\nbytes = '2 * n'\ntype = 'bf16'\nfill = 1.5", 1, "\xc0\x3f"},
@@ -47,6 +48,8 @@ func TestFills(t *testing.T) {
 		{"sizes = '2x2'", "[[image]]\nformat = 'rgba8'\nfill = 'clip.y4m'", 4, "error: takes 4 of the channels of clip.y4m (y, u, v)"},
 		{"sizes = '2x2'", "[[buffer]]\nbytes = '2 * n'\nfill = 'clip.y4m'", 4, "error: a has 8 bytes at 2x2, and clip.y4m gives 6"},
 		{"", "[[buffer]]\nbytes = 'n'\nfill = { file = 'clip.yuv', plane = 'y' }", 1, "error: pixels is missing"},
+		{"sizes = '1x2'", "[[image]]\nformat = 'r8'\nfill = 'clip.yuv'", 2, "error: clip.yuv does not tell its size"},
+		{"sizes = '1x2'", "[[buffer]]\nbytes = 'n'\nfill = 'frame.JPG'", 2, "error: does not decode frame.JPG"},
 		{"", "[[buffer]]\nbytes = 'n'\nfill = { min = 2, max = 1 }", 1, "error: is less than min"},
 	} {
 		got, err := filled(t, c.top, c.table, c.size)

@@ -160,6 +160,11 @@ func (k *kernel) completed(index int) (buffer, error) {
 	if err != nil {
 		return b, cmp.Or(k.found.noCompiler, err)
 	}
+	if b.image != nil || k.inFrames {
+		if err := b.fill.file.checkIsPixels(); err != nil {
+			return b, err
+		}
+	}
 	if b.fill.file.text != "" {
 		b.fill.file, err = k.measure(b.fill.file, b)
 		if err != nil && !b.fill.file.isPicture() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,22 @@ import (
 	"vkperf/kernels/file/media"
 	"vkperf/kernels/file/source"
 )
+
+// undecoded are the endings of picture and video files whose bytes are not their pixels.
+var undecoded = strings.Fields(".jpg .jpeg .bmp .gif .tif .tiff .tga .webp .avif .heic .jxl .exr .hdr .dpx .pgm .ppm .pnm .pam .pfm .dds .ktx .ktx2 .npy " +
+	".mp4 .mov .mkv .webm .avi .ivf")
+
+// checkIsPixels refuses a file that would give a frame noise or sheared rows, on which the kernel would still verify.
+func (f dataFile) checkIsPixels() error {
+	const ownBytes = "To give the kernel the file's own bytes, rename it to end in .bin"
+	switch ending := strings.ToLower(filepath.Ext(f.text)); {
+	case slices.Contains(undecoded, ending):
+		return mistakeAt(f.line, "vkperf does not decode %s: convert it to PNG or y4m. %s", f.text, ownBytes)
+	case !f.isPicture() && slices.Contains([]string{".yuv", ".nv12"}, ending):
+		return mistakeAt(f.line, `%s does not tell its size or its layout: write fill = { file = %[1]q, size = "1920x1080", pixels = "yuv420p" }. %s`, f.text, ownBytes)
+	}
+	return nil
+}
 
 // measure finds a data file's length, and any reason that it cannot serve a buffer.
 func (k *kernel) measure(file dataFile, b buffer) (dataFile, error) {

@@ -46,6 +46,14 @@ func preprocess(api gpu.API, code string, options []string) string {
 	return expanded.String()
 }
 
+// Expand returns what the macros make of text, on a line that follows code.
+// It is empty where that line is switched off. open counts the #if lines that code leaves open.
+func Expand(api gpu.API, code string, options []string, open int, text string) string {
+	const mark = "vkperf_expands"
+	_, expanded, _ := strings.Cut(preprocess(api, code+"\n"+mark+" "+text+strings.Repeat("\n#endif", open), options), mark)
+	return strings.TrimSpace(expanded)
+}
+
 // A token is a word, a literal, a sign, or all that a pair of brackets holds.
 type token struct {
 	text  string // for brackets, the opening one

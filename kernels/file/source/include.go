@@ -9,24 +9,48 @@ import (
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"vkperf/gpu"
+	"vkperf/kernels/file/cdecl"
 )
 
 // An includer joins a source and the files that it includes, because a driver
 // compiles text and knows no folder. #line keeps the compiler's messages true.
 type includer struct {
 	Folder
-	folders []string // to search, after that of the including file
+	source  *Source
+	defines string // the lines that will go before the text
 	text    strings.Builder
 	open    []string // the files being read, outermost first
 
 	conditions int             // the #if lines that are open
+	guards     int             // the open ones that stand for #pragma once
 	done       map[string]bool // files with #pragma once that were included under no condition
 }
 
-func (f Folder) join(name string, folders []string) (string, error) {
-	in := includer{Folder: f, folders: folders, done: map[string]bool{}}
-	err := in.include(filepath.Clean(name))
-	return in.text.String(), err
+// join returns the source with its includes. defines matter only where a macro names a header.
+func (s *Source) join(defines string) (string, error) {
+	key := fmt.Sprintf("source %q %s %q %q %q", s.Name, s.API, s.Include, s.Options, defines)
+	text, err := s.folder.Keep(key, func() ([]byte, error) {
+		if _, err := s.folder.Length(s.Name); err != nil {
+			return nil, err
+		}
+		in := includer{Folder: s.folder, source: s, defines: defines, done: map[string]bool{}}
+		err := in.include(filepath.Clean(s.Name))
+		return []byte(in.text.String()), err
+	})
+	return string(text), err
+}
+
+// computedInclude matches an #include whose header a macro names.
+var computedInclude = regexp.MustCompile(`#[ \t]*include[ \t]+(\w.*\S|\w)`)
+
+// computed returns the header that a macro names at this point of the text, or "". Vulkan's compilers find their own.
+func (in *includer) computed(macro string) string {
+	if in.source.API == gpu.Vulkan {
+		return ""
+	}
+	return strings.Trim(cdecl.Expand(in.source.API, in.defines+in.text.String(), in.source.Options, in.conditions+in.guards, macro), `"<>`)
 }
 
 // withoutComments keeps every line in its place.
@@ -50,7 +74,11 @@ func (in *includer) include(name string) error {
 	if regexp.MustCompile(`(?m)^\s*#\s*pragma\s+once\b`).MatchString(code) {
 		in.done[name] = in.conditions == 0
 		fmt.Fprintf(&in.text, "#ifndef VKPERF_ONCE_%x\n#define VKPERF_ONCE_%[1]x\n", xxh3.Hash(content))
-		defer in.text.WriteString("#endif\n")
+		in.guards++
+		defer func() {
+			in.guards--
+			in.text.WriteString("#endif\n")
+		}()
 	}
 	fmt.Fprintf(&in.text, "#line 1 %q\n", filepath.Base(name))
 	directive := regexp.MustCompile(`^\s*#\s*(include|pragma\s+once|if|endif)\s*(?:["<]([^">]+)[">])?`)
@@ -69,7 +97,13 @@ func (in *includer) include(name string) error {
 		case match[1] != "include":
 			line = strings.Replace(line, match[0], "", 1)
 		default:
-			header := in.find(match[2], filepath.Dir(name))
+			spelled, header := match[0], match[2]
+			if byMacro := computedInclude.FindStringSubmatch(bare); header == "" && byMacro != nil {
+				spelled, header = byMacro[0], in.computed(byMacro[1])
+				in.text.WriteString("// " + spelled + "\n") // Build and Mentions look for it
+				fmt.Fprintf(&in.text, "#line %d %q\n", number+1, filepath.Base(name))
+			}
+			header = in.find(header, filepath.Dir(name))
 			if header == "" {
 				break // the compiler may have it, or the line may be switched off
 			}
@@ -79,7 +113,7 @@ func (in *includer) include(name string) error {
 				}
 			}
 			// A comment may begin on this line and go on, so the rest of the line stays.
-			_, rest, _ := strings.Cut(line, match[0])
+			_, rest, _ := strings.Cut(line, spelled)
 			line = fmt.Sprintf("#line %d %q\n%s", number+1, filepath.Base(name), rest)
 		}
 		in.text.WriteString(line + "\n")
@@ -88,7 +122,7 @@ func (in *includer) include(name string) error {
 }
 
 func (in *includer) find(header, beside string) string {
-	for _, folder := range append([]string{beside}, in.folders...) {
+	for _, folder := range append([]string{beside}, in.source.Include...) {
 		name := filepath.Join(folder, header)
 		if filepath.IsAbs(header) {
 			name = header

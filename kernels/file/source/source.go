@@ -45,23 +45,21 @@ type Source struct {
 // Open reads a source and its includes.
 func (f Folder) Open(api gpu.API, name string, settings Settings) (*Source, error) {
 	s := &Source{Name: name, API: api, Settings: settings, folder: f}
-	prebuilt := api == gpu.Vulkan && slices.Contains([]string{".spv", ".spirv"}, strings.ToLower(filepath.Ext(name)))
-	content, err := f.Keep(fmt.Sprintf("source %q %q", name, settings.Include), func() ([]byte, error) {
-		if _, err := f.Length(name); err != nil {
-			return nil, err
-		}
-		if prebuilt {
+	if api == gpu.Vulkan && slices.Contains([]string{".spv", ".spirv"}, strings.ToLower(filepath.Ext(name))) {
+		binary, err := f.Keep("binary "+name, func() ([]byte, error) {
+			if _, err := f.Length(name); err != nil {
+				return nil, err
+			}
 			return readAtMost(f.Path(name), MaxBytes)
-		}
-		text, err := f.join(name, settings.Include)
-		return []byte(text), err
-	})
-	s.Text = string(content)
+		})
+		s.Text, s.language = string(binary), spirV
+		return s, err
+	}
+	var err error
+	s.Text, err = s.join(s.defines(nil))
 	switch {
 	case err != nil:
 		return nil, err
-	case prebuilt:
-		s.language = spirV
 	case strings.ContainsRune(s.Text, 0):
 		return nil, fmt.Errorf("%s is not source text: SPIR-V goes under vulkan, in a file whose name ends in .spv", name)
 	case api == gpu.Vulkan:
@@ -83,18 +81,23 @@ type Program struct {
 	file   *cdecl.File
 }
 
+// defines returns the lines that set the source's macros, and some more.
+func (s *Source) defines(more []Macro) string {
+	var lines strings.Builder
+	for _, m := range slices.Concat(s.Macros, more) {
+		lines.WriteString("#define " + m.Name + " " + strings.ReplaceAll(m.Text, "\n", " \\\n") + "\n")
+	}
+	return lines.String()
+}
+
 // Build sets more macros. On Vulkan it runs the compiler, once for each set of
 // them in all the processes of a run. entry is for the languages that compile one at a time.
 func (s *Source) Build(entry string, macros []Macro) (*Program, error) {
-	var defines strings.Builder
-	for _, m := range slices.Concat(s.Macros, macros) {
-		defines.WriteString("#define " + m.Name + " " + strings.ReplaceAll(m.Text, "\n", " \\\n") + "\n")
-	}
+	defines := s.defines(macros)
 	if s.API != gpu.Vulkan {
-		code := defines.String() + s.Text
-		return &Program{Code: code, file: cdecl.Parse(s.API, code, s.Options)}, nil
+		return s.buildC(defines)
 	}
-	code, err := s.compile(entry, defines.String())
+	code, err := s.compile(entry, defines)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +109,17 @@ func (s *Source) Build(entry string, macros []Macro) (*Program, error) {
 		code = module.WithoutSourceText()
 	}
 	return &Program{Code: string(code), module: module}, nil
+}
+
+func (s *Source) buildC(defines string) (_ *Program, err error) {
+	text := s.Text
+	if computedInclude.MatchString(text) { // other macros may name other headers
+		text, err = s.join(defines)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &Program{Code: defines + text, file: cdecl.Parse(s.API, defines+text, s.Options)}, nil
 }
 
 // Entries lists the program's kernels.

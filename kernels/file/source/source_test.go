@@ -73,3 +73,30 @@ func TestHLSL(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestAMacroMayNameAHeader(t *testing.T) {
+	folder := Folder{KernelFile: filepath.Join(t.TempDir(), "kernel.toml"), BuildDir: t.TempDir()}
+	for name, text := range map[string]string{
+		"k.cl":     "#include \"choose.h\"\nkernel void f(ARGUMENTS) {}\n",
+		"choose.h": "#pragma once\n#define TEXT(x) #x\n#define HEADER(x) TEXT(x.h)\n#ifndef WIDTH\n#define WIDTH narrow\n#endif\n#if 1\n#include HEADER(WIDTH) // why\n#endif\n",
+		"narrow.h": "#define ARGUMENTS global short *narrow\n",
+		"wide.h":   "#define ARGUMENTS global long *wide\n",
+	} {
+		if err := os.WriteFile(folder.Path(name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	src, err := folder.Open(gpu.OpenCL, "k.cl", Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, macros := range map[string][]Macro{"narrow": nil, "wide": {{"WIDTH", "wide"}}} {
+		program, err := src.Build("", macros)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if takes, err := program.Interface("f", nil); err != nil || takes.Arguments[0].Name() != want {
+			t.Errorf("with %v: got %+v, %v", macros, takes, err)
+		}
+	}
+}

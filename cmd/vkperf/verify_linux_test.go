@@ -168,6 +168,23 @@ cpu = { sources = "k.c", reference = "right", baseline = %q, serial = true }`, c
 	}
 }
 
+func TestAToleranceMustNotPassAnUnchangedInput(t *testing.T) {
+	t.Parallel()
+	collect := func(baseline string, tolerance float64, exit int) written {
+		folder := kernelIn(t, "state", fmt.Sprintf(`sizes = [100]
+`+unusedKernel+`
+buffer = [
+  { name = "a", role = "inplace", type = "f32", bytes = "4 * n", tolerance = { relative = %g } },
+  { name = "o", role = "scratch", bytes = 4 },
+  { name = "s", role = "scratch", bytes = 4 },
+]
+cpu = { sources = "k.c", reference = "nudge", baseline = %q, serial = true }`, tolerance, baseline))
+		return vkperf(t, "collect "+folder+" --backend cpu"+briefly).ends(exit).read("run.csv")
+	}
+	collect("idle", 0.01, exitBad).fails("cpu", "", 100, "a: its tolerance proves nothing")
+	collect("nudge", 0.0001, exitDone).passes("cpu", "")
+}
+
 func TestABaselinesOwnThreadsGetTheCoresOfTheirCase(t *testing.T) {
 	if runtime.NumCPU() < 2 {
 		testenv.Missing(t, "a second core")

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"vkperf/collect/host"
+	"vkperf/gpu"
 	"vkperf/kernels"
 )
 
-// provesNothing reports whether an output's tolerance or comparison would pass zeros, or a marker, in
-// place of every value that the reference writes. An answer that is all zeros is no fault of theirs.
+// provesNothing reports whether an output's tolerance or comparison would pass zeros, or a marker, in place of every
+// value that the reference writes, or an in-place buffer's input. An answer that is all zeros is no fault of theirs.
 func provesNothing(declared kernels.Buffer, marker byte) bool {
 	accepts := toleranceAccepts
 	switch {
@@ -18,7 +19,11 @@ func provesNothing(declared kernels.Buffer, marker byte) bool {
 	case declared.Near == nil:
 		return false
 	}
-	return slices.ContainsFunc([]byte{0, FirstMarker, SecondMarker}, func(filler byte) bool { return accepts(declared, marker, filler) })
+	idle := []kernels.Range{host.Constant(0), host.Constant(FirstMarker), host.Constant(SecondMarker)}
+	if declared.Role == kernels.InPlace {
+		idle = append(idle, initial(declared))
+	}
+	return slices.ContainsFunc(idle, func(filler kernels.Range) bool { return accepts(declared, marker, filler) })
 }
 
 // writtenValues yields the values of a part of the right answer that the reference has written.
@@ -37,16 +42,19 @@ func writtenValues(declared kernels.Buffer, answer []byte, marker byte) func(yie
 func isZero(value []byte) bool { return len(bytes.TrimLeft(value, "\x00")) == 0 }
 
 // toleranceAccepts ends at the first value that is too far, which is nearly always the first of all.
-func toleranceAccepts(declared kernels.Buffer, marker, filler byte) bool {
-	room := rangePool.Get().(*[kernels.RangeBytes]byte)
+func toleranceAccepts(declared kernels.Buffer, marker byte, filler kernels.Range) bool {
+	room, filled := rangePool.Get().(*[kernels.RangeBytes]byte), rangePool.Get().(*[kernels.RangeBytes]byte)
 	defer rangePool.Put(room)
-	got, allZeros := bytes.Repeat([]byte{filler}, max(declared.ElementBytes, 1)), true
+	defer rangePool.Put(filled)
+	allZeros := true
 	var near uint64
 	for offset := uint64(0); offset < declared.Bytes; offset += kernels.RangeBytes {
 		answer := room[:min(kernels.RangeBytes, declared.Bytes-offset)]
 		host.Constant(marker)(offset, answer)
 		declared.Expect(offset, answer)
-		for _, want := range writtenValues(declared, unpadded(declared, offset, answer), marker) {
+		filler(offset, filled[:len(answer)])
+		for at, want := range writtenValues(declared, unpadded(declared, offset, answer), marker) {
+			got := filled[at:][:len(want)]
 			allZeros = allZeros && isZero(want)
 			if bytes.Equal(want, got) {
 				continue
@@ -60,12 +68,14 @@ func toleranceAccepts(declared kernels.Buffer, marker, filler byte) bool {
 	return !allZeros && near > 0 && !tooManyDiffer(declared, near)
 }
 
-func comparisonAccepts(declared kernels.Buffer, marker, filler byte) bool {
+func comparisonAccepts(declared kernels.Buffer, marker byte, filler kernels.Range) bool {
+	filled := gpu.NewHostBuffer(declared.Bytes)
+	_ = host.Fill(filled, filler) // a HostBuffer's Write cannot fail
 	want := unpadded(declared, 0, wholeAnswer(declared, marker))
 	got, allZeros := bytes.Clone(want), true
 	for at, value := range writtenValues(declared, want, marker) {
 		allZeros = allZeros && isZero(value)
-		host.Constant(filler)(0, got[at:][:len(value)])
+		copy(got[at:][:len(value)], filled[at:])
 	}
 	return !allZeros && !bytes.Equal(want, got) && declared.Compare(want, got) == nil
 }

@@ -27,3 +27,6 @@ FUNCTION(remembers) {
     if (!answers[count]) answers[count] = peak(b[0], count, 0);
     *(uint32_t *)b[1] = answers[count];
 }
+
+FUNCTION(nudge) { for (uint64_t i = 0; i < count; i++) ((float *)b[0])[i] *= 1.001f; }
+FUNCTION(idle) {}

@@ -168,6 +168,23 @@ cpu = { sources = "k.c", reference = "right", baseline = %q, serial = true }`, c
 	}
 }
 
+func TestAResultMustNotStartFromItsOutput(t *testing.T) {
+	t.Parallel()
+	collect := func(reference, baseline string, exit int) written {
+		folder := kernelIn(t, "state", fmt.Sprintf(`sizes = [100]
+`+unusedKernel+`
+buffer = [
+  { name = "a", role = "in", bytes = "n" },
+  { name = "o", role = "out", type = "u32", bytes = 8 },
+  { name = "s", role = "scratch", bytes = 4 },
+]
+cpu = { sources = "k.c", reference = %q, baseline = %q, serial = true }`, reference, baseline))
+		return vkperf(t, "collect "+folder+" --backend cpu"+briefly).ends(exit).read("run.csv")
+	}
+	collect("high", "raises", exitBad).fails("cpu", "", 100, `o: the baseline's answer depends on what this "out" buffer held`, "inplace")
+	collect("one_bit", "one_bit", exitDone).passes("cpu", "")
+}
+
 func TestAToleranceMustNotPassAnUnchangedInput(t *testing.T) {
 	t.Parallel()
 	collect := func(baseline string, tolerance float64, exit int) written {

@@ -43,7 +43,13 @@ func (v *Verifier) Thoroughly(g *Guarded) error {
 	if err := g.intact(g.far); err != nil {
 		return err
 	}
-	if Possible(g.batch) && (e.sameInput || slices.Equal(e.outputs[0], e.outputs[1])) {
+	if !Possible(g.batch) {
+		return nil
+	}
+	if err := e.spoilResults(); err != nil {
+		return err
+	}
+	if e.sameInput || slices.Equal(e.outputs[0], e.outputs[1]) {
 		return e.spoilScratch()
 	}
 	return nil

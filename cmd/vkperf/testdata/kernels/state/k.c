@@ -30,3 +30,12 @@ FUNCTION(remembers) {
 
 FUNCTION(nudge) { for (uint64_t i = 0; i < count; i++) ((float *)b[0])[i] *= 1.001f; }
 FUNCTION(idle) {}
+
+// The output's top byte beats that of either marker.
+FUNCTION(high) { *(uint32_t *)b[1] = 0xf0000000 | peak(b[0], count, 0); }
+FUNCTION(raises) {
+    uint32_t *o = b[1], most = 0xf0000000 | peak(b[0], count, 0);
+    if (most > *o) *o = most;
+}
+
+FUNCTION(one_bit) { *(uint32_t *)b[1] = (*(uint32_t *)b[1] & ~0x100u) | (peak(b[0], count, 0) & 1) << 8; }

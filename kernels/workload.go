@@ -110,6 +110,10 @@ type Request struct {
 	Nonce   uint64            // differs from run to run
 	Device  *gpu.Info         // nil on the CPU
 
+	// Varied asks for a second input where the seed gives none. A kernel file then repeats the unit before the last in
+	// place of the last, in what files and fill functions give. That keeps offsets in range, and sorted data in order.
+	Varied bool
+
 	// RunKernel executes another workload once, on a device of an API, and returns
 	// its outputs, which held marker before. Only a process that executes batches sets it.
 	RunKernel func(api gpu.API, w *Workload, request Request, marker byte) ([][]byte, error)

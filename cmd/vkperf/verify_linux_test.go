@@ -146,6 +146,8 @@ func TestAnAnswerMustNotRestOnAnEarlierExecution(t *testing.T) {
 		{"one that every random input reaches", "stale", "random", 4000, stale},
 		{"an input that has no seed", "stale", "ramp()", 100, stale},
 		{"a remembered answer", "remembers", "random", 5, "must not remember its answer"},
+		{"one to an input that has no seed", "remembers", "ramp()", 100, "must not remember its answer"},
+		{"an answer that the last unit does not change", "right", "ramp()", 300, ""},
 		{"a kernel that tidies up, and counts its calls", "tidy", "ramp()", 100, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

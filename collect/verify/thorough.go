@@ -50,7 +50,34 @@ func (v *Verifier) Thoroughly(g *Guarded) error {
 		return err
 	}
 	if e.sameInput || slices.Equal(e.outputs[0], e.outputs[1]) {
-		return e.spoilScratch()
+		if err := e.spoilScratch(); err != nil {
+			return err
+		}
+	}
+	if e.sameInput && e.subject.Device == nil && e.subject.Workload.FromFile {
+		return e.varyInput()
+	}
+	return nil
+}
+
+// varyInput looks for a baseline that remembers its answer to an input that has no seed. A kernel
+// could only do so in scratch memory. The varied input may be one that the user's code was not
+// written for, so it fails nothing but the very same output, where the reference gives another.
+func (e *examination) varyInput() error {
+	request := e.subject.Request
+	request.Varied, request.Nonce = true, request.Nonce+2
+	if err := e.load(request); err != nil {
+		return err
+	}
+	if _, err := e.Run(); err != nil {
+		return err
+	}
+	outputs, err := e.digests(kernels.Out, kernels.InPlace)
+	if err != nil || !slices.Equal(outputs, e.outputs[0]) {
+		return err
+	}
+	if wrong, is := errors.AsType[Mismatch](e.judge(1)); is {
+		return Mismatch(fmt.Sprintf("%s%swith the input's last unit changed, %s gave the same output again: it must not remember its answer", wrong, Separator, e.runner()))
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ type data struct {
 // fileAnswers reports whether a buffer's expected-output file holds for this size.
 func (j *job) fileAnswers(index int) bool {
 	b := j.buffers[index]
-	if b.expect.text == "" || j.bytes[index] > b.expect.length {
+	if b.expect.text == "" || j.Varied || j.bytes[index] > b.expect.length {
 		return false
 	}
 	largest := j.listed[len(j.listed)-1]
@@ -90,7 +90,21 @@ func (j *job) prepare() (err error) {
 			return err
 		}
 	}
-	return j.runFillFunctions()
+	if err := j.runFillFunctions(); err != nil || !j.Varied {
+		return err
+	}
+	j.repeatLastButOne()
+	return nil
+}
+
+// repeatLastButOne varies the inputs that are held whole, and have a part for each unit.
+func (j *job) repeatLastButOne() {
+	for i, growth := range j.perUnit(j.extent, j.paramValues()) {
+		each, end := uint64(growth), j.bytes[i]
+		if j.inputs[i] != nil && j.buffers[i].role != kernels.Scratch && j.Size > 1 && each*j.Size == end {
+			copy(j.inputs[i][end-each:end], j.inputs[i][end-2*each:])
+		}
+	}
 }
 
 func (j *job) fill(index int) kernels.Range {

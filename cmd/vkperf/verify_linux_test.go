@@ -170,6 +170,20 @@ cpu = { sources = "k.c", reference = "right", baseline = %q, serial = true }`, c
 	}
 }
 
+func TestAnInputMustNotChangeDuringTheSamples(t *testing.T) {
+	t.Parallel()
+	folder := kernelIn(t, "state", `sizes = [100]
+`+unusedKernel+`
+buffer = [
+  { name = "a", role = "in", bytes = "n" },
+  { name = "o", role = "out", type = "u32", bytes = 4 },
+  { name = "s", role = "scratch", bytes = 4 },
+]
+cpu = { sources = "k.c", reference = "right", baseline = "clears_late", serial = true }`)
+	run := vkperf(t, "collect "+folder+" --backend cpu --rounds 1 --iters 60 -o run.csv").ends(exitBad).read("run.csv")
+	run.fails("cpu", "", 100, "a: the baseline changed", "inplace")
+}
+
 func TestAResultMustNotStartFromItsOutput(t *testing.T) {
 	t.Parallel()
 	collect := func(reference, baseline string, exit int) written {

@@ -201,8 +201,10 @@ func (g *Guarded) digests(roles ...kernels.Role) (digests []Digest, err error) {
 }
 
 // runner is who executes the subject, in messages.
-func (g *Guarded) runner() string {
-	if g.subject.Device == nil {
+func (g *Guarded) runner() string { return runnerOf(g.subject.Request) }
+
+func runnerOf(request kernels.Request) string {
+	if request.Device == nil {
 		return "the baseline"
 	}
 	return "the kernel"

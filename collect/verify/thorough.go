@@ -153,8 +153,7 @@ func (e *examination) inputsUnchanged() error {
 	}
 	for n, i := range e.withRole(kernels.In) {
 		if now[n] != e.inputs[n] {
-			return Mismatch(fmt.Sprintf(`%s: %s changed this "in" buffer, so later samples would time other work: `+
-				`leave it alone, or give it role = "inplace", which is restored before each execution`, e.batch.Buffers[i].Name, e.runner()))
+			return changedInput(e.batch.Buffers[i], e.subject.Request)
 		}
 	}
 	return nil

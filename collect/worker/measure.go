@@ -31,6 +31,10 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 	}
 	defer func() { err = closeUnlessBroken(s, err) }()
 
+	inputsUnchanged, err := watchInputs(t, s.parts()[0])
+	if err != nil {
+		return m, err
+	}
 	m.fastest, err = w.executeAndVerify(s, verify.FirstMarker)
 	if err != nil {
 		return m, err
@@ -51,8 +55,21 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 	if err != nil {
 		return m, err
 	}
+	if err := inputsUnchanged(); err != nil {
+		return m, err
+	}
 	m.set = w.rowsOf(t, s, all)
 	return m, w.notStalled(w.workloads.Named(t.Workload), t.Size, m.fastest)
+}
+
+// watchInputs catches a user's code that changes its input only after more executions than the thorough
+// check makes. Reading the input takes time, so it keeps to the first round's resident cases at the sizes that were asked for.
+func watchInputs(t protocol.Task, p part) (unchanged func() error, err error) {
+	spec := p.spec()
+	if t.Admitted || t.DefaultOnly || t.FPS > 0 || !spec.workload.FromFile || spec.route.Transfers() {
+		return func() error { return nil }, nil
+	}
+	return verify.WatchInputs(spec.request, p.data())
 }
 
 // closeUnlessBroken frees a subject, and adds any error of that to err. After a

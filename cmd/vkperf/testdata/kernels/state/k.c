@@ -39,3 +39,13 @@ FUNCTION(raises) {
 }
 
 FUNCTION(one_bit) { *(uint32_t *)b[1] = (*(uint32_t *)b[1] & ~0x100u) | (peak(b[0], count, 0) & 1) << 8; }
+
+// Only an input that it has met many times over is cleared, but for its peak.
+FUNCTION(clears_late) {
+    uint8_t *a = b[0];
+    uint32_t most = *(uint32_t *)b[1] = peak(a, count, 0);
+    static void *last;
+    static int calls;
+    calls = last == a ? calls + 1 : 0, last = a;
+    if (calls >= 50) a[0] = most, a[1] = 0;
+}

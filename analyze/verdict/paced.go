@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
 )
 
 // A Paced is a case that ran once a frame, and slept between. Its Host is the time a frame,
@@ -127,4 +128,17 @@ func (times variantTimes) leader() (variantTime, bool) {
 func (times variantTimes) restsOnPacing() bool {
 	gpu, _ := times.leader()
 	return gpu.measured && times.cpu[0].measured && times.cpu[0].curve != nil && (gpu.paced != nil || times.cpu[0].paced != nil)
+}
+
+// ruleOut reports whether the variants that were paced show that the GPU cannot earn an advice at the frame
+// rate, whatever the others would take. A round trip holds the kernel, so it loses where that does.
+func (times variantTimes) ruleOut(advice Advice) bool {
+	loses := func(variant string) bool {
+		gpu := times.onGPU(variant)
+		return gpu.paced != nil && slices.ContainsFunc(times.cpu, func(cpu variantTime) bool { return cpu.paced != nil && cpu.ns.Value < gpu.ns.Value })
+	}
+	if advice == UseGPU && times.onGPU(sample.Roundtrip).paced != nil {
+		return loses(sample.Roundtrip)
+	}
+	return (advice == UseGPU || advice == GPUIfResident) && loses(sample.Resident)
 }

@@ -19,13 +19,16 @@ const (
 func (r *Result) recommend(k *Kernel, skips []analyze.Skip) Recommendation {
 	times := r.timesOf(k, BackToBack, k.Size)
 	rec := r.recommendFrom(k, times, skips)
-	if paced := r.timesOf(k, AtFrameRate, k.Size); paced.restsOnPacing() {
+	switch paced := r.timesOf(k, AtFrameRate, k.Size); {
+	case paced.restsOnPacing():
 		backToBack := rec.Leans
 		times, rec = paced, r.recommendFrom(k, paced, skips)
 		if backToBack != rec.Leans {
 			rec.BackToBack = backToBack
 		}
 		rec.HardlyMatters = times.gpu[0].measured && max(times.gpu[0].ns.Value, times.cpu[0].ns.Value) < tinyPart*r.Options.DeadlineNs()
+	case paced.ruleOut(rec.Leans):
+		rec.Advice, rec.Doubts = Unsure, append(rec.Doubts, Doubt{Kind: DoubtPartlyPaced})
 	}
 	rec.FromSize, rec.RepayBatches = nan, nan
 	if gpu, won := times.leader(); won {

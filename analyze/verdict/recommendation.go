@@ -74,6 +74,7 @@ const (
 	DoubtNoise        DoubtKind = "noise"         // Variant and the CPU are within the noise of each other
 	DoubtSlowsDown    DoubtKind = "slows-down"    // Variant wins by its median, and its later samples would not
 	DoubtMissedFrames DoubtKind = "missed-frames" // Variant wins by its median, but misses frames that the other meets
+	DoubtPartlyPaced  DoubtKind = "partly-paced"  // it wins back to back, and loses among the variants that were paced
 	DoubtMixedSize    DoubtKind = "mixed-size"    // the mixed run had a far larger batch
 	DoubtUnpaid       DoubtKind = "unpaid"        // the mixed run wins, but its GPU moved no data and may not share the host's memory
 )

@@ -130,6 +130,17 @@ func TestPacedTimesDecide(t *testing.T) {
 	}
 }
 
+func TestAWinThatPacedTimesContradictIsUnsure(t *testing.T) {
+	for name, ns := range map[string][4]float64{
+		"all cores were not paced":     {700e3, 800e3, 600e3, 0},
+		"the round trip was not paced": {400e3, 0, 600e3, 215e3},
+	} {
+		lab := frameLab()
+		addPaced(lab, ns[0], ns[1], ns[2], ns[3])
+		checkAdvice(t, name, onlyKernel(t, lab, Options{}), Unsure, GPUIfResident, DoubtPartlyPaced)
+	}
+}
+
 func TestAWinnerThatMissesFramesIsUnsure(t *testing.T) {
 	lab := frameLab()
 	addPaced(lab, 77e3, 150e3, 600e3, 215e3)

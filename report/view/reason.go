@@ -145,6 +145,7 @@ func (j judged) doubtClause(same []verdict.Doubt) string {
 		verdict.DoubtNoise:        "the CPU is within the noise of " + it,
 		verdict.DoubtSlowsDown:    "the later samples of " + it + " are slower, and would lose",
 		verdict.DoubtMissedFrames: "frames are missed on " + it,
+		verdict.DoubtPartlyPaced:  "the GPU loses at the frame rate, where only some variants were paced",
 		verdict.DoubtMixedSize:    "the GPU and the cores worked together only on a far larger batch",
 		verdict.DoubtUnpaid:       "the GPU moved no data while it worked beside the cores",
 	}[d.Kind], string(d.Kind))

@@ -26,6 +26,7 @@ func TestTablesAsPeopleMakeThem(t *testing.T) {
 		"a row for each":     "impl,size,run,time_ms\ncpu,1024,1,1.5\ngpu,1024,1,0.25\ncpu,4096,1,2174\ngpu,4096,1,1.125\n",
 		"a row of units":     "Blur,,\nn,cpu,gpu\n,ms,(ms)\n1024,1.5,0.25\n4096,2174,1.125\n",
 		"full width":         "n,cpu（ms）,gpu（ms）\n１０２４,1.5,0.25\n4096,2174,1.125\n",
+		"bold and spreads":   "| n | CPU | GPU |\n|---|---|---|\n| 1024 | 1.5 ± 0.1 ms | **0.25 ms** |\n| 4096 | 2.174 s +/- 20 ms | `1.125ms ± 2%` |\n",
 		"gaps":               "n,cpu_ms,gpu_ms\n1024,1.5,NA\n1024,-,0.25\nn,cpu_ms,gpu_ms\n4096,2174,1.125\n8192,,nan\n",
 		"a bad other column": "n,cpu_ms,gpu_ms,numba_ms\n1024,1.5,0.25,3\n4096,2174,1.125,OOM\n",
 	} {

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -57,8 +58,17 @@ func holdsNoTime(heading string) bool {
 	return notATime().MatchString(heading) && !timeInSeconds().MatchString(heading)
 }
 
-// splitCell takes the unit from a cell such as "12.5 ms". unitNs is 0 if it has none.
+// withSpread matches "1.5 ± 0.1 ms" and "1.5 ms +/- 20 us".
+var withSpread = lazyRegexp(`^(.*\d) ?(\pL*) ?(?:±|\+/?-) ?[\d.,]+(?:[eE][-+]?\d+)? ?(?:%|(\pL*))$`)
+
+// splitCell takes the unit from a cell such as "12.5 ms", and drops Markdown's emphasis and a spread. unitNs is 0 if it has none.
 func splitCell(cell string) (number string, unitNs float64) {
+	cell = strings.Trim(cell, "*`")
+	if strings.ContainsAny(cell, "±+") {
+		if m := withSpread().FindStringSubmatch(cell); m != nil {
+			cell = m[1] + cmp.Or(m[2], m[3])
+		}
+	}
 	number = strings.TrimRightFunc(cell, unicode.IsLetter)
 	if unitNs := UnitNs(cell[len(number):]); unitNs != 0 {
 		return strings.TrimSpace(number), unitNs

@@ -114,8 +114,9 @@ func (f *File) readSizes(t *table) ([]int, error) {
 	t.sizes = slices.Repeat([]uint64{1}, len(t.rows))
 	for _, c := range chosen {
 		columns = append(columns, c.at)
+		sizeOf := t.sizeReader(c.at)
 		for i, row := range t.rows {
-			factor, err := sizeIn(row.cells[c.at], t.numbers)
+			factor, err := sizeOf(row.cells[c.at])
 			if err != nil {
 				return nil, f.errorAt(row.line, "the size %s %w; if the row is not a measurement, start it with #", sample.Quote(row.cells[c.at]), err)
 			}
@@ -126,6 +127,29 @@ func (f *File) readSizes(t *table) ([]int, error) {
 		}
 	}
 	return columns, nil
+}
+
+var (
+	exponentHeading = lazyRegexp(`(?i)^(log[ _]?2|lg)([^a-z\d]|n|size|$)|[^a-z]log[ _]?2\)?$`)
+	frameName       = lazyRegexp(`^[2458] ?[kK]$`)
+)
+
+// sizeReader reads the cells of a column of sizes, where its heading or its other cells may change what they mean.
+func (t *table) sizeReader(column int) func(cell string) (uint64, error) {
+	exponents := exponentHeading().MatchString(t.headings[column])
+	frames := slices.ContainsFunc(t.rows, func(r numberedRow) bool { return product().MatchString(r.cells[column]) })
+	return func(cell string) (uint64, error) {
+		size, err := sizeIn(cell, t.numbers)
+		switch {
+		case frames && frameName().MatchString(cell):
+			return 0, errors.New("is ambiguous among sizes such as 1920x1080: write its width and height")
+		case err != nil || !exponents:
+			return size, err
+		case size >= 64:
+			return 0, errors.New("is too large for a power of 2, which its heading says it is")
+		}
+		return 1 << size, nil
+	}
 }
 
 func sizeIn(cell string, numbers *sample.Numbers) (uint64, error) {

@@ -52,6 +52,7 @@ func TestWaysOfRunning(t *testing.T) {
 		"plain was as good":                  {plain.timed(trip("wait=poll"), 960), plain, "passed []", 3},
 		"only plain is slower":               {mapped, trial{}.timed(onCPU, 1000).timed(trip(""), 1200).timed(trip("memory=pinned"), 200), "failed [{slower 1}]", 3},
 		"a file from before there were ways": {plain, paced("fps=30 memory=mapped", 400), "passed []", 3},
+		"the plain case is gone":             {mapped.timed(onGPU, 100), trial{}.timed(onCPU, 1000).timed(onGPU, 100).timed(trip("memory=mapped"), 200), "failed [{lost-cases 1}]", 3},
 		"the route is gone":                  {mapped, plain, "failed [{slower 1}]", 3},
 		"paced in another way":               {paced("fps=30 memory=mapped", 400), paced("fps=30 memory=pinned", 460), "passed []", 4},
 		"paced, and slower":                  {paced("fps=30 memory=mapped", 400), paced("fps=30 memory=mapped", 600), "failed [{slower 1}]", 4},

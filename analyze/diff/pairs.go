@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,8 +122,13 @@ func (d *Result) pairSeries() {
 	}
 }
 
+// pairWays counts on the plain case, which no scouting chooses, unless it is paced or a mixed run.
 func (d *Result) pairWays(olds, news []*analyze.Series) {
+	hasPlain := slices.ContainsFunc(news, func(s *analyze.Series) bool { return s.Way.Plain() })
 	for _, before := range olds {
+		if before.Way.Plain() && !hasPlain && before.FPS == 0 && isGPUCase(before) {
+			d.OnlyOld = append(d.OnlyOld, Unpaired{before, cmp.Or(d.New.whyNot(d.Old.across(before.Case)), "it ran only in other ways than the plain one")})
+		}
 		for _, after := range news {
 			if before.Params == after.Params {
 				d.addChange(before, after, analyze.HostClock)

@@ -65,7 +65,7 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 		options verdict.Options
 		wanted  []string
 	}{
-		{"runs-old runs-new", verdict.Options{}, []string{"mc: Keep it on the CPU", "The later run, a2-new, decides", "it would have to be 2.01 times faster"}},
+		{"runs-old runs-new", verdict.Options{}, []string{"mc: Keep it on the CPU", "The later run, a2-new, decides", "it would have to be at least 2.01 times faster"}},
 		{"runs-old runs-failed", verdict.Options{}, []string{"Left out: mc, which failed."}},
 		{"budget-cpu-only", verdict.Options{}, []string{"With no GPU version: entropy.", "MISSES 0.841×", "entropy 38.8 ms on the CPU, idct 403 µs on the GPU"}},
 		{"budget-other-api", verdict.Options{}, []string{"Measured through another API: "}},

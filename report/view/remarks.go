@@ -52,7 +52,7 @@ func (j judged) plainSentence() string {
 	if !isKnown(j.PlainRatio) || j.Leans == verdict.UseCPU || j.Leans == verdict.UseAsHelper {
 		return ""
 	}
-	how := "With the usual wait"
+	how := "Resident, with the usual launch and wait,"
 	if j.Variant == sample.Roundtrip {
 		how = "With ordinary memory and the usual wait"
 	}
@@ -131,13 +131,13 @@ func (j judged) headroomSentence() string {
 		if h.Variant == sample.Resident {
 			how = "With the data resident"
 		}
-		ideal := "would win"
+		ideal := "could win"
 		if isKnown(h.Ratio) {
-			ideal = "would have " + formatNumber(h.Ratio) + " times the CPU's speed"
+			ideal = "would have at most " + formatNumber(h.Ratio) + " times the CPU's speed"
 		}
 		outlook := ", so no tuning can win."
 		if h.CanWin {
-			outlook = "; for this one to win, it would have to be " + formatNumber(h.Speedup) + " times faster."
+			outlook = "; for this one to win, it would have to be at least " + formatNumber(h.Speedup) + " times faster."
 		}
 		if h.Variant != all[0].Variant {
 			return how + ", such a kernel " + ideal + outlook

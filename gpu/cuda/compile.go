@@ -16,11 +16,11 @@ func (b backend) compile(device gpu.Info, source gpu.Source) (*gpu.Binary, error
 	if err != nil {
 		return nil, err
 	}
-	options := b.IncludeOptions()
+	var options []string
 	if device.Architecture != "" {
-		options = slices.Insert(options, 0, "--gpu-architecture="+device.Architecture)
+		options = []string{"--gpu-architecture=" + device.Architecture}
 	}
-	binary, err := Compile(rtc, source, options...)
+	binary, err := Compile(b.Dialect, rtc, source, options...)
 	if err != nil {
 		return nil, source.BlameSharedMemory(err, device.Limits)
 	}
@@ -28,9 +28,10 @@ func (b backend) compile(device gpu.Info, source gpu.Source) (*gpu.Binary, error
 }
 
 // Compile turns a source into machine code. It needs no device.
-func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ gpu.Binary, err error) {
+func Compile(dialect *cu.Dialect, rtc *cu.Compiler, source gpu.Source, target ...string) (_ gpu.Binary, err error) {
 	var program cu.Handle
-	if err := rtc.CreateProgram(&program, source.Code, source.Name, 0, nil, nil); err != nil {
+	headers, headerNames := dialect.StandardHeaders()
+	if err := rtc.CreateProgram(&program, source.Code, source.Name, int32(len(headers)), native.CStrings(headers), native.CStrings(headerNames)); err != nil {
 		return gpu.Binary{}, err
 	}
 	defer func() { err = errors.Join(err, rtc.DestroyProgram(&program)) }()
@@ -40,7 +41,7 @@ func Compile(rtc *cu.Compiler, source gpu.Source, target ...string) (_ gpu.Binar
 			return gpu.Binary{}, err
 		}
 	}
-	options := slices.Concat(target, source.Defines(), source.Options)
+	options := slices.Concat(target, dialect.IncludeOptions(), source.Defines(), source.Options)
 	if err := rtc.CompileProgram(program, int32(len(options)), native.CStrings(options)); err != nil {
 		log, logErr := product(program, rtc.GetProgramLogSize, rtc.GetProgramLog)
 		return gpu.Binary{}, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)

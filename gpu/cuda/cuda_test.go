@@ -70,7 +70,7 @@ func TestCompilersFindCPlusPlusNamesAndBlameSharedMemory(t *testing.T) {
 				template <class T, int N> __global__ void scale(T *out) {
 					__shared__ T t[N]; t[*out] = taps[2] + bias; __syncthreads(); *out = t[threadIdx.x]; } }`,
 		}
-		binary, err := Compile(compiler, source, c.option)
+		binary, err := Compile(c.dialect, compiler, source, c.option)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -80,9 +80,26 @@ func TestCompilersFindCPlusPlusNamesAndBlameSharedMemory(t *testing.T) {
 			}
 		}
 		source.Entry = "video::scale<int, 1000000>"
-		_, err = Compile(compiler, source, c.option)
+		_, err = Compile(c.dialect, compiler, source, c.option)
 		if _, ok := errors.AsType[gpu.UnsupportedError](source.BlameSharedMemory(err, gpu.Limits{})); !ok {
 			t.Errorf("%s: a large shared array gave %v", c.option, err)
 		}
+	}
+}
+
+func TestCUDASourcesMayIncludeTheCLibrarysHeaders(t *testing.T) {
+	compiler, err := cu.CUDA.LoadCompiler()
+	if err != nil {
+		testenv.Missing(t, "NVRTC (set CUDA_PATH)")
+	}
+	var includes strings.Builder
+	_, names := cu.CUDA.StandardHeaders()
+	for _, name := range append(names, "cuda_runtime.h", "cuda_fp16.h") {
+		includes.WriteString("#include <" + name + ">\n")
+	}
+	source := gpu.Source{Name: "test", Entry: "clip", Code: includes.String() + `__global__ void clip(uint8_t *out, std::int64_t n, std::size_t i) {
+		assert(n < INT_MAX); out[i] = fminf(fmaxf(sinf(M_PI * n), FLT_MIN) + (n > 0 ? INFINITY : NAN), UINT8_MAX); }`}
+	if _, err := Compile(cu.CUDA, compiler, source, "--gpu-architecture=sm_90"); err != nil {
+		t.Error(err)
 	}
 }

@@ -72,7 +72,7 @@ func TestEveryKernelCompilesForNVIDIAAndAMD(t *testing.T) {
 				}
 			}
 			for _, source := range sources {
-				binary, err := cuda.Compile(compiler, source, target.option)
+				binary, err := cuda.Compile(target.dialect, compiler, source, target.option)
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -52,7 +52,7 @@ func (r *reflector) readDeclarations() {
 		switch op := in.opcode; {
 		case op >= opConstantTrue && op <= opSpecConstantOp:
 			r.constant(in)
-		case op >= opTypeBool && op <= opTypeForwardPointer:
+		case op >= opTypeBool && op <= opTypeForwardPointer, op == opTypeTensor, op == opTypeAccelerationStructure:
 			r.declared[in.at(0)], r.types[in.at(0)] = in, r.dataType(in)
 		}
 	}
@@ -124,6 +124,12 @@ func unwrapped(a abi.Argument) abi.Argument {
 	return a
 }
 
+// unboundTypes names the resources that vkperf cannot bind, by the instruction that declares their type.
+var unboundTypes = map[uint32]string{
+	opTypeTensor: "tensor", opTypeAccelerationStructure: "acceleration structure",
+	opTypeImage: "multisampled image or cube array", opTypeSampledImage: "multisampled image or cube array",
+}
+
 func (r *reflector) descriptor(id, typeID, class uint32) abi.Argument {
 	a := abi.Argument{Kind: abi.Unknown, Reads: !r.has(member{id, 0}, decorationNonReadable), Writes: !r.has(member{id, 0}, decorationNonWritable)}
 	if array := r.declared[typeID]; array.opcode == opTypeArray || array.opcode == opTypeRuntimeArray {
@@ -154,6 +160,9 @@ func (r *reflector) descriptor(id, typeID, class uint32) abi.Argument {
 	}
 	a.Names = r.namesOf(named...)
 	a.Declared = strings.TrimSpace(string(a.Shape) + " " + a.Kind.String())
+	if a.Kind == abi.Unknown {
+		a.Declared = cmp.Or(unboundTypes[r.declared[typeID].opcode], a.Declared)
+	}
 	return a
 }
 

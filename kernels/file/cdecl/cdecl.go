@@ -188,7 +188,7 @@ func (s scope) argument(parameter tokens, index int, body tokens) abi.Argument {
 		a.Kind = map[[2]bool]abi.Kind{
 			{false, false}: abi.SampledImage, {false, true}: abi.StorageImage, {true, false}: abi.UniformTexels, {true, true}: abi.StorageTexels,
 		}[[2]bool{a.Shape == "", a.Writes}]
-	case strings.HasSuffix(name, "Object_t") || name == "queue_t" || name == "pipe" || strings.HasPrefix(name, "image2d_"):
+	case strings.HasSuffix(name, "Object_t") || name == "CUtexObject" || name == "CUsurfObject" || name == "queue_t" || name == "pipe" || strings.HasPrefix(name, "image2d_"):
 		a.Kind, a.Type = abi.Unknown, nil
 	}
 	return a

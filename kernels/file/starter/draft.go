@@ -101,8 +101,6 @@ func (d *draft) argument(a abi.Argument) {
 			length = "{ bytes = 1024 }"
 		}
 		d.values = append(d.values, draftValue{key: key(name), text: length, note: "guess; " + a.Declared})
-	case a.Kind == abi.Unknown:
-		d.values = append(d.values, draftValue{key: "# " + key(name), text: "?", note: "vkperf cannot bind a " + a.Declared})
 	default:
 		d.resources(name, a)
 	}

@@ -42,6 +42,9 @@ func WriteFor(dir string, shader Shader) (_ string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if i := slices.IndexFunc(takes.Arguments, func(a abi.Argument) bool { return a.Kind == abi.Unknown }); i >= 0 {
+		return "", fmt.Errorf("%s takes %s (%s): vkperf cannot bind that", shader.Path, takes.Arguments[i].Name(), takes.Arguments[i].Declared)
+	}
 	d := newDraft(src.API, takes)
 	if len(d.buffers) == 0 {
 		return "", fmt.Errorf("%s: kernel %s takes no buffer and no image, so it has nothing to measure", shader.Path, takes.Entry)

@@ -3,6 +3,7 @@ package cuda
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 
 	"vkperf/gpu"
@@ -44,7 +45,7 @@ func Compile(dialect *cu.Dialect, rtc *cu.Compiler, source gpu.Source, target ..
 	options := slices.Concat(target, dialect.IncludeOptions(), source.Defines(), source.Options)
 	if err := rtc.CompileProgram(program, int32(len(options)), native.CStrings(options)); err != nil {
 		log, logErr := product(program, rtc.GetProgramLogSize, rtc.GetProgramLog)
-		return gpu.Binary{}, errors.Join(gpu.CompileError{Name: source.Name, Log: cmp.Or(native.GoString(log), err.Error())}, logErr)
+		return gpu.Binary{}, errors.Join(gpu.CompileError{Name: source.Name, Log: withRemedy(cmp.Or(native.GoString(log), err.Error()))}, logErr)
 	}
 	linked := map[string]string{}
 	for _, name := range names {
@@ -54,6 +55,14 @@ func Compile(dialect *cu.Dialect, rtc *cu.Compiler, source gpu.Source, target ..
 	}
 	code, err := product(program, rtc.GetCodeSize, rtc.GetCode)
 	return gpu.Binary{Code: code, Linked: linked}, err
+}
+
+// withRemedy adds to a log in which NVRTC has met host code, as most .cu files have beside their kernels.
+func withRemedy(log string) string {
+	if regexp.MustCompile(`not allowed in JIT mode|cannot open source file`).MatchString(log) {
+		return "NVRTC compiles device code only. Put any host code, and the headers that only it needs, under #ifndef __CUDACC_RTC__.\n" + log
+	}
+	return log
 }
 
 func product(program cu.Handle, getSize func(cu.Handle, *uintptr) error, get func(cu.Handle, *byte) error) ([]byte, error) {

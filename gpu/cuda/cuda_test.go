@@ -87,7 +87,7 @@ func TestCompilersFindCPlusPlusNamesAndBlameSharedMemory(t *testing.T) {
 	}
 }
 
-func TestCUDASourcesMayIncludeTheCLibrarysHeaders(t *testing.T) {
+func TestCUDATakesTheCLibrarysHeadersAndNoHostCode(t *testing.T) {
 	compiler, err := cu.CUDA.LoadCompiler()
 	if err != nil {
 		testenv.Missing(t, "NVRTC (set CUDA_PATH)")
@@ -101,5 +101,9 @@ func TestCUDASourcesMayIncludeTheCLibrarysHeaders(t *testing.T) {
 		assert(n < INT_MAX); out[i] = fminf(fmaxf(sinf(M_PI * n), FLT_MIN) + (n > 0 ? INFINITY : NAN), UINT8_MAX); }`}
 	if _, err := Compile(cu.CUDA, compiler, source, "--gpu-architecture=sm_90"); err != nil {
 		t.Error(err)
+	}
+	source.Code += "\nint main() { return 0; }\n"
+	if _, err := Compile(cu.CUDA, compiler, source, "--gpu-architecture=sm_90"); err == nil || !strings.Contains(err.Error(), "#ifndef __CUDACC_RTC__") {
+		t.Errorf("host code gave %v", err)
 	}
 }

@@ -45,7 +45,7 @@ const (
 // resolve returns t in the best way of t.bestOf. It returns nil where that case
 // has no figure, or where its best way is the plain one, which is measured anyway.
 func (s *scout) resolve(ctx context.Context, t *task) (*task, error) {
-	if !s.results.measured(t.bestOf) {
+	if !s.results.measured(t.bestOf) || t.Variant == sample.Mixed && !canNameMemory(t.workload) {
 		return nil, nil
 	}
 	way, err := s.wayFor(ctx, t)

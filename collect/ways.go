@@ -52,11 +52,15 @@ func hasParam(w *kernels.Workload, name string) bool {
 	return slices.ContainsFunc(w.Params, func(p kernels.Param) bool { return p.Name == name })
 }
 
+// canNameMemory reports whether a workload's rows can say which memory a route used, as
+// those of chunks must, and those of a mixed case that moves its data.
+func canNameMemory(w *kernels.Workload) bool { return !hasParam(w, sample.ParamMemory) }
+
 // forcedWays gives every combination of the ways that --param names for a variant,
 // without the plain one. forced is false where it names none, so that scouting chooses.
 func forcedWays(w *kernels.Workload, variant string, device gpu.Info, given map[string][]string) (ways []protocol.Way, forced bool) {
 	applies := []string{sample.ParamWait, sample.ParamLaunch}
-	if variant == sample.Roundtrip || variant == sample.Mixed {
+	if (variant == sample.Roundtrip || variant == sample.Mixed) && canNameMemory(w) {
 		applies = append(applies, sample.ParamMemory, sample.ParamChunks)
 	}
 	var names []string
@@ -130,7 +134,7 @@ func submitsOn(device gpu.Info, w *kernels.Workload) []protocol.Submit {
 // scout leaves out chunks, whose best number changes with every size.
 func transfersOf(w *kernels.Workload, variant string, sparse bool) [][]protocol.Transfer {
 	families := [][]protocol.Transfer{{{}}}
-	if variant != sample.Roundtrip || hasParam(w, sample.ParamMemory) {
+	if variant != sample.Roundtrip || !canNameMemory(w) {
 		return families
 	}
 	for _, memory := range protocol.Memories[1:] {

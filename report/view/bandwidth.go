@@ -63,7 +63,7 @@ func (r report) bandwidthShares() Block {
 	t.Kind = Dense
 	for _, k := range kernels {
 		t.add(r.style(k.Case), r.kernelHeading(k), marks(s.span(bar, 0, k.BandwidthShare)), figure(k.BandwidthShare, formatShare),
-			figure(k.BytesPerSecond, formatBandwidth), sizeCell(k.Headline.Size, k.Unit))
+			figure(k.BytesPerSecond, formatBandwidth), sizeNamesOf(r.Facts, k.Case, k.Unit).cell(k.Headline.Size))
 	}
 	return Block{Title: "What the kernels use", Table: t.foldedAfterMany(),
 		Lead: "Near 100%, memory is the limit, and only moving fewer bytes will help. A small share means too small a batch, or a kernel bound by its arithmetic."}

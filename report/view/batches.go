@@ -49,7 +49,7 @@ func (r report) batchPlot(k *verdict.Kernel) *Plot {
 		p.Caption = append(p.Caption, quiet("the break-even that decides is "+handling(d)+", against "+cpuPhrase(k, d.Baseline)))
 	}
 	if size := float64(k.Size); size >= p.X.Lo && size <= p.X.Hi {
-		p.Guides = append(p.Guides, Guide{size, "decided at " + formatCount(k.Size)})
+		p.Guides = append(p.Guides, Guide{size, "decided at " + sizeNamesOf(r.Facts, k.Case, k.Unit).brief(k.Size)})
 	}
 	level := func(name string, style Style, at func(size float64) float64) {
 		from, to := p.X.At(0.001), p.X.At(0.999)
@@ -75,7 +75,7 @@ func (r report) breakEvens() []Block {
 				if d == nil || d.BreakEven.Kind == verdict.BreakEvenUnknown {
 					return Cell{}
 				}
-				return breakEven(d.BreakEven, k.Unit)
+				return breakEven(d.BreakEven, sizeNamesOf(r.Facts, k.Case, k.Unit))
 			})
 			if !cells[0].isEmpty() || !cells[1].isEmpty() {
 				even.add("", r.kernelHeading(k), words(cpuPhrase(k, baseline)), cells[0], cells[1])

@@ -14,7 +14,7 @@ func baselinesOf(k *verdict.Kernel) []string {
 }
 
 // kernelFigures has a column for each GPU variant in its best way, and rows for each baseline.
-func kernelFigures(k *verdict.Kernel) *Table {
+func (r report) kernelFigures(k *verdict.Kernel) *Table {
 	t := &Table{Kind: Grid, Columns: []Column{figures("Back to back"), figures("Resident"), figures("With transfers")}}
 	row := func(name Cell, baseline string, cellOf func(*verdict.Decision) Cell) {
 		cells := []Cell{name, {}, {}}
@@ -30,17 +30,17 @@ func kernelFigures(k *verdict.Kernel) *Table {
 	for _, baseline := range baselinesOf(k) {
 		row(words("R against "+cpuPhrase(k, baseline)), baseline, func(d *verdict.Decision) Cell {
 			if baseline != k.Headline.Baseline {
-				return estimate(d.Ratio, formatNumber, d.Warnings...).with(otherSize(k, d))
+				return estimate(d.Ratio, formatNumber, d.Warnings...).with(r.otherSize(k, d))
 			}
-			return ratio(d).with(otherSize(k, d))
+			return ratio(d).with(r.otherSize(k, d))
 		})
 		name := words("break-even")
 		name.Depth = 1
-		row(name, baseline, func(d *verdict.Decision) Cell { return breakEven(d.BreakEven, k.Unit) })
+		row(name, baseline, func(d *verdict.Decision) Cell { return breakEven(d.BreakEven, sizeNamesOf(r.Facts, k.Case, k.Unit)) })
 	}
 	if !k.Headline.Ratio.Known() {
 		row(words("Rate"), k.Headline.Baseline, func(d *verdict.Decision) Cell {
-			return estimate(d.Rate, rateOf(k.Unit), d.Warnings...).with(otherSize(k, d))
+			return estimate(d.Rate, rateOf(k.Unit), d.Warnings...).with(r.otherSize(k, d))
 		})
 	}
 	if k.Headline.Margin.Known() {
@@ -52,11 +52,11 @@ func kernelFigures(k *verdict.Kernel) *Table {
 }
 
 // otherSize says where a decision's figures are from, if that is not the kernel's deciding size.
-func otherSize(k *verdict.Kernel, d *verdict.Decision) Line {
+func (r report) otherSize(k *verdict.Kernel, d *verdict.Decision) Line {
 	if d == nil || d.Size == k.Size {
 		return Line{}
 	}
-	return quiet("at " + formatSize(d.Size, k.Unit))
+	return quiet("at " + sizeNamesOf(r.Facts, k.Case, k.Unit).name(d.Size))
 }
 
 var clockNames = map[analyze.Clock]string{analyze.HostClock: "the host's", analyze.DeviceClock: "the device's, which leaves out submitting and waiting"}

@@ -91,7 +91,7 @@ func movedFigure(kind diff.MoveKind, d *verdict.Decision) Cell {
 	case diff.MarginMoved:
 		return words(formatTimes(d.Margin.Value))
 	}
-	return breakEven(d.BreakEven, "")
+	return breakEven(d.BreakEven, sizeNames{})
 }
 
 func (c comparison) changeHeading(change diff.Change) Cell {

@@ -89,7 +89,7 @@ func withUnit(unit string) func(float64) string {
 // driftPlot gives each round the same width, whatever its number of samples.
 func (r report) driftPlot(s *analyze.Series) *Plot {
 	style, rounds := r.style(s.Case), s.Host.Rounds
-	p := &Plot{Caption: r.caseHeading(s.Case, join(between, s.Variant, formatSize(s.Size, s.Unit), s.Name)).Lines, XTitle: "Round", YTitle: "Time for one execution"}
+	p := &Plot{Caption: r.caseHeading(s.Case, join(between, s.Variant, sizeNamesOf(r.Facts, s.Case, s.Unit).name(s.Size), s.Name)).Lines, XTitle: "Round", YTitle: "Time for one execution"}
 	p.Table = &Table{Kind: Grid, Columns: []Column{{Title: "Round"}, {Title: "Median"}, {Title: "Samples"}, {Title: "Temperature"}, {Title: "Clock"}, {Title: "Throttled", Prose: true}}}
 	samples, medians := Curve{Name: "Samples", Style: style, Dash: NoLine}, Curve{Name: "Round's median", Style: style, Dash: Solid, Bare: true}
 

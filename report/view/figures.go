@@ -39,38 +39,38 @@ func handling(d *verdict.Decision) string {
 }
 
 // breakEven shows a break-even, and below it its interval or how it was found.
-func breakEven(b verdict.BreakEven, unit string) Cell {
+func breakEven(b verdict.BreakEven, sizes sizeNames) Cell {
 	switch b.Kind {
 	case verdict.BreakEvenMeasured, verdict.BreakEvenExtrapolated:
 		how := ""
 		if b.Kind == verdict.BreakEvenExtrapolated {
 			how = "extrapolated"
 		}
-		return lines(Line{Text: formatUnits(b.Value, unit)}, quiet(join(", ", formatInterval(b.Estimate, formatBatch), how))).sortedBy(b.Value)
+		return lines(Line{Text: sizes.computed(b.Value)}, quiet(join(", ", formatInterval(b.Estimate, formatBatch), how))).sortedBy(b.Value)
 	case verdict.BreakEvenAlways:
 		doubt := ""
 		if b.Hi > b.Value && isKnown(b.Hi) {
 			doubt = "for certain from " + formatBatch(b.Hi)
 		}
-		return lines(Line{Text: "always"}, quiet(join(", ", "from "+formatSize(uint64(b.Value), unit), doubt))).sortedBy(b.Value)
+		return lines(Line{Text: "always"}, quiet(join(", ", "from "+sizes.name(uint64(b.Value)), doubt))).sortedBy(b.Value)
 	case verdict.BreakEvenNever:
 		c := words("never")
 		if isKnown(b.Lo) {
 			c = lines(Line{Text: "probably never"}, quiet("noise could hide one from "+formatBatch(b.Lo)))
 		}
 		if b.WonTo != 0 {
-			return c.with(quiet("it won only " + sizeRange(b.WonFrom, b.WonTo)))
+			return c.with(quiet("it won only " + sizeRange(sizes, b.WonFrom, b.WonTo)))
 		}
 		return c
 	}
 	return lines(Line{Text: "unknown"}, quiet("needs two sizes"))
 }
 
-func sizeRange(from, to uint64) string {
+func sizeRange(sizes sizeNames, from, to uint64) string {
 	if from == to {
-		return "at " + formatCount(from)
+		return "at " + sizes.brief(from)
 	}
-	return "from " + formatCount(from) + " to " + formatCount(to)
+	return "from " + sizes.brief(from) + " to " + sizes.brief(to)
 }
 
 func margin(m verdict.Margin) Line { return marginLine(m.Value, m.Misses()) }

@@ -55,7 +55,7 @@ func (r report) ratios() Section {
 			name = name.with(quiet("against " + baselinePhrase(d.Baseline)))
 		}
 		t.add(r.style(k.Case), name, marks(s.pair(resident, paid, func(d *verdict.Decision) stats.Estimate { return d.Ratio })...),
-			ratio(resident), ratio(paid).with(otherSize(k, paid)), againstOther(k), words(shortAdvice(k.Recommendation)))
+			ratio(resident), ratio(paid).with(r.otherSize(k, paid)), r.againstOther(k), words(shortAdvice(k.Recommendation)))
 	}
 	return Section{ID: "ratio", Tab: "Speed ratio", Title: "How much faster is the GPU?",
 		Lead: "Every device against one core, at the batch that decides, back to back.",
@@ -82,7 +82,7 @@ func bandLegend() []Line {
 }
 
 // againstOther gives R against the baseline that the verdict rests on, or against all cores where that is the band's own.
-func againstOther(k *verdict.Kernel) Cell {
+func (r report) againstOther(k *verdict.Kernel) Cell {
 	baseline := k.Recommendation.Against
 	if baseline == k.Headline.Baseline {
 		baseline = sample.AllCores
@@ -93,7 +93,7 @@ func againstOther(k *verdict.Kernel) Cell {
 			if c.isEmpty() {
 				c = c.sortedBy(d.Ratio.Value)
 			}
-			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings}, otherSize(k, d))
+			c = c.with(Line{Text: formatNumber(d.Ratio.Value), Aside: handling(d), warnings: d.Warnings}, r.otherSize(k, d))
 		}
 	}
 	if baseline != sample.AllCores {

@@ -52,7 +52,7 @@ func (r report) againstSize(caption Cell, m measure, traces []trace) *Plot {
 		p.Table.add("", append([]Cell{words(name).sortedBy(float64(n))}, rows[n]...)...)
 	}
 	xs, ys := p.values()
-	p.X, p.Y = horizontal.sizes(unit, xs...), vertical.logarithmic(brief(m.format), ys...)
+	p.X, p.Y = sizes.axis(xs), vertical.logarithmic(brief(m.format), ys...)
 	// A linear axis would flatten a far slower device's curve into its foot.
 	if lo, hi := horizontal.extent(ends); m.levels && hi < 8*lo {
 		p.Y = vertical.linear(brief(m.format), append(ys, 0)...)

@@ -23,7 +23,7 @@ func (r report) sweep(sweep *verdict.Sweep) Block {
 			name.Badge, name.Tone = "BEST", plain
 		}
 		t.add(r.style(k.Case), lines(name), marks(s.span(box, 0, d.Rate.Value), s.interval(d.Rate), s.point(notch, d.Rate.Value)),
-			estimate(d.Rate, rateOf(k.Unit), d.Warnings...), sizeCell(d.Size, k.Unit), estimate(d.TimeNs, formatTime), ratio(d))
+			estimate(d.Rate, rateOf(k.Unit), d.Warnings...), sizeNamesOf(r.Facts, k.Case, k.Unit).cell(d.Size), estimate(d.TimeNs, formatTime), ratio(d))
 	}
 	lead := "The best is " + paramsName(best.Params) + ", by more than the noise."
 	if !sweep.Clear {

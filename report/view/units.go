@@ -1,8 +1,11 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"vkperf/analyze"
@@ -34,12 +37,27 @@ func (n sizeNames) name(size uint64) string {
 	return formatSize(size, n.unit)
 }
 
+// brief is name with no unit.
+func (n sizeNames) brief(size uint64) string { return cmp.Or(n.pictures[size], formatCount(size)) }
+
 // computed is name for a size that may lie between those measured.
 func (n sizeNames) computed(size float64) string {
 	if picture, ok := n.pictures[uint64(size)]; ok && size == math.Trunc(size) {
 		return picture
 	}
 	return formatUnits(size, n.unit)
+}
+
+// axis spans sizes. Pictures are marked by their names, since 4K pixels would read as a 4K frame.
+func (n sizeNames) axis(sizes []float64) Axis {
+	if len(n.pictures) == 0 {
+		return horizontal.sizes(n.unit, sizes...)
+	}
+	var largestFirst []float64
+	for _, pixels := range slices.Backward(slices.Sorted(maps.Keys(n.pictures))) {
+		largestFirst = append(largestFirst, float64(pixels))
+	}
+	return horizontal.logSpan(sizes).withTicks(func(pixels float64) string { return n.pictures[uint64(pixels)] }, largestFirst)
 }
 
 func (n sizeNames) cell(size uint64) Cell { return words(n.name(size)).sortedBy(float64(size)) }

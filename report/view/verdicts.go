@@ -76,7 +76,7 @@ func (r report) verdict(k *verdict.Kernel) Verdict {
 		Kernel: k.Workload, Params: k.Params, Device: r.device(k.Case),
 		Label: strings.ToUpper(string(j.Advice)), Tone: cmp.Or(adviceTones[j.Advice], plain),
 		Advice: advice, Evidence: evidence, Remarks: j.remarks(), Others: r.otherDevices(k),
-		Times: r.times(j), Figures: kernelFigures(k), Audit: r.audit(j),
+		Times: r.times(j), Figures: r.kernelFigures(k), Audit: r.audit(j),
 	}
 }
 

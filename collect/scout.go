@@ -102,8 +102,9 @@ func (s *scout) bestWay(ctx context.Context, of *task, previous *protocol.Way) (
 	best, bestNs := choose(contenders)
 	for _, c := range contenders {
 		transfer := c.task.Way.Transfer
-		likely := previous == nil || previous.Transfer == transfer || of.Deciding && !s.sparse
-		if !likely || transfer == best.Transfer || slices.Min(c.ns) > withinNoise*bestNs {
+		wonBefore := previous != nil && previous.Transfer == transfer
+		narrowly := (previous == nil || of.Deciding && !s.sparse) && slices.Min(c.ns) < withinNoise*bestNs
+		if transfer == best.Transfer || !wonBefore && !narrowly {
 			continue
 		}
 		again, err := s.try(ctx, c.task)

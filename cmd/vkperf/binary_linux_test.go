@@ -97,10 +97,10 @@ func (p *process) read(name string) written {
 	return written{set, p.t}
 }
 
-// sizes lists those at which a variant has samples of the whole on Vulkan.
+// sizes lists those at which a variant has samples of the whole on Vulkan, in the plain way.
 func (w written) sizes(variant string) (sizes []uint64) {
 	for _, s := range w.Series {
-		if s.Backend == "vulkan" && s.Variant == variant && !strings.Contains(s.Params, "memory=") && !strings.Contains(s.Params, "wait=") && s.Name == "" {
+		if s.Backend == "vulkan" && s.Variant == variant && s.Name == "" && (s.Params == "" || s.Params == "memory=pageable") {
 			sizes = append(sizes, s.Size)
 		}
 	}

@@ -19,6 +19,15 @@ func UsesOtherThreads(work func()) (bool, error) {
 	defer runtime.UnlockOSThread()
 	work() // it may start threads only to set itself up
 	Progress.Add(1)
+	// On a busy machine, a thread that still spins after earlier work may look asleep, and be counted. It gives up soon.
+	used, err := watchOtherThreads(work)
+	if used && err == nil {
+		return watchOtherThreads(work)
+	}
+	return used, err
+}
+
+func watchOtherThreads(work func()) (bool, error) {
 	if err := awaitOtherThreads(); err != nil {
 		return false, err
 	}

@@ -46,6 +46,9 @@ func (w *worker) rampUp(t protocol.Task, probe partSpec, timeOf func(partSpec) (
 			return growth, err
 		}
 		growth = growth.With(probe.request.Size, took)
+		if err := w.notStalled(probe.workload, probe.request.Size, took); err != nil {
+			return growth, err
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -81,6 +82,13 @@ func (w *worker) measurePair(both []contender, extra bool) (set sample.Set, err 
 		defer func() { err = closeUnlessBroken(p, err) }()
 		both[i].part, specs[1].beside = p, p.data()
 	}
+	var inputsUnchanged [2]func() error
+	for i, c := range both {
+		inputsUnchanged[i], err = watchInputs(c.task, c.part)
+		if err != nil {
+			return set, err
+		}
+	}
 	slowest, err := verifyEach(both, verify.FirstMarker)
 	if err != nil {
 		return set, err
@@ -94,7 +102,15 @@ func (w *worker) measurePair(both []contender, extra bool) (set sample.Set, err 
 	if err != nil {
 		return set, err
 	}
-	if _, err := verifyEach(both, verify.SecondMarker); err != nil {
+	err = cmp.Or(inputsUnchanged[0](), inputsUnchanged[1]())
+	if err == nil {
+		_, err = verifyEach(both, verify.SecondMarker)
+	}
+	if mismatch, wrong := errors.AsType[verify.Mismatch](err); wrong {
+		// By now either may have spoilt the memory that they share, so the parent has to try each by itself.
+		return set, errors.New("a wrong result in " + mismatch.Error())
+	}
+	if err != nil {
 		return set, err
 	}
 	for i, c := range both {

@@ -20,7 +20,8 @@ func ParseSizes(text string) ([]uint64, error) {
 	var sizes []uint64
 	for item := range strings.SplitSeq(text, ",") {
 		var err error
-		if sizes, err = appendSizes(sizes, item); err != nil {
+		sizes, err = appendSizes(sizes, item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -46,7 +47,8 @@ func appendSizes(sizes []uint64, item string) ([]uint64, error) {
 		return nil, fmt.Errorf("the range %q runs backwards", item)
 	}
 	for size := first; size <= last; {
-		if sizes = append(sizes, size); len(sizes) > maxSizes {
+		sizes = append(sizes, size)
+		if len(sizes) > maxSizes {
 			return nil, fmt.Errorf("more than %d sizes", maxSizes)
 		}
 		if stepped {

@@ -28,7 +28,8 @@ func checkCommand() *cli.Command {
 
 func runCheck(c *cli.Context) error {
 	config, err := deviceConfig(c)
-	if err = errors.Join(err, noArguments(c)); err != nil {
+	err = errors.Join(err, noArguments(c))
+	if err != nil {
 		return err
 	}
 	config.Workloads, config.Quick, config.Rounds = verdict.HealthWorkloads, true, 1

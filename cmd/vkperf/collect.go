@@ -78,7 +78,8 @@ func collectTo(c *cli.Context, config collect.Config, name string) (collect.Summ
 		if err := prepareSaveDir(config.SaveDir, c.Bool("force")); err != nil {
 			return nil, fmt.Errorf("--save: %w", err)
 		}
-		if out, err = createSampleFile(name, c.Bool("force"), c.App.Writer); err != nil {
+		out, err = createSampleFile(name, c.Bool("force"), c.App.Writer)
+		if err != nil {
 			return nil, err
 		}
 		return sample.NewWriter(out, strings.HasSuffix(strings.ToLower(name), ".gz")).Write, nil
@@ -90,7 +91,8 @@ func collectTo(c *cli.Context, config collect.Config, name string) (collect.Summ
 	if name == "-" {
 		kept = "standard output"
 	}
-	switch err = errors.Join(err, out.Close()); {
+	err = errors.Join(err, out.Close())
+	switch {
 	case err != nil && name != os.DevNull:
 		return summary, fmt.Errorf("stopped early: %w\nthe cases that had finished are in %s", err, kept)
 	case err != nil:

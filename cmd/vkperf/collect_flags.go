@@ -110,7 +110,8 @@ func collectConfig(c *cli.Context) (collect.Config, error) {
 		return config, err
 	}
 	if c.IsSet("sizes") {
-		if config.Sizes, config.FrameSizes, err = kernels.ParseSizesAndFrames(strings.Join(c.StringSlice("sizes"), ",")); err != nil {
+		config.Sizes, config.FrameSizes, err = kernels.ParseSizesAndFrames(strings.Join(c.StringSlice("sizes"), ","))
+		if err != nil {
 			return config, fmt.Errorf("--sizes: %w", err)
 		}
 	}

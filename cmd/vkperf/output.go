@@ -136,7 +136,8 @@ func (o *output) store(content []byte) error {
 		_ = temp.Chmod(old.Mode().Perm()) // a file system that refuses has no modes to keep
 	}
 	_, err = temp.Write(content)
-	if err = cmp.Or(err, temp.Sync(), temp.Close()); err == nil {
+	err = cmp.Or(err, temp.Sync(), temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), o.path)
 	}
 	if err != nil {

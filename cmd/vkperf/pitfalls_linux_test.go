@@ -90,11 +90,11 @@ func TestADiffSeesTheFallBackToSoftware(t *testing.T) {
 func TestTwoDevicesOfOneNameStayApart(t *testing.T) {
 	t.Parallel()
 	manifest, err := os.ReadFile(lavapipe(t))
-	twin := filepath.Join(t.TempDir(), "twin.json")
-	if err != nil || os.WriteFile(twin, manifest, 0o600) != nil {
+	second := filepath.Join(t.TempDir(), "second.json")
+	if err != nil || os.WriteFile(second, manifest, 0o600) != nil {
 		t.Fatal(err)
 	}
-	env := "VK_ICD_FILENAMES=" + lavapipe(t) + ":" + twin
+	env := "VK_ICD_FILENAMES=" + lavapipe(t) + ":" + second
 	vkperf(t, "devices --format json", env).ends(exitDone).says(`) #2"`)
 	names := map[string]bool{}
 	for _, s := range vkperf(t, "collect fill --backend vulkan --sizes 4K --quick --rounds 1 -o -", env).ends(exitDone).read("-").Series {

@@ -60,7 +60,8 @@ func (m memoryWorkload) batch(request kernels.Request) (*kernels.Batch, error) {
 	parts := int(kernels.CeilDiv(request.Size, partBytes))
 	for i := range parts {
 		p := part{offset: uint64(i) * partBytes}
-		if p.bytes = min(partBytes, request.Size-p.offset); parts > 1 {
+		p.bytes = min(partBytes, request.Size-p.offset)
+		if parts > 1 {
 			p.suffix = fmt.Sprintf(" (part %d of %d)", i+1, parts)
 		}
 		batch.Buffers = append(batch.Buffers, m.declare(request, p)...)

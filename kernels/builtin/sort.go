@@ -160,7 +160,8 @@ func (in sortInput[K]) expect(slab bool) kernels.Range {
 			if within := rank % slabKeys; slab {
 				rank += within%slabWidth*slabHeight + within/slabWidth - within
 			}
-			if keys[i] = ^K(0); rank < in.Size {
+			keys[i] = ^K(0)
+			if rank < in.Size {
 				keys[i] = want[rank]
 			}
 		}

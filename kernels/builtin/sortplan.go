@@ -101,7 +101,8 @@ func (s *gpuSort) steps(p *planner, buffers []gpu.Buffer) (steps []gpu.Step) {
 	pass := sortPass{src: buffers[0], count: uint32(s.count)}
 	for pass.index = range passes {
 		left := passes - 1 - pass.index
-		if pass.dst = buffers[1+left%2]; left == 0 && s.slab {
+		pass.dst = buffers[1+left%2]
+		if left == 0 && s.slab {
 			pass.slab = 1
 		}
 		if pass.index > 0 {

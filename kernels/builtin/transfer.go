@@ -22,7 +22,8 @@ func transferWorkload(name string) *kernels.Workload {
 		},
 		declare: func(request kernels.Request, p part) []kernels.Buffer {
 			buffers := copied(request, p)
-			if buffers[hostSide].Memory = gpu.Pageable; request.Params[paramMemory] == "pinned" {
+			buffers[hostSide].Memory = gpu.Pageable
+			if request.Params[paramMemory] == "pinned" {
 				buffers[hostSide].Memory = gpu.Pinned
 			}
 			return buffers

@@ -25,7 +25,8 @@ func (s *Sorter[K]) split(worker int, meet func()) {
 			varying |= s.workspaces[i].varying
 		}
 		guess := d
-		if d = topDigit(varying, s.splitBits); d == guess {
+		d = topDigit(varying, s.splitBits)
+		if d == guess {
 			break
 		}
 		meet()

@@ -55,7 +55,8 @@ func (t *tally[K]) count(keys []K) {
 	}
 	t.distinct, t.full = 0, false
 	for !t.full {
-		if keys = keys[t.countKnown(keys):]; len(keys) == 0 {
+		keys = keys[t.countKnown(keys):]
+		if len(keys) == 0 {
 			return
 		}
 		t.add(keys[0], 1)

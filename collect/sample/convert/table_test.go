@@ -42,6 +42,9 @@ func TestATablesOtherColumns(t *testing.T) {
 		example{name: "repeats", as: bothSides, options: Options{UnitNs: 1}, texts: []string{"n,cpu,gpu\n8,5,1\n8,6,2\n"}, want: "1 1-core 8: 5 6\n1 resident 8: 1 2"},
 		example{name: "params and checks", as: "resident=gpu", texts: []string{"n,block,gpu_ns,dtype,correct\n8,64,1,f32,PASS\n8,128,2,f64,FAIL\n"},
 			want: "1 resident block=128 dtype=f64 8: 2 verified=failed\n1 resident block=64 dtype=f32 8: 1 verified=ok"},
+		example{name: "a check for faults", as: "resident=gpu", texts: []string{"n,gpu_ns,mismatch\n8,1,no\n9,2,yes\n"},
+			want: "1 resident 8: 1 verified=ok\n1 resident 9: 2 verified=failed"},
+		example{name: "a status", as: "resident=gpu", texts: []string{"n,gpu_ns,Status\n8,1,OK\n9,2,FAIL\n"}, want: "1 resident 8: 1\n1 resident 9: 2 verified=failed"},
 		example{name: "a heading inside another", as: "resident=CUDA;roundtrip=transfer", texts: []string{"size,CUDA (ns),CUDA + transfer (ns)\n8,1,2\n"},
 			want: "1 resident 8: 1\n1 roundtrip 8: 2"},
 	)

@@ -179,7 +179,7 @@ func (f *File) addColumn(t *table, column int, params, checks []int, sizeFrom st
 		timing.err = f.measure(t.grid, heading, number, row.line, &timing.Host)
 		for _, check := range checks {
 			if timing.Verified != sample.VerifiedFailed {
-				timing.Verified = cmp.Or(outcomeOf(row.cells[check]), timing.Verified)
+				timing.Verified = cmp.Or(t.checked(row, check), timing.Verified)
 			}
 		}
 	}

@@ -13,6 +13,10 @@ var (
 	rowLabel = lazyRegexp(`^(run|trial|rep|repeat|repetition|iter|iteration|sample|round|seed|row)(id|no|number|index)?$|` +
 		`^(id|no|idx|index|unnamed\d*|date|datetime|timestamp|notes?|comments?|remarks?|)$`)
 	checkHeading = lazyRegexp(`verif|correct|valid|check|match|^(ok|pass|passed)$`)
+	// faultHeading is that of a check whose "yes" means a wrong output.
+	faultHeading = lazyRegexp(`mismatch|incorrect|invalid|wrong|^fail(ed|s|ure|ures)?$`)
+	// statusHeading is that of a column whose "ok" may only mean that the row ran.
+	statusHeading = lazyRegexp(`^(status|result|outcome)$`)
 )
 
 func isRowLabel(heading string) bool { return rowLabel().MatchString(sample.Plain(heading)) }
@@ -60,8 +64,22 @@ func (t *table) sizeCandidates() []candidate {
 
 // isCheck reports whether a column says if each row's output was right.
 func (t *table) isCheck(column int) bool {
-	return checkHeading().MatchString(sample.Plain(t.headings[column])) &&
+	heading := sample.Plain(t.headings[column])
+	return (checkHeading().MatchString(heading) || faultHeading().MatchString(heading) || statusHeading().MatchString(heading)) &&
 		!slices.ContainsFunc(t.rows, func(r numberedRow) bool { return !isMissing(r.cells[column]) && outcomeOf(r.cells[column]) == "" })
+}
+
+// checked gives what a check says of a row's output, or "".
+func (t *table) checked(row numberedRow, column int) string {
+	heading, cell := sample.Plain(t.headings[column]), sample.Plain(row.cells[column])
+	opposite, isAnswer := map[string]string{"yes": "no", "no": "yes", "true": "false", "false": "true"}[cell]
+	switch {
+	case isAnswer && faultHeading().MatchString(heading):
+		return outcomeOf(opposite)
+	case statusHeading().MatchString(heading) && outcomeOf(cell) != sample.VerifiedFailed:
+		return ""
+	}
+	return outcomeOf(cell)
 }
 
 func outcomeOf(cell string) string {

@@ -28,6 +28,7 @@ func TestTablesAsPeopleMakeThem(t *testing.T) {
 		"full width":         "n,cpu（ms）,gpu（ms）\n１０２４,1.5,0.25\n4096,2174,1.125\n",
 		"bold and spreads":   "| n | CPU | GPU |\n|---|---|---|\n| 1024 | 1.5 ± 0.1 ms | **0.25 ms** |\n| 4096 | 2.174 s +/- 20 ms | `1.125ms ± 2%` |\n",
 		"exponents":          "log2(n),cpu_ms,gpu_ms\n10,1.5,0.25\n12,2174,1.125\n",
+		"a column of units":  "impl,n,time,unit\ncpu,1024,1.5,ms\ngpu,1024,250,us\ncpu,4096,2.174,s\ngpu,4096,1.125,ms\n",
 		"gaps":               "n,cpu_ms,gpu_ms\n1024,1.5,NA\n1024,-,0.25\nn,cpu_ms,gpu_ms\n4096,2174,1.125\n8192,,nan\n",
 		"a bad other column": "n,cpu_ms,gpu_ms,numba_ms\n1024,1.5,0.25,3\n4096,2174,1.125,OOM\n",
 	} {
@@ -53,6 +54,7 @@ func TestATablesOtherColumns(t *testing.T) {
 func TestBadTablesAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"size,cpu_ms,gpu_ms\n1920x1080,1,2\n4K,4,3\n":      `the size "4K" is ambiguous`,
+		"float\nn,cpu_ms,gpu_ms\n8,1,2\ndouble\n8,2,9\n":   "1.txt:4: this line seems to start another table",
 		"n,cpu,gpu\n8,1,2\n":                               "1.txt does not say what unit cpu is in; give --unit",
 		"n,cpu_ms,MS gpu\n8,1,2\n":                         "what unit MS gpu is in",
 		"n,cpu_ms,gpu (?s)\n8,1,2\n":                       "what unit gpu (?s) is in",

@@ -18,6 +18,8 @@ type table struct {
 	rows      []numberedRow
 	firstTime int      // see firstTimeColumn
 	sizes     []uint64 // of each row
+	titles    []int    // the lines among the rows that hold only text
+	unitAt    int      // the column that names each row's unit of time, or -1
 }
 
 func (f *File) readTable(text string) error {
@@ -35,7 +37,7 @@ func (f *File) readTable(text string) error {
 		switch {
 		case slices.Contains(sizeColumns, column):
 			sizeNames = append(sizeNames, cmp.Or(heading, "the first column"))
-		case heading == "" || isRowLabel(heading):
+		case heading == "" || isRowLabel(heading) || column == t.unitAt:
 		case t.isCheck(column):
 			checks = append(checks, column)
 		case holdsNoTime(heading):
@@ -44,6 +46,10 @@ func (f *File) readTable(text string) error {
 		case t.holdsTimes(column):
 			timeColumns = append(timeColumns, column)
 		}
+	}
+	if line, repeats := t.titleBetweenRepeats(params); repeats {
+		return f.errorAt(line, "this line seems to start another table, with the same sizes; give each table a file of its own, "+
+			"or add a column that tells them apart, or start the line with # if the rows are repeats")
 	}
 	for _, column := range timeColumns {
 		if err := f.addColumn(t, column, params, checks, strings.Join(sizeNames, " * ")); err != nil {
@@ -80,6 +86,7 @@ func (f *File) newTable(g *grid) (*table, error) {
 		case isComment(cells) || isRule(cells) || slices.Equal(cells, g.units):
 		case usedWidth(cells) == 1 && !isQuantity(cells[0]):
 			f.note(line, "the line holds only text, and is left out")
+			t.titles = append(t.titles, line)
 		case len(cells) < usedWidth(g.header):
 			return nil, f.errorAt(line, "the row has %d cells and the header %d; give every column a cell, even an empty one", len(cells), usedWidth(g.header))
 		case usedWidth(cells) > len(g.header):
@@ -97,8 +104,24 @@ func (f *File) newTable(g *grid) (*table, error) {
 			}
 		}
 	}
-	t.firstTime = t.firstTimeColumn()
+	t.firstTime, t.unitAt = t.firstTimeColumn(), t.unitColumn()
 	return t, nil
+}
+
+// titleBetweenRepeats finds a line of text between two rows that would become samples of one series.
+func (t *table) titleBetweenRepeats(params []int) (line int, found bool) {
+	firstLine := map[string]int{}
+	for i := 0; i < len(t.rows) && t.titles != nil; i++ {
+		row, key := t.rows[i], fmt.Sprint(t.sizes[i])
+		for _, column := range params {
+			key += "\x00" + row.cells[column]
+		}
+		firstLine[key] = cmp.Or(firstLine[key], row.line)
+		if next, _ := slices.BinarySearch(t.titles, firstLine[key]); next < len(t.titles) && t.titles[next] < row.line {
+			return t.titles[next], true
+		}
+	}
+	return 0, false
 }
 
 // readSizes fills in t.sizes, and gives the columns that they come from.
@@ -176,6 +199,9 @@ func (f *File) addColumn(t *table, column int, params, checks []int, sizeFrom st
 		}
 		number, ownUnitNs := splitCell(row.cells[column])
 		timing.Size, timing.sizeFrom, timing.UnitNs = t.sizes[i], sizeFrom, cmp.Or(ownUnitNs, unitNs)
+		if t.unitAt >= 0 {
+			timing.UnitNs = cmp.Or(timing.UnitNs, UnitNs(row.cells[t.unitAt]))
+		}
 		timing.err = f.measure(t.grid, heading, number, row.line, &timing.Host)
 		for _, check := range checks {
 			if timing.Verified != sample.VerifiedFailed {

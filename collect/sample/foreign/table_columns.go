@@ -36,6 +36,16 @@ func (t *table) firstTimeColumn() int {
 	return 0
 }
 
+// unitColumn is the one that holds only units of time, or -1.
+func (t *table) unitColumn() int {
+	for column := range t.headings {
+		if !slices.ContainsFunc(t.rows, func(r numberedRow) bool { return UnitNs(r.cells[column]) == 0 }) {
+			return column
+		}
+	}
+	return -1
+}
+
 // sizeCandidates are the columns that have no unit of time. The likely ones are called a size, or
 // hold whole numbers and stand before the times. The first such column is always likely.
 func (t *table) sizeCandidates() []candidate {

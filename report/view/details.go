@@ -45,7 +45,7 @@ func (r report) kernelFigures(k *verdict.Kernel) *Table {
 	}
 	if k.Headline.Margin.Known() {
 		row(words("Frame margin"), k.Headline.Baseline, func(d *verdict.Decision) Cell {
-			return lines(margin(d.Margin), quiet(join("; ", load(d.Margin), marginCaveat(d.Margin))))
+			return lines(margin(d.Margin), quiet(join("; ", load(d.Margin), marginCaveat(d.Margin)))).with(r.otherSize(k, d))
 		})
 	}
 	return t
@@ -83,6 +83,9 @@ func (r report) audit(j judged) []Term {
 	}
 	if d.Interpolated {
 		source += ", interpolated"
+	}
+	if !analyze.NearSize(d.Size, k.Size) {
+		source += "; the figures are from " + j.sizes.name(d.Size)
 	}
 	terms := []Term{{"Batch", j.sizes.name(k.Size) + " (" + source + ")"}, {"Baseline", cmp.Or(baseline, "the CPU")}}
 	if i := slices.IndexFunc(r.Sweeps, func(s *verdict.Sweep) bool { return s.Kernels[0] == k }); i >= 0 && k.Tuning == nil {

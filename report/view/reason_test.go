@@ -70,6 +70,8 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 		{"budget-cpu-only", verdict.Options{}, []string{"With no GPU version: entropy.", "MISSES 0.841×", "entropy 38.8 ms on the CPU, idct 403 µs on the GPU"}},
 		{"budget-other-api", verdict.Options{}, []string{"Measured through another API: "}},
 		{"frame-not-measured", verdict.Options{}, []string{"Unsure, leaning by extrapolation to the GPU from 11,600 units: at 4,096 units", "32,400 units, lies outside"}},
+		{"frame-not-measured", verdict.Options{}, []string{"; the figures are from 4,096 units)"}},
+		{"frame-not-measured", verdict.Options{FPS: 1e5}, []string{"Neither meets the frame's deadline in batches of 4,096 units."}},
 		{"roundtrip-short", verdict.Options{}, []string{"Transfers were not measured at that size", "0.568 | 0.561 to 0.574 | at 1,024 units"}},
 		{"cpu-params", verdict.Options{}, []string{"as long as all 8 cores", "so no tuning can win"}},
 		{"batch-outlasts-frame", verdict.Options{Batch: 1 << 20}, []string{"25.7× | in a short burst; but one batch takes longer than a frame"}},

@@ -1,9 +1,11 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
@@ -89,13 +91,17 @@ func (j judged) marginSentence() string {
 
 func (j judged) deadlineSentence() string {
 	d := j.Deadline
+	var batches string
+	if from := j.Decision(cmp.Or(d.Variant, j.Variant), j.Against); from != nil && j.Basis == verdict.BackToBack && !analyze.NearSize(from.Size, j.Kernel.Size) {
+		batches = " in batches of " + j.sizes.name(from.Size)
+	}
 	switch {
 	case d.Kind == verdict.NeitherMeets:
-		return "Neither meets the frame's deadline."
+		return "Neither meets the frame's deadline" + batches + "."
 	case d.Kind == verdict.GPUMisses:
-		return "The GPU misses the frame's deadline."
+		return "The GPU misses the frame's deadline" + batches + "."
 	case d.Kind == verdict.GPUMeets:
-		return "The GPU meets the frame's deadline, with a margin of " + formatNumber(d.Margin) + "."
+		return "The GPU meets the frame's deadline" + batches + ", with a margin of " + formatNumber(d.Margin) + "."
 	case d.Kind != verdict.SlowerGPUMeets || j.HardlyMatters:
 		return ""
 	}
@@ -103,7 +109,7 @@ func (j judged) deadlineSentence() string {
 	if d.Variant == sample.Roundtrip {
 		how = "With transfers"
 	}
-	text := fmt.Sprintf("%s the slower GPU still meets the deadline (margin %s)", how, formatNumber(d.Margin))
+	text := fmt.Sprintf("%s the slower GPU still meets the deadline%s (margin %s)", how, batches, formatNumber(d.Margin))
 	switch {
 	case d.FreedNs > 0:
 		return text + ", and frees " + formatTime(d.FreedNs) + " of CPU time a frame."

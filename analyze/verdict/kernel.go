@@ -18,6 +18,7 @@ type Kernel struct {
 	Size          uint64  // the deciding size
 	SizeFrom      SizeSource
 	Software      bool
+	Imported      bool // its times are another tool's, so nothing says how its data travelled
 
 	// What a reviewer audits.
 	Verified          bool          // every GPU case that has a figure was checked
@@ -133,7 +134,8 @@ func (r *Result) newKernel(s *analyze.Series) *Kernel {
 	units := r.Facts.Positive(s.Case, sample.FactUnitsPerFrame) * pixels / float64(ReferenceFrame.Width*ReferenceFrame.Height)
 	return &Kernel{
 		Case: kernelOf(s), Unit: s.Unit, UnitsPerFrame: math.Ceil(units), Clock: analyze.HostClock,
-		Group: r.Facts.Value(s.Case, sample.FactGroup), Started: r.Facts.Value(s.Case, sample.FactStarted),
+		Imported: r.Facts.Value(s.Case, sample.FactImported) != "",
+		Group:    r.Facts.Value(s.Case, sample.FactGroup), Started: r.Facts.Value(s.Case, sample.FactStarted),
 	}
 }
 

@@ -91,7 +91,7 @@ func (j judged) evidenceClause() string {
 	}
 	text := at + " the GPU " + against(rec.Ratio.Value) + " " + cpu
 	switch {
-	case rec.Variant == sample.Roundtrip && rec.Way.Memory == "":
+	case rec.Variant == sample.Roundtrip && rec.Way.Memory == "" && !j.Imported:
 		return text + ", copies from ordinary memory included" + ifYou(rec.Way)
 	case rec.Variant == sample.Roundtrip:
 		return text + ", transfers included" + ifYou(rec.Way)

@@ -108,8 +108,11 @@ func TestTooMuchSharedMemoryIsSkipped(t *testing.T) {
 func TestEveryKindOfStrayIsNamed(t *testing.T) {
 	t.Parallel()
 	testenv.Tool(t, "glslangValidator")
-	p := vkperf(t, "collect "+kernelIn(t, "strays", "")+" --backend vulkan,opencl"+briefly, "VKPERF_VALIDATE=1")
-	run := p.ends(exitBad).read("run.csv")
+	collect := func(faults string) written {
+		return vkperf(t, "collect "+kernelIn(t, "strays", "")+" --backend vulkan,opencl --param FAULT="+faults+briefly, "VKPERF_VALIDATE=1").ends(exitBad).read("run.csv")
+	}
+	run, rest := collect("0,1,2,3,4,5"), collect("6,7,8,9,10,11") // all at once would be searched
+	run.Series, run.Facts = append(run.Series, rest.Series...), append(run.Facts, rest.Facts...)
 	const reads = "answer depends on bytes outside this buffer"
 	for _, backend := range []string{"vulkan", "opencl", "cpu"} {
 		before, justBefore := "before its start", "up to 4 bytes before its start"

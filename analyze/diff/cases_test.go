@@ -38,6 +38,7 @@ func TestWaysOfRunning(t *testing.T) {
 		at := func(params string) sample.Case { return edited(trip(params), func(c *sample.Case) { c.Size = 10 }) }
 		return mapped.timed(at(""), 100).timed(at(params), ns)
 	}
+	framed := func(t trial) trial { return t.fact(sample.Case{Workload: "blur"}, sample.FactUnitsPerFrame, "999") }
 	for name, c := range map[string]struct {
 		before, after trial
 		want          string
@@ -53,6 +54,7 @@ func TestWaysOfRunning(t *testing.T) {
 		"only plain is slower":               {mapped, trial{}.timed(onCPU, 1000).timed(trip(""), 1200).timed(trip("memory=pinned"), 200), "failed [{slower 1}]", 3},
 		"a file from before there were ways": {plain, paced("fps=30 memory=mapped", 400), "passed []", 3},
 		"the plain case is gone":             {mapped.timed(onGPU, 100), trial{}.timed(onCPU, 1000).timed(onGPU, 100).timed(trip("memory=mapped"), 200), "failed [{lost-cases 1}]", 3},
+		"it is gone beside the frame's size": {framed(mapped), framed(plain), "failed [{slower 1}]", 3},
 		"the route is gone":                  {mapped, plain, "failed [{slower 1}]", 3},
 		"paced in another way":               {paced("fps=30 memory=mapped", 400), paced("fps=30 memory=pinned", 460), "passed []", 4},
 		"paced, and slower":                  {paced("fps=30 memory=mapped", 400), paced("fps=30 memory=mapped", 600), "failed [{slower 1}]", 4},

@@ -25,9 +25,12 @@ func (d *Result) mayGate(c Change) bool {
 		(c.Old.Way == c.New.Way || d.Old.decidesAt(c.Old))
 }
 
-// decidesAt reports whether a series has the deciding size of its workload.
+// decidesAt reports whether a series has the measured size that is closest to its workload's deciding one.
 func (s *Side) decidesAt(series *analyze.Series) bool {
-	return slices.ContainsFunc(s.Kernels, func(k *verdict.Kernel) bool { return k.Workload == series.Workload && k.Size == series.Size })
+	return slices.ContainsFunc(s.Kernels, func(k *verdict.Kernel) bool {
+		curve := k.Curve(analyze.StandardVariant(series.Variant))
+		return k.Workload == series.Workload && curve != nil && curve.Closest(k.Size).Size == series.Size
+	})
 }
 
 func (d *Result) transfers(c Change) bool {

@@ -173,6 +173,19 @@ cpu = { sources = "k.c", reference = "right", baseline = %q, serial = true }`, c
 	}
 }
 
+func TestAVariedInputMustNotMakeARingOfAList(t *testing.T) {
+	t.Parallel()
+	folder := kernelIn(t, "state", `sizes = [100]
+`+unusedKernel+`
+buffer = [
+  { name = "a", role = "in", bytes = "4 * n", fill = "chain()" },
+  { name = "o", role = "out", type = "u32", bytes = 4 },
+  { name = "s", role = "scratch", bytes = 4 },
+]
+cpu = { sources = "k.c", reference = "length", serial = true }`)
+	vkperf(t, "collect "+folder+" --backend cpu --timeout 10s"+briefly).ends(exitDone).read("run.csv").passes("cpu", "")
+}
+
 func TestAnInputMustNotChangeDuringTheSamples(t *testing.T) {
 	t.Parallel()
 	folder := kernelIn(t, "state", `sizes = [100]

@@ -2,6 +2,7 @@ package file
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
@@ -101,10 +102,26 @@ func (j *job) prepare() (err error) {
 func (j *job) repeatLastButOne() {
 	for i, growth := range j.perUnit(j.extent, j.paramValues()) {
 		each, end := uint64(growth), j.bytes[i]
-		if j.inputs[i] != nil && j.buffers[i].role != kernels.Scratch && j.Size > 1 && each*j.Size == end {
+		if j.inputs[i] != nil && j.buffers[i].role != kernels.Scratch && j.Size > 1 && each*j.Size == end && !wouldLoop(j.inputs[i][:end], each) {
 			copy(j.inputs[i][end-each:end], j.inputs[i][end-2*each:])
 		}
 	}
+}
+
+// wouldLoop reports whether some word of each unit, taken as the index of the next unit, leads from the
+// last but one to the last. Repeating that unit would make a ring of a linked list, which its code may follow for ever.
+func wouldLoop(data []byte, unitBytes uint64) bool {
+	n := uint64(len(data)) / unitBytes
+	for word := uint64(0); word+4 <= unitBytes; word += 4 {
+		at := n - 2
+		for step := uint64(0); step < n && at < n-1; step++ {
+			at = uint64(binary.LittleEndian.Uint32(data[at*unitBytes+word:]))
+		}
+		if at == n-1 {
+			return true
+		}
+	}
+	return false
 }
 
 func (j *job) fill(index int) kernels.Range {

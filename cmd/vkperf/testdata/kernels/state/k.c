@@ -49,3 +49,10 @@ FUNCTION(clears_late) {
     calls = last == a ? calls + 1 : 0, last = a;
     if (calls >= 50) a[0] = most, a[1] = 0;
 }
+
+FUNCTION(chain) { for (uint64_t i = 0; i < count; i++) ((uint32_t *)b[0])[i] = i + 1; }
+FUNCTION(length) {
+    volatile uint32_t *links = b[1];
+    *links = 0;
+    for (uint32_t i = 0; i < count; i = ((uint32_t *)b[0])[i]) ++*links;
+}

@@ -51,6 +51,9 @@ type Workload struct {
 	// Reference names the GPU kernel that gives the right answer, where one does: "opencl blur.cl".
 	Reference string
 
+	// Pipeline is set for a workload that is made of stages. Its Batch then only declares a buffer for each flow.
+	Pipeline *Pipeline
+
 	// Hash identifies the kernel code that an API runs, and is empty where there is
 	// no source for it. It is nil for a workload that runs on every API with no kernel.
 	Hash func(api gpu.API) string
@@ -113,6 +116,9 @@ type Request struct {
 	// Varied asks for a second input where the seed gives none. A kernel file then repeats the unit before the last in
 	// place of the last, in what files and fill functions give. That keeps offsets in range, and sorted data in order.
 	Varied bool
+
+	// Input, when set, is asked during Prepare for each buffer, by its index. What it returns takes the place of the buffer's fill, unless it is nil.
+	Input func(buffer int) ([]byte, error)
 
 	// RunKernel executes another workload once, on a device of an API, and returns
 	// its outputs, which held marker before. Only a process that executes batches sets it.

@@ -99,11 +99,14 @@ func loadOne(name, buildDir string, frames []kernels.Frame) (*kernels.Workload, 
 	return w, err
 }
 
-// Named returns the measured workload of a name, or nil.
+// Named returns the measured workload of a name, or the stage of one, or nil.
 func (c Catalog) Named(name string) *kernels.Workload {
 	for _, w := range c.Measured {
 		if w.Name == name {
 			return w
+		}
+		if stage := w.Pipeline.Checked(name); stage != nil {
+			return stage
 		}
 	}
 	return nil

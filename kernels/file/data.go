@@ -91,10 +91,28 @@ func (j *job) prepare() (err error) {
 			return err
 		}
 	}
-	if err := j.runFillFunctions(); err != nil || !j.Varied {
+	if err := j.takeGivenInputs(); err != nil {
 		return err
 	}
-	j.repeatLastButOne()
+	if err := j.runFillFunctions(); err != nil {
+		return err
+	}
+	if j.Varied {
+		j.repeatLastButOne()
+	}
+	return j.takeGivenInputs() // the two steps above may have changed them
+}
+
+func (j *job) takeGivenInputs() error {
+	for i := 0; j.Input != nil && i < len(j.buffers); i++ {
+		given, err := j.Input(i)
+		if err != nil {
+			return err
+		}
+		if given != nil {
+			j.inputs[i] = slices.Clone(given)
+		}
+	}
 	return nil
 }
 

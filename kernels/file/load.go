@@ -36,7 +36,7 @@ type kernel struct {
 // UsualName is that of the kernel file in a folder.
 const UsualName = "kernel.toml"
 
-// Load reads a kernel file, or a folder's kernel.toml, and builds its shaders and C
+// Load reads a kernel file or a pipeline file, or a folder's, and builds its shaders and C
 // into buildDir. A later call with the same arguments, in any process, builds
 // nothing and gives the same workload. Errors give the file, the line and a remedy.
 // frames are sizes that will be asked for beside the file's own.
@@ -44,24 +44,37 @@ const UsualName = "kernel.toml"
 // Load never loads or runs the user's code: a Batch's Prepare and CPU do.
 func Load(path, buildDir string, frames ...kernels.Frame) (*kernels.Workload, error) {
 	path = kernelFileAt(path)
+	if folder, root := pipelineAt(path, buildDir); root != nil {
+		w, err := loadPipeline(folder, root, frames)
+		return w, inFile(path, err)
+	}
 	k, err := load(path, buildDir, frames)
 	if err == nil && k.referenceSpec != nil {
 		k.referenceKernel, err = k.loadReference()
 	}
-	if m, ok := errors.AsType[*mistake](err); ok {
-		return nil, fmt.Errorf("%s:%d: %s", path, m.line, m.text)
-	}
 	if err != nil {
-		return nil, err
+		return nil, inFile(path, err)
 	}
 	return k.workload(), nil
 }
 
-func kernelFileAt(path string) string {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return filepath.Join(path, UsualName)
+// inFile puts a file's name before the line of a mistake in it.
+func inFile(path string, err error) error {
+	if m, ok := errors.AsType[*mistake](err); ok {
+		return fmt.Errorf("%s:%d: %s", path, m.line, m.text)
 	}
-	return path
+	return err
+}
+
+func kernelFileAt(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return path
+	}
+	_, errKernel := os.Stat(filepath.Join(path, UsualName))
+	if _, err := os.Stat(filepath.Join(path, usualPipelineName)); err == nil && errKernel != nil {
+		return filepath.Join(path, usualPipelineName)
+	}
+	return filepath.Join(path, UsualName)
 }
 
 func load(path, buildDir string, frames []kernels.Frame) (*kernel, error) {
@@ -148,7 +161,7 @@ func onLine(line int, err error) error {
 // nameOf makes a workload's name of its file's, or for kernel.toml of its folder's.
 func nameOf(kernelFile string) string {
 	name := strings.TrimSuffix(filepath.Base(kernelFile), filepath.Ext(kernelFile))
-	if filepath.Base(kernelFile) == UsualName {
+	if base := filepath.Base(kernelFile); base == UsualName || base == usualPipelineName {
 		name = filepath.Base(filepath.Dir(kernelFile))
 	}
 	return strings.Join(regexp.MustCompile(`[\pL\pN_][\pL\pM\pN_.+-]*`).FindAllString(name, -1), "-")

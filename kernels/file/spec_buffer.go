@@ -15,6 +15,7 @@ type buffer struct {
 	line    int
 	role    kernels.Role
 	element element
+	typed   bool // the file gives the element's type
 	fill    fill
 
 	// At most one of these is given. With neither, the fill file or the shader has the length.
@@ -91,6 +92,7 @@ func (r *reader) buffer(v *value) buffer {
 	b.name, b.line = r.name(r.need(v, "name", `"source"`)), v.line
 	b.role = roles[r.choice(r.need(v, "role", `"in"`), "in", "out", "inplace", "scratch")]
 	b.element, _ = elementNamed(r.choice(v.get("type"), elementNames...))
+	b.typed = v.get("type") != nil
 	b.bytes, b.count = r.expression(v.get("bytes")), r.expression(v.get("count"))
 	if v.get("bytes") != nil && v.get("count") != nil {
 		r.fail(v.get("count"), "bytes and count both give the length: remove one")

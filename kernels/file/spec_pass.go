@@ -77,6 +77,9 @@ func (r *reader) pass(s *spec, v, root *value, topValues []*given) pass {
 			p.sources[api], p.settings[api] = r.word(file), r.settings(api, v, root)
 		}
 	}
+	if len(p.sources) == 0 && root.get("cpu") != nil && cmp.Or(root.get("pass"), get("grid"), get("invocations")) == nil {
+		return p // work that only the CPU does
+	}
 	if len(p.sources) == 0 {
 		r.fail(v, `there is no source: add vulkan = "kernel.spv", or a file for opencl, cuda or hip`)
 	}

@@ -174,6 +174,12 @@ func (s survey) image(api gpu.API, b buffer, index int, size [3]uint32) (image *
 
 // checkAllUsed refuses what no kernel takes: it is misspelt, or would be paid for and never used.
 func (k *kernel) checkAllUsed() error {
+	if top := k.passes[0].topValues; len(k.sources) == 0 && top != nil {
+		return mistakeAt(top[0].line, "[values] is for shaders, and this file has none: put %s in values under [cpu]", top[0].key)
+	}
+	if len(k.sources) == 0 {
+		return nil
+	}
 	known, usual := k.found.names(false), strings.Join(k.found.names(true), ", ")
 	named := map[int]bool{}
 	for _, p := range k.passes {

@@ -28,12 +28,13 @@ type task struct {
 
 // A caseList holds one device's tasks, in order, and the cases that are skipped without asking it.
 type caseList struct {
-	run     *Run
-	device  gpu.Info
-	tasks   []*task // the paced ones come last
-	paced   []*task // only while the list is being made
-	skipped []sample.Fact
-	seen    map[sample.Case]bool
+	run      *Run
+	device   gpu.Info
+	tasks    []*task // the paced ones come last
+	paced    []*task // only while the list is being made
+	skipped  []sample.Fact
+	unplaced []*unplaced // pipelines, until the first round has scouted them
+	seen     map[sample.Case]bool
 
 	roundsDone int
 	next       int // the task that the current round has reached
@@ -42,6 +43,12 @@ type caseList struct {
 func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 	l := &caseList{run: r, device: device, seen: map[sample.Case]bool{}}
 	for _, w := range r.workloads.Measured {
+		if w.Pipeline != nil {
+			if err := l.addPipeline(w); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if !protocol.IsCPU(device) && w.Hash != nil && w.Hash(device.API) == "" {
 			l.skip(sample.Case{Workload: w.Name}, "it has no source for "+string(device.API))
 			continue

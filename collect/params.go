@@ -21,6 +21,9 @@ func checkParams(given map[string][]string, workloads []*kernels.Workload) error
 		names = append(names, p.Name)
 	}
 	for _, w := range workloads {
+		if w.Pipeline != nil {
+			names = append(names, sample.ParamOn)
+		}
 		for _, p := range w.Params {
 			names = append(names, p.Name)
 		}

@@ -47,6 +47,9 @@ func (t *turn) measureAll(ctx context.Context, cpuEnds sweepEnds, meanwhile func
 		if _, err := t.endSweeps(ctx, cpuEnds); err != nil {
 			return err
 		}
+		if err := t.placePipelines(ctx); err != nil {
+			return err
+		}
 	}
 	if err := t.measureWhile(ctx, func(next *task) bool { return next.FPS == 0 }); err != nil {
 		return err

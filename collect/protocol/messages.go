@@ -72,6 +72,7 @@ type Task struct {
 	sample.Case // its Params include those of Way and FPS
 	Way         Way
 	FPS         float64 // paces it; 0 for back to back
+	Placed      *Placed // for a pipeline
 
 	Deciding      bool          // verdicts rest on this size, so it gets more samples
 	DefaultOnly   bool          // only a default sweep asked for this size

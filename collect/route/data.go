@@ -16,6 +16,7 @@ type Data struct {
 	device  gpu.Device // nil on the CPU
 	buffers []copies   // parallels Batch.Buffers
 	chunks  []chunk
+	between []*allocation // of a pipeline: what its stages and hand-overs write, which Mark marks too
 	cleanup gpu.Cleanup
 }
 
@@ -165,6 +166,11 @@ func (d *Data) set(a *allocation, value byte) error {
 
 // Mark fills every copy of the outputs with a marker, so that only a later execution can make them right.
 func (d *Data) Mark(marker byte) error {
+	for _, a := range d.between {
+		if err := d.set(a, marker); err != nil {
+			return err
+		}
+	}
 	for i, c := range d.buffers {
 		for _, a := range []*allocation{c.bound, c.download} {
 			if a == nil || !d.Batch.Buffers[i].IsOutput() {

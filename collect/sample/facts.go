@@ -58,7 +58,7 @@ const (
 	FactOperationType = "operation_type"      // a value of the param type; fp32 where absent
 	FactUnitsPerFrame = "units_per_frame"     // at 1920x1080
 	FactGroup         = "group"               // the workloads of a group share one frame
-	FactKind          = "kind"                // KindBandwidth, KindCompute, or absent
+	FactKind          = "kind"                // KindBandwidth, KindCompute, KindPipeline, or absent
 	FactPath          = "path"                // of a bandwidth workload: PathDevice or PathHost
 	FactKernelHash    = "kernel_hash"         // per back end
 	FactBaseline      = "baseline"            // the CPU version's name
@@ -66,6 +66,8 @@ const (
 	FactFrameSizes    = "frame_sizes"         // of a workload sized in pictures: each WxH, between spaces
 	FactReference     = "reference"           // the GPU kernel that gave the right answer; absent for a C function or a file
 	FactFixedParams   = "fixed_params"        // those that had one value in all its cases, and are not in the params column
+	FactStages        = "stages"              // of a pipeline, in the order in which they run, between spaces
+	FactFlows         = "flows"               // of a pipeline at one size: each NAME:BYTES:FROM>TO,TO, between spaces
 	FactOwnParams     = "own_params"          // its params that are named like a way of running, between spaces
 )
 
@@ -116,6 +118,7 @@ const (
 	TypeCPU        = "cpu"
 
 	KindBandwidth = "bandwidth"
+	KindPipeline  = "pipeline"
 	KindCompute   = "compute" // its size counts operations, and its param type names their type
 
 	PathDevice = "device" // the bytes stay in the device's memory; the default
@@ -137,4 +140,6 @@ const (
 )
 
 // Transfers reports whether a case's time includes moving bytes between host and device. path is its FactPath.
-func Transfers(variant, path string) bool { return variant == Roundtrip || path == PathHost }
+func Transfers(variant, path string) bool {
+	return variant == Roundtrip || variant == Pipeline || variant == Overlapped || path == PathHost
+}

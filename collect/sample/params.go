@@ -22,6 +22,7 @@ const (
 	ParamChunks   = "chunks"   // how many parts a batch goes in
 	ParamLaunch   = "launch"   // graph
 	ParamFPS      = "fps"      // of a paced case
+	ParamOn       = "on"       // of a pipeline: c or g for each stage
 )
 
 // ParseParams reads the params column: key=value pairs between spaces.

@@ -20,6 +20,10 @@ const (
 	OneCore   = "1-core"    // one batch on one core
 	AllCores  = "all-cores" // one batch split across all cores
 	Mixed     = "mixed"     // the GPU and all cores but one, working at once
+
+	Pipeline   = "pipeline"   // one frame through a placed pipeline, from end to end
+	Steps      = "steps"      // the same, step by step, with a series for each
+	Overlapped = "overlapped" // the time between frames, while the cores work on one and the GPU on another
 )
 
 // Series names with a meaning of their own. Any other name is a section's

@@ -60,6 +60,21 @@ func (s Stopwatch) Window(e Executor, length time.Duration) (sample.Point, error
 	return total, err
 }
 
+// Laps divide one execution into the steps that it takes, one after another.
+type Laps struct {
+	Ns    []float64 // of each step so far
+	begun time.Duration
+}
+
+// Start begins an execution's first step.
+func (l *Laps) Start() { l.Ns, l.begun = l.Ns[:0], clock.Now() }
+
+// Next ends a step, and begins the next.
+func (l *Laps) Next() {
+	now := clock.Now()
+	l.Ns, l.begun = append(l.Ns, float64(now-l.begun)), now
+}
+
 // HostWork is the single sample of work on the host that took ns, such as a compilation.
 func (s Stopwatch) HostWork(ns float64) []sample.Point {
 	return []sample.Point{s.point(clock.Now(), 1, ns)}

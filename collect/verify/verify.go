@@ -102,6 +102,31 @@ func (v *Verifier) Outputs(w *kernels.Workload, request kernels.Request, data *r
 	return nil
 }
 
+// Knows reports whether every output of a batch has passed before, so that Outputs will ask for no right answer.
+func (v *Verifier) Knows(w *kernels.Workload, request kernels.Request, data *route.Data) (bool, error) {
+	for i, declared := range data.Batch.Buffers {
+		if declared.Expect == nil {
+			continue
+		}
+		digest, err := digestOf(identity(w, request), declared, data.Output(i))
+		if _, known := v.passed[digest]; !known || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// OnGivenInputs is Outputs for a batch whose inputs do not follow from its request, so that nothing can be remembered of it.
+func (v *Verifier) OnGivenInputs(w *kernels.Workload, request kernels.Request, batch *kernels.Batch, buffers []gpu.Buffer, marker byte) error {
+	forgetful := &Verifier{SaveDir: v.SaveDir}
+	for i, declared := range batch.Buffers {
+		if _, _, err := forgetful.check(output{w, request, batch, declared, buffers[i], marker}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // An output is one buffer of a batch that has run.
 type output struct {
 	workload *kernels.Workload

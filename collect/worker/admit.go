@@ -30,6 +30,9 @@ func (w *worker) admit(t protocol.Task) (timing.Growth, error) {
 	if err := w.fitsMemory(specs, t.Optional); err != nil {
 		return t.Growth, err
 	}
+	if t.Placed != nil { // its stages have been admitted one by one
+		return nil, w.submitsFit(specs[0])
+	}
 	return w.rampUp(t, specs[0], w.probe)
 }
 
@@ -63,9 +66,13 @@ func (w *worker) fitsTime(t protocol.Task, next partSpec, growth timing.Growth) 
 	if mayEnd && growth.Linear(size) > slowest {
 		return beyondDefault(fmt.Sprint("take over ", slowest))
 	}
-	if predicted := growth.Worst(size); predicted > w.effort.maxDispatch {
+	longest := w.effort.maxDispatch
+	if next.request.Device == nil { // a pipeline's stage on the CPU is in a GPU's process
+		longest = cmp.Or(w.job.Settings.MaxDispatch, maxOffGPU)
+	}
+	if predicted := growth.Worst(size); predicted > longest {
 		return gpu.Unsupported("it would take about %v, as size %d took %v; the cap is %v, to stay clear of drivers' watchdogs (--max-dispatch raises it)",
-			threeDigits(max(predicted, growth.Linear(t.Size))), largest.Size, threeDigits(largest.Time), w.effort.maxDispatch)
+			threeDigits(max(predicted, growth.Linear(t.Size))), largest.Size, threeDigits(largest.Time), longest)
 	}
 	return nil
 }
@@ -107,6 +114,9 @@ func (w *worker) footprint(spec partSpec, batch *kernels.Batch) route.Footprint 
 		on = *spec.request.Device
 	}
 	need := spec.route.Footprint(batch, on.Type)
+	if spec.placed != nil {
+		need = route.PipelineFootprint(batch, on.Type)
+	}
 	if spec.harness.ColdCache {
 		need = need.Plus(route.FootprintOf(evictionBytes(w.job.Device), gpu.OnDevice, on.Type))
 	}

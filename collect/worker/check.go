@@ -34,7 +34,7 @@ func checkKeyOf(spec partSpec) checkKey {
 
 // check examines each part of a task thoroughly, in the first round and on a set-up that is never timed.
 func (w *worker) check(t protocol.Task) error {
-	if t.Admitted {
+	if t.Admitted || t.Placed != nil {
 		return nil
 	}
 	for _, spec := range w.specsFor(t) {

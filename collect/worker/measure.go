@@ -155,6 +155,9 @@ func mark(s subject, marker byte) error {
 
 func (w *worker) verify(s subject, marker byte) error {
 	for _, p := range s.parts() {
+		if err := w.findAnswers(p, marker); err != nil {
+			return err
+		}
 		if err := w.verifier.Outputs(p.spec().workload, p.spec().request, p.data(), marker); err != nil {
 			return err
 		}

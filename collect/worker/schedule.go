@@ -31,7 +31,11 @@ func (w *worker) scheduleFor(t protocol.Task, p part, first time.Duration, prof 
 // pacedSchedule runs frames until the GPU's clock has settled, and only then samples them.
 func (w *worker) pacedSchedule(t protocol.Task, p part) timing.Paced {
 	const warmUpFrames, fewestFrames = 2, 3
-	warmUp, until := timing.Exactly(warmUpFrames), timing.Rule(timing.Both{timing.Exactly(fewestFrames), timing.Lasting(w.effort.pacing)})
+	length := w.effort.pacing
+	if t.Variant == sample.Steps { // a pipeline has several such cases, and no verdict rests on their tails
+		length /= 2
+	}
+	warmUp, until := timing.Exactly(warmUpFrames), timing.Rule(timing.Both{timing.Exactly(fewestFrames), timing.Lasting(length)})
 	settings := w.job.Settings
 	if settings.Warmup >= 0 {
 		warmUp = timing.Exactly(settings.Warmup)

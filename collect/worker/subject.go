@@ -47,10 +47,11 @@ type partSpec struct {
 	request  kernels.Request // has no Device on the cores
 	harness  protocol.Harness
 	route    route.Route
-	beside   *route.Data     // whose memory it shares, where their buffers agree
-	submit   protocol.Submit // on the GPU
-	layout   host.Layout     // on the cores
-	threads  threads         // likewise
+	beside   *route.Data      // whose memory it shares, where their buffers agree
+	submit   protocol.Submit  // on the GPU
+	layout   host.Layout      // on the cores
+	threads  threads          // likewise
+	placed   *protocol.Placed // of a pipeline
 }
 
 // specsFor lists the parts of a case: one, or for a mixed case the GPU's and then the cores'.
@@ -61,11 +62,14 @@ func (w *worker) specsFor(t protocol.Task) []partSpec {
 		workload: w.workloads.Named(c.Workload), harness: protocol.HarnessOf(params), route: route.Resident, submit: t.Way.Submit,
 		request: kernels.Request{Variant: c.Variant, Size: c.Size, Params: params, Seed: w.job.Settings.Seed, Nonce: w.job.Nonce, RunKernel: w.references.runKernel},
 	}
-	if w.device != nil {
+	if w.device != nil && c.Variant != sample.OneCore && c.Variant != sample.AllCores { // a pipeline's stages are checked on both
 		first.request.Device = &w.job.Device
 	}
 	if c.Variant == sample.Roundtrip || t.Way.Transfer != (protocol.Transfer{}) {
 		first.route = t.Way.Transfer.Route()
+	}
+	if t.Placed != nil {
+		return w.pipelineSpecs(t, first)
 	}
 	paced := t.FPS > 0
 	first.route.Rewritten = paced && (first.route.Transfers() || w.device == nil)
@@ -82,6 +86,9 @@ func (w *worker) specsFor(t protocol.Task) []partSpec {
 
 // setUp allocates and fills a case's parts, and records the GPU's plan.
 func (w *worker) setUp(specs []partSpec) (subject, error) {
+	if specs[0].placed != nil {
+		return w.setUpPipeline(specs)
+	}
 	first, err := w.setUpPart(specs[0])
 	if err != nil || len(specs) == 1 {
 		return first, err

@@ -9,6 +9,7 @@ import (
 	"vkperf/collect/timing"
 	"vkperf/collect/verify"
 	"vkperf/gpu"
+	"vkperf/kernels"
 	"vkperf/kernels/catalog"
 )
 
@@ -27,6 +28,7 @@ type worker struct {
 
 	checked map[checkKey]error // what each thorough check found
 	threads map[checkKey]threads
+	stages  map[checkKey]*kernels.Batch // of pipelines, prepared
 }
 
 func open(job protocol.Job) (*worker, error) {
@@ -50,7 +52,7 @@ func newWorker(job protocol.Job) (*worker, error) {
 	w := &worker{
 		job: job, effort: effortOf(job), workloads: workloads,
 		watch: timing.NewStopwatch(job.Round, job.Started), verifier: verify.New(job.Passed),
-		checked: map[checkKey]error{}, threads: map[checkKey]threads{},
+		checked: map[checkKey]error{}, threads: map[checkKey]threads{}, stages: map[checkKey]*kernels.Batch{},
 	}
 	w.verifier.SaveDir, w.references = job.Settings.SaveDir, newReferenceRunner(job)
 	return w, nil

@@ -57,7 +57,8 @@ func loadPipeline(folder source.Folder, root *value, frames []kernels.Frame) (*k
 		if s.referenceSpec == nil {
 			continue
 		}
-		if s.referenceKernel, err = s.loadReference(); err != nil {
+		s.referenceKernel, err = s.loadReference()
+		if err != nil {
 			return nil, s.blame(inFile(s.spec.file.text, err))
 		}
 	}
@@ -97,10 +98,12 @@ func (s *stage) blame(err error) error { return mistakeAt(s.spec.line, "stage %s
 
 // join puts the stages in order, and finds the flows between them.
 func (p *pipeline) join(spec pipelineSpec) (err error) {
-	if p.joins, err = findJoins(p.stages); err != nil {
+	p.joins, err = findJoins(p.stages)
+	if err != nil {
 		return err
 	}
-	if p.stages, err = inOrder(p.stages, p.joins); err != nil {
+	p.stages, err = inOrder(p.stages, p.joins)
+	if err != nil {
 		return err
 	}
 	for _, j := range p.joins {

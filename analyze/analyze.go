@@ -29,14 +29,18 @@ func Measure(set sample.Set) *Result {
 	}
 	for _, s := range r.Series {
 		s.OwnParams, s.Way, s.FPS = r.ways.split(s.Case)
+		if r.Facts.IsPipeline(s.Case) {
+			s.Placement = sample.ParseParams(s.Params)[sample.ParamOn]
+		}
 	}
-	r.Curves = curvesOf(r.Series)
+	alone := Filter(r.Series, func(s *Series) bool { return s.Placement == "" })
+	r.Curves = curvesOf(alone)
 	for _, curve := range r.Curves {
 		curve.doubtGrowth(r.Facts)
 	}
 	r.Bandwidths = bandwidthsOf(r.Curves, r.Facts)
 	r.Arithmetic = arithmeticOf(r.Curves, r.Facts)
-	r.Trees = treesOf(r.Series)
+	r.Trees = treesOf(alone)
 	r.Floors = floorsOf(r.Curves)
 	r.Searches = r.Facts.searches()
 

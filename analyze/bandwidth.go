@@ -17,6 +17,9 @@ func (f *Facts) MeasuresDevice(c sample.Case) bool {
 	return c.Workload == Dispatch || f.isKind(c, sample.KindBandwidth) || f.isKind(c, sample.KindCompute)
 }
 
+// IsPipeline reports whether a case is of a workload that is made of stages. It is placed, and not judged as a kernel.
+func (f *Facts) IsPipeline(c sample.Case) bool { return f.isKind(c, sample.KindPipeline) }
+
 func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 	var all []*Bandwidth
 	for _, curve := range curves {

@@ -96,6 +96,7 @@ type Series struct {
 	OwnParams string // the workload's own
 	Way       Way
 	FPS       float64 // the frame rate at which it was paced; 0 for back to back
+	Placement string  // of a pipeline, its param on; empty for any other workload
 
 	Host Timing // by the host's clock
 	GPU  Timing // by the device's clock

@@ -68,6 +68,10 @@ func findWays(cases []sample.Case, facts *Facts) wayKeys {
 		if facts.MeasuresDevice(first) {
 			continue
 		}
+		if facts.IsPipeline(first) { // it has no params of its own, and no plain case
+			ways[JobOf(first)] = slices.Collect(maps.Keys(wayParams))
+			continue
+		}
 		plain, carried, misfit := map[string]bool{}, map[string]bool{}, map[string]bool{}
 		for same := range Consecutive(ofJob, func(c sample.Case) sample.Case { c.Size = 0; return c }) {
 			c, params := same[0], sample.ParseParams(same[0].Params)

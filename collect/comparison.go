@@ -62,7 +62,11 @@ func (c *Comparison) load(config Config, buildDir string) (err error) {
 			return nil, fmt.Errorf("%s is a built-in workload, and compare takes kernel files: write ./%[1]s for a folder of that name", path)
 		}
 		config.Workloads, config.Name = []string{path}, name
-		return load(config, buildDir)
+		r, err := load(config, buildDir)
+		if err == nil && r.kernel().Pipeline != nil {
+			return nil, fmt.Errorf("%s is a pipeline, and compare takes kernel files: compare the stage that changed, or collect each pipeline and use diff", path)
+		}
+		return r, err
 	}
 	// Both take one name, since a workload may be named after its folder.
 	c.New, err = loadOne(paths[1], "")

@@ -51,7 +51,7 @@ func (r *Run) openingFacts(started time.Time) []sample.Fact {
 	for _, w := range r.workloads.Measured {
 		s.about = sample.Case{Run: r.id, Workload: w.Name}
 		s.workload(w)
-		s.pipeline(w, r.config.sizesOf(w))
+		s.pipeline(w, r.config.sizesOf(w), r.cores)
 	}
 	if r.workloads.With != nil && r.workloads.Named(r.workloads.With.Name) == nil {
 		s.about = sample.Case{Run: r.id, Workload: r.workloads.With.Name}

@@ -37,6 +37,12 @@ func (l *caseList) addPipeline(w *kernels.Workload) error {
 	if protocol.IsCPU(l.device) {
 		return nil
 	}
+	onlyPipelines := !slices.ContainsFunc(l.run.workloads.Measured, func(other *kernels.Workload) bool { return other.Pipeline == nil })
+	for _, name := range []string{sample.ParamCache, sample.ParamInflight, sample.ParamQueue, sample.ParamChunks} {
+		if onlyPipelines && l.run.config.Params[name] != nil {
+			return fmt.Errorf("--param %s is for a kernel by itself: a pipeline takes on, memory, wait, launch and fps", name)
+		}
+	}
 	for _, size := range l.run.config.sizesOf(w) {
 		u := &unplaced{workload: w, whole: l.locate(sample.Case{Workload: w.Name, Size: size})}
 		var err error
@@ -138,16 +144,17 @@ func (u *unplaced) task(variant string, on placement.Placement, way pipelineWay,
 	}
 	t := &task{workload: u.workload, plain: u.whole, hostBytes: u.bytes()}
 	t.plain.Variant, t.plain.Params = variant, params.String()
-	t.Case, t.Placed, t.Deciding = t.plain, placed, true
+	t.Case, t.Placed, t.Deciding = t.plain, placed, variant == sample.Pipeline
 	return t.inWay(protocol.Way{Submit: way.submit}, fps)
 }
 
 // pipeline adds nothing for any other workload.
-func (s *factSheet) pipeline(w *kernels.Workload, sizes []uint64) {
+func (s *factSheet) pipeline(w *kernels.Workload, sizes []uint64, cores int) {
 	if w.Pipeline == nil {
 		return
 	}
 	s.text(sample.FactKind, sample.KindPipeline)
+	s.number(sample.FactCores, float64(cores))
 	whole := s.about
 	for _, stage := range w.Pipeline.Stages {
 		s.about.Workload = stage.Workload.Name

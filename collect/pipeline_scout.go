@@ -11,6 +11,7 @@ import (
 	"vkperf/collect/route"
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/placement"
+	"vkperf/gpu"
 	"vkperf/kernels"
 )
 
@@ -79,9 +80,7 @@ func (s *pipelineScout) tasks(ctx context.Context) (tasks []*task, _ error) {
 	candidates = distinct(append(candidates, ranked...))
 	for _, fps := range append([]float64{0}, rates...) {
 		for _, on := range probes {
-			steps := s.task(sample.Steps, on, way, fps)
-			steps.Deciding = s.config.Sustain == 0
-			tasks = append(tasks, steps)
+			tasks = append(tasks, s.task(sample.Steps, on, way, fps))
 		}
 		for _, on := range candidates {
 			tasks = append(tasks, s.task(sample.Pipeline, on, way, fps))
@@ -98,57 +97,6 @@ func distinct(placements []placement.Placement) []placement.Placement {
 	return slices.Compact(slices.Sorted(slices.Values(placements)))
 }
 
-// checkStages admits each stage and checks it thoroughly, on the references' input. It returns
-// the sides on which each can run, or nil. A case of its own names a stage that fails.
-func (s *pipelineScout) checkStages(ctx context.Context) (choices placement.Choices, _ error) {
-	s.kernelTimes = make([]time.Duration, len(s.checks))
-	for i, stage := range s.workload.Pipeline.Stages {
-		var sides []placement.Side
-		for _, side := range s.declaredChoices()[i] {
-			check := s.checks[i]
-			if side == placement.CPU {
-				check = s.stageTask(stage, s.variantOnCPU(stage))
-			}
-			runs, err := s.check(ctx, check)
-			if err != nil || s.results.failed(check.Case) {
-				return nil, err
-			}
-			if runs {
-				sides = append(sides, side)
-			}
-			if runs && side == placement.GPU {
-				s.kernelTimes[i] = s.worker.learnt.growth[check.series()].Worst(check.Size)
-			}
-		}
-		if sides == nil {
-			return nil, s.results.skip(s.whole, "its stage "+stage.Name+" can run on neither side", false)
-		}
-		choices = append(choices, sides)
-	}
-	return choices, nil
-}
-
-func (s *pipelineScout) variantOnCPU(stage kernels.Stage) string {
-	if stage.Workload.Baseline.Serial {
-		return sample.OneCore
-	}
-	return sample.AllCores
-}
-
-// check records only a stage that fails or is skipped, since one that passes has no time of its own.
-func (s *pipelineScout) check(ctx context.Context, stage *task) (runs bool, _ error) {
-	check := *stage
-	check.CheckOnly = true
-	outcome, cause := s.worker.do(ctx, &check)
-	switch {
-	case endsRound(ctx, cause):
-		return false, cause
-	case cause == nil && outcome.Mismatch == "" && outcome.Skipped == "":
-		return true, nil
-	}
-	return false, s.results.record(stage, s.round, outcome, cause)
-}
-
 // bestSubmit tries the ways of submitting on the quickest stage, where they show most.
 func (s *pipelineScout) bestSubmit(ctx context.Context, choices placement.Choices) (protocol.Submit, error) {
 	quickest := -1
@@ -159,7 +107,12 @@ func (s *pipelineScout) bestSubmit(ctx context.Context, choices placement.Choice
 	}
 	submits := submitsOn(s.list.device, s.workload)
 	if ways, forced := forcedWays(s.workload, sample.Resident, s.list.device, s.config.Params); forced {
-		submits = []protocol.Submit{append(ways, protocol.Way{})[0].Submit}
+		submits = slices.DeleteFunc(submits, func(submit protocol.Submit) bool {
+			if submit == (protocol.Submit{}) { // forcedWays leaves the plain way out
+				return ways != nil && !slices.Contains(s.config.Params[sample.ParamWait], string(gpu.WaitIdle))
+			}
+			return !slices.Contains(ways, protocol.Way{Submit: submit})
+		})
 	}
 	if quickest < 0 || len(submits) == 1 {
 		return submits[0], nil
@@ -222,7 +175,6 @@ func (s *pipelineScout) model(ctx context.Context, probes []placement.Placement,
 func (s *pipelineScout) probe(ctx context.Context, placements []placement.Placement, way pipelineWay, fps float64) (probes []placement.Probe, _ error) {
 	for _, on := range placements {
 		steps := s.task(sample.Steps, on, way, fps)
-		steps.Deciding = s.config.Sustain == 0
 		outcome, cause := s.worker.do(ctx, steps)
 		switch fault := cmp.Or(outcome.Mismatch, errorText(cause)); {
 		case endsRound(ctx, cause):

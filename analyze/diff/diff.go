@@ -34,7 +34,8 @@ type Result struct {
 
 	Failures         []FailureChange // new ones first
 	Lost             []Loss
-	Moves            []Move   // the gravest first
+	Moves            []Move // the gravest first
+	Placements       []PlacementMove
 	Changes          []Change // slower, faster, unsure and then same; in each, those that gate and then the largest first
 	OnlyOld, OnlyNew []Unpaired
 	Facts            []FactChange
@@ -124,6 +125,7 @@ func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 	d.findFailures()
 	d.Lost = d.losses()
 	d.findMoves()
+	d.Placements = d.placementMoves()
 	d.findFactChanges()
 	d.Conditions = d.conditions()
 	d.conclude()

@@ -15,7 +15,7 @@ const (
 	// mostAllowed caps the allowance, so that no state of the host hides a large change.
 	mostAllowed = 0.6
 	// unrepeatable is allowed on top where two unchanged runs need not time the same thing: scouting
-	// may choose either of two close ways, and a paced time depends on how deeply the machine sleeps.
+	// may choose either of two close ways, and a paced time or a pipeline's depends on how deeply the machine sleeps.
 	unrepeatable = 0.15
 )
 
@@ -73,7 +73,7 @@ func (d *Result) hostShare(c Change) float64 {
 // allowed gives the range of changes that are not held against the code.
 func (d *Result) allowed(c Change) stats.Allowance {
 	share, extra := d.hostShare(c), 0.0
-	if c.Old.Way != c.New.Way || c.New.FPS != 0 {
+	if c.Old.Way != c.New.Way || c.New.FPS != 0 || c.New.Placement != "" {
 		extra = math.Log1p(unrepeatable)
 	}
 	return stats.Allowance{Lo: math.Log1p(share*d.Allowance.Lo) - extra, Hi: math.Log1p(share*d.Allowance.Hi) + extra}

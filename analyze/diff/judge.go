@@ -12,15 +12,21 @@ import (
 	"vkperf/collect/sample"
 )
 
-// isGPUCase leaves out mixed windows, whose time follows the CPU baseline's too.
-func isGPUCase(s *analyze.Series) bool {
-	return s.Backend != sample.BackendCPU && s.Name == "" && analyze.StandardVariant(s.Variant) != sample.Mixed
+func isGPUCase(s *analyze.Series) bool { return s.Backend != sample.BackendCPU && isMainCase(s) }
+
+// isMainCase leaves out sections, and mixed windows, whose time follows the CPU baseline's too. Of a pipeline it keeps the time of one frame.
+func isMainCase(s *analyze.Series) bool {
+	return s.Name == "" && analyze.StandardVariant(s.Variant) != sample.Mixed && (s.Placement == "" || s.Variant == sample.Pipeline)
 }
 
 // mayGate leaves out the device's clock on a transfer, where it sees a part of the work that differs
 // from process to process, and on a paced case, where it follows the GPU's idle clock.
 // Two different ways gate only at the deciding size, since scouting is briefer at the others, and may miss the best.
+// Of a pipeline, only the time that its verdict rests on gates.
 func (d *Result) mayGate(c Change) bool {
+	if c.New.Placement != "" {
+		return slices.ContainsFunc(d.New.Pipelines, func(p *verdict.Pipeline) bool { return p.Chosen.Deciding == c.New })
+	}
 	return isGPUCase(c.New) && (c.Clock == analyze.HostClock || !d.transfers(c) && c.New.FPS == 0) &&
 		(c.Old.Way == c.New.Way || d.Old.decidesAt(c.Old))
 }

@@ -87,9 +87,7 @@ func (d *Result) losses() []Loss {
 
 // gatingOf picks the wholes of a workload, other than its mixed windows. Where there are none, everything stands for it.
 func gatingOf(series []*analyze.Series) []*analyze.Series {
-	wholes := analyze.Filter(series, func(s *analyze.Series) bool {
-		return s.Name == "" && analyze.StandardVariant(s.Variant) != sample.Mixed
-	})
+	wholes := analyze.Filter(series, isMainCase)
 	if len(wholes) == 0 {
 		return series
 	}

@@ -82,6 +82,9 @@ type slot struct {
 func slotOf(s *analyze.Series) slot {
 	c := s.Case
 	c.Params, c.Variant = s.OwnParams, analyze.StandardVariant(c.Variant)
+	if s.Placement != "" && s.Variant != sample.Steps { // which placements are run is scouted too
+		c.Params = ""
+	}
 	return slot{c, s.Name, s.FPS}
 }
 
@@ -124,6 +127,10 @@ func (d *Result) pairSeries() {
 
 // pairWays counts on the plain case, which no scouting chooses, unless it is paced or a mixed run.
 func (d *Result) pairWays(olds, news []*analyze.Series) {
+	if olds[0].Placement != "" && olds[0].Variant != sample.Steps { // only the placement that would be built counts
+		d.addChange(slices.MinFunc(olds, analyze.BySizeAndSpeed), slices.MinFunc(news, analyze.BySizeAndSpeed), analyze.HostClock)
+		return
+	}
 	hasPlain := slices.ContainsFunc(news, func(s *analyze.Series) bool { return s.Way.Plain() })
 	for _, before := range olds {
 		if before.Way.Plain() && !hasPlain && before.FPS == 0 && isGPUCase(before) {

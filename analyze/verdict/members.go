@@ -41,7 +41,7 @@ func (r *Result) groups(rows *rowIndex) map[string][]string {
 	groups := map[string][]string{}
 	for _, c := range scopes {
 		group := r.Facts.Value(c, sample.FactGroup)
-		if c.Workload != "" && !r.Facts.MeasuresDevice(c) && (group != "" || r.Facts.Positive(c, sample.FactUnitsPerFrame) > 0) {
+		if c.Workload != "" && !r.Facts.MeasuresDevice(c) && !r.Facts.IsPipeline(c) && (group != "" || r.Facts.Positive(c, sample.FactUnitsPerFrame) > 0) {
 			groups[group] = append(groups[group], c.Workload)
 		}
 	}

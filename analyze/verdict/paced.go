@@ -20,7 +20,7 @@ type Paced struct {
 func pacedOf(series []*analyze.Series) []*Paced {
 	var paced []*Paced
 	for _, s := range series {
-		if s.FPS > 0 && s.Name == "" && s.Rate.Known() {
+		if s.FPS > 0 && s.Name == "" && s.Rate.Known() && s.Variant != sample.Steps {
 			paced = append(paced, &Paced{s, s.Missed(1e9 / s.FPS)})
 		}
 	}

@@ -19,9 +19,10 @@ type Result struct {
 	*analyze.Result
 	Options Options // with the defaults filled in
 
-	Paced    []*Paced   // every paced case, at whatever size and rate
-	Kernels  []*Kernel  // every run, device, workload and own params
-	Machines []*Machine // the earliest first
+	Paced     []*Paced    // every paced case, at whatever size and rate
+	Kernels   []*Kernel   // every run, device, workload and own params
+	Machines  []*Machine  // the earliest first
+	Pipelines []*Pipeline // every run, device, pipeline and size
 
 	// Those of every machine in turn. Params that change the CPU's work get a headline each.
 	Headlines []*Kernel
@@ -69,7 +70,8 @@ func Judge(measured *analyze.Result, options Options) *Result {
 	}
 	r.Tunings = r.tunings()
 	r.evidence = evidenceOf(r.Headlines)
-	r.Warnings = slices.Concat(measured.Warnings, r.optionWarnings(), r.unusedWarnings(rows))
+	unreadable := r.placePipelines()
+	r.Warnings = slices.Concat(measured.Warnings, unreadable, r.optionWarnings(), r.unusedWarnings(rows))
 	return r
 }
 

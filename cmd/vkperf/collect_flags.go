@@ -21,7 +21,7 @@ import (
 )
 
 func workloadHelp() string {
-	text := "A WORKLOAD is the path of a kernel file (see 'vkperf init') or one of these. None means all of them.\n\n"
+	text := "A WORKLOAD is the path of a kernel file (see 'vkperf init') or a pipeline file, or one of these. None means all of them.\n\n"
 	for _, w := range builtin.All() {
 		text += fmt.Sprintf("  %-10s %s", w.Name, w.Summary)
 		for _, p := range w.Params {
@@ -31,7 +31,8 @@ func workloadHelp() string {
 	}
 	return text + "\nAll but dispatch also take --param cache=warm,cold  inflight=N  queue=in-order,out-of-order.\n" +
 		"A kernel's best way of running is found for you. To force one: --param wait=idle,fence,poll  launch=graph\n" +
-		"memory=" + strings.Join(protocol.Memories, ",") + "  chunks=N  fps=N.\n"
+		"memory=" + strings.Join(protocol.Memories, ",") + "  chunks=N  fps=N.\n" +
+		"A pipeline also runs the placements of --param on=all or on=ggcg, with c or g for each stage.\n"
 }
 
 // deviceFlags choose what is measured on.

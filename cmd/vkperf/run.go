@@ -65,7 +65,7 @@ func runRun(c *cli.Context) error {
 		return err
 	}
 	detail := view.Verdicts
-	if len(result.Headlines) == 0 {
+	if len(result.Headlines)+len(result.Pipelines) == 0 {
 		detail = view.Evidence
 	}
 	document := view.Report(result, "", detail)

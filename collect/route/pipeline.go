@@ -165,7 +165,8 @@ func (p *Pipeline) addInput(f kernels.Flow, rewritten bool) (err error) {
 		c := copies{bound: m.on(side)}
 		declared := sizedAs(p.declared(f.From), c.bound)
 		declared.Name, declared.Role, declared.Expect = f.Name, kernels.In, nil
-		if f.InPlace {
+		if f.InPlace { // it neither stays as it is, nor is it an answer
+			declared.Role = kernels.Scratch
 			c.original, err = p.allocate(declared, map[placement.Side]gpu.Memory{placement.CPU: gpu.Pageable, placement.GPU: gpu.OnDevice}[side], 0)
 		}
 		if err == nil && rewritten && f.Start == kernels.OnCPU {

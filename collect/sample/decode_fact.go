@@ -23,7 +23,7 @@ var (
 var wordFacts = map[string][]string{
 	FactVerified:     {VerifiedOK, VerifiedFailed},
 	FactType:         {TypeDiscrete, TypeIntegrated, TypeSoftware, TypeCPU},
-	FactKind:         {KindBandwidth, KindCompute},
+	FactKind:         {KindBandwidth, KindCompute, KindPipeline},
 	FactPath:         {PathDevice, PathHost},
 	FactBaselineKind: {BaselineOptimised, BaselineReference},
 }

@@ -30,12 +30,15 @@ func (w *worker) scheduleFor(t protocol.Task, p part, first time.Duration, prof 
 
 // pacedSchedule runs frames until the GPU's clock has settled, and only then samples them.
 func (w *worker) pacedSchedule(t protocol.Task, p part) timing.Paced {
-	const warmUpFrames, fewestFrames = 2, 3
-	length := w.effort.pacing
-	if t.Variant == sample.Steps { // a pipeline has several such cases, and no verdict rests on their tails
-		length /= 2
+	const fewestFrames = 3
+	warmUp, length := timing.Exactly(2), w.effort.pacing
+	switch t.Variant { // a pipeline has a case for each of several placements
+	case sample.Pipeline:
+		warmUp, length = 1, length*7/10
+	case sample.Steps:
+		warmUp, length = 1, length*4/10
 	}
-	warmUp, until := timing.Exactly(warmUpFrames), timing.Rule(timing.Both{timing.Exactly(fewestFrames), timing.Lasting(length)})
+	until := timing.Rule(timing.Both{timing.Exactly(fewestFrames), timing.Lasting(length)})
 	settings := w.job.Settings
 	if settings.Warmup >= 0 {
 		warmUp = timing.Exactly(settings.Warmup)
@@ -69,6 +72,8 @@ func (w *worker) burstRule(t protocol.Task) timing.Rule {
 	switch {
 	case w.job.Settings.Iters > 0:
 		return timing.Exactly(w.job.Settings.Iters)
+	case t.Placed != nil && !t.Deciding:
+		return timing.UntilPrecise{Fewest: 5, Wanted: 20, Most: 40, Budget: 2 * w.effort.sampling}
 	case t.Deciding, t.Variant == sample.Noop: // their tails are reported too
 		return timing.UntilPrecise{Fewest: 3, Wanted: 200, Most: 400, Budget: 4 * w.effort.sampling}
 	}

@@ -83,6 +83,8 @@ func loadStage(folder source.Folder, spec stageSpec) (*stage, error) {
 		s.chosen[e.key] = e.text
 	}
 	switch {
+	case !k.space().Allows(s.chosen):
+		return nil, mistakeAt(spec.line, "the constraints of %s rule out these params", spec.file.text)
 	case spec.on == kernels.OnCPU && k.baseline() == "":
 		return nil, mistakeAt(spec.line, "%s cannot run on the CPU: %s has no baseline and no reference under [cpu]", s.name, spec.file.text)
 	case spec.on == kernels.OnGPU && len(k.sources) == 0:
@@ -133,7 +135,7 @@ func (p *pipeline) workload() *kernels.Workload {
 	w := p.sized(p.name)
 	w.Summary, w.Pipeline, w.Batch = fmt.Sprintf("a pipeline of %d stages", len(p.stages)), &p.Pipeline, p.batch
 	for i, s := range p.stages {
-		own, alone := p.sized(p.name+"/"+s.name), s.kernel.workload()
+		own, alone := p.sized(p.name+"/"+s.name), s.workload()
 		own.Unit, own.Baseline, own.Reference, own.Hash = alone.Unit, alone.Baseline, alone.Reference, alone.Hash
 		own.Batch = func(request kernels.Request) (*kernels.Batch, error) { return p.stageBatch(s, request) }
 		onReference := *own

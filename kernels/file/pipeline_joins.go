@@ -15,7 +15,7 @@ type port struct {
 }
 
 func (p port) buffer() buffer { return p.buffers[p.index] }
-func (p port) String() string { return p.stage.name + "." + p.buffer().name }
+func (p port) String() string { return p.name + "." + p.buffer().name }
 func (p port) reads() bool {
 	return p.buffer().role == kernels.In || p.buffer().role == kernels.InPlace
 }
@@ -134,11 +134,20 @@ func inOrder(stages []*stage, joins []join) (ordered []*stage, err error) {
 	return ordered, nil
 }
 
-// checkJoined refuses a stage that is joined to no other. A misspelt name would otherwise be timed as one more input.
+// checkJoined refuses a pipeline that falls into parts. A misspelt name would otherwise be timed as one more input.
 func checkJoined(stages []*stage, joins []join) error {
-	for _, s := range slices.Backward(stages) {
-		if len(stages) > 1 && !slices.ContainsFunc(joins, func(j join) bool { return j.from.stage == s || j.to.stage == s }) {
-			return mistakeAt(s.spec.line, `%s is joined to no other stage: say where its inputs (%s) come from, as in from = { BUFFER = "STAGE.BUFFER" }`, s.name, portNames(s.ports(port.reads)))
+	reached := map[*stage]bool{stages[0]: true}
+	for range stages {
+		for _, j := range joins {
+			if reached[j.from.stage] || reached[j.to.stage] {
+				reached[j.from.stage], reached[j.to.stage] = true, true
+			}
+		}
+	}
+	for _, s := range stages {
+		if !reached[s] {
+			return mistakeAt(s.spec.line, `nothing joins %s to %s: say where its inputs (%s) come from, as in from = { BUFFER = "STAGE.BUFFER" }`,
+				s.name, stages[0].name, portNames(s.ports(port.reads)))
 		}
 	}
 	return nil

@@ -27,12 +27,12 @@ func (p *pipeline) findSizes(asked []kernels.Frame) error {
 	inFrames := slices.ContainsFunc(p.stages, func(s *stage) bool { return s.inFrames })
 	followers := slices.DeleteFunc(slices.Clone(p.stages), func(s *stage) bool { return s.spec.size != nil || s.inFrames != inFrames })
 	lead := slices.Concat(followers, p.stages)[0]
-	p.pipelineSizes = pipelineSizes{granule: 1, unit: cmp.Or(lead.kernel.unit, "unit"), unitsPerFrame: lead.unitsPerFrame}
+	p.pipelineSizes = pipelineSizes{granule: 1, unit: cmp.Or(lead.unit, "unit"), unitsPerFrame: lead.unitsPerFrame}
 	largest := uint64(sweepUnits)
 	for _, s := range followers {
 		if inFrames || s.unitsPerFrame == 0 || s.unitsPerFrame == lead.unitsPerFrame {
-			common := new(big.Int).GCD(nil, nil, new(big.Int).SetUint64(p.granule), new(big.Int).SetUint64(s.kernel.granule))
-			p.granule = min(p.granule/common.Uint64()*s.kernel.granule, maxSize)
+			common := new(big.Int).GCD(nil, nil, new(big.Int).SetUint64(p.granule), new(big.Int).SetUint64(s.granule))
+			p.granule = min(p.granule/common.Uint64()*s.granule, maxSize)
 			largest = min(largest, s.sizes[len(s.sizes)-1].n)
 		}
 	}
@@ -51,7 +51,7 @@ func (p *pipeline) findSizes(asked []kernels.Frame) error {
 	p.usual = extentOf(usual.RoundUp(p.granule))
 	p.unit, p.unitsPerFrame = "pixel", extentOf(fullHD.RoundUp(p.granule)).n
 	for _, s := range p.stages {
-		s.kernel.frames = nil // they follow from the pipeline's
+		s.frames = nil // they follow from the pipeline's
 	}
 	needed := asked
 	if needed == nil {
@@ -125,7 +125,7 @@ func (z pipelineSizes) extentFor(s *stage, whole extent) (extent, error) {
 	case s.unitsPerFrame > 0 && z.unitsPerFrame > 0:
 		n = uint64(math.Ceil(float64(n) * float64(s.unitsPerFrame) / float64(z.unitsPerFrame)))
 	}
-	return extent{n: s.kernel.granule * kernels.CeilDiv(n, s.kernel.granule)}, nil
+	return extent{n: s.granule * kernels.CeilDiv(n, s.granule)}, nil
 }
 
 // jobsAt gives each stage's job on the CPU. It refuses a join whose two sides differ in size.
@@ -136,8 +136,8 @@ func (p *pipeline) jobsAt(whole extent) ([]*job, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.inFrames && !slices.Contains(s.kernel.frames, size) {
-			s.kernel.frames = append(s.kernel.frames, size)
+		if s.inFrames && !slices.Contains(s.frames, size) {
+			s.frames = append(s.frames, size)
 		}
 		j, err := s.newJob(kernels.Request{Size: size.n, Params: s.chosen})
 		if _, over := errors.AsType[tooLarge](err); over && whole != p.usual {

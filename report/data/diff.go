@@ -13,23 +13,24 @@ import (
 )
 
 type diffDocument struct {
-	Format    int                `json:"format"`
-	Outcome   diff.Outcome       `json:"outcome"`
-	Summary   string             `json:"summary"`
-	Threshold Number             `json:"threshold"`
-	Paired    bool               `json:"paired"`
-	Allowance diffAllowanceJSON  `json:"allowance"`
-	Same      diffSameJSON       `json:"same"`
-	OldRuns   []string           `json:"old_runs"`
-	NewRuns   []string           `json:"new_runs"`
-	Changes   []diffChangeJSON   `json:"changes"`
-	Decisions []diffMoveJSON     `json:"decisions"`
-	Failures  []diffFailureJSON  `json:"failures"`
-	Lost      []diffLossJSON     `json:"lost"`
-	OnlyOld   []diffUnpairedJSON `json:"only_old"`
-	OnlyNew   []diffUnpairedJSON `json:"only_new"`
-	Facts     []diffFactJSON     `json:"facts"`
-	Warnings  []string           `json:"warnings"`
+	Format     int                 `json:"format"`
+	Outcome    diff.Outcome        `json:"outcome"`
+	Summary    string              `json:"summary"`
+	Threshold  Number              `json:"threshold"`
+	Paired     bool                `json:"paired"`
+	Allowance  diffAllowanceJSON   `json:"allowance"`
+	Same       diffSameJSON        `json:"same"`
+	OldRuns    []string            `json:"old_runs"`
+	NewRuns    []string            `json:"new_runs"`
+	Changes    []diffChangeJSON    `json:"changes"`
+	Decisions  []diffMoveJSON      `json:"decisions"`
+	Placements []diffPlacementJSON `json:"placements"`
+	Failures   []diffFailureJSON   `json:"failures"`
+	Lost       []diffLossJSON      `json:"lost"`
+	OnlyOld    []diffUnpairedJSON  `json:"only_old"`
+	OnlyNew    []diffUnpairedJSON  `json:"only_new"`
+	Facts      []diffFactJSON      `json:"facts"`
+	Warnings   []string            `json:"warnings"`
 }
 
 type diffAllowanceJSON struct {
@@ -187,7 +188,7 @@ func DiffJSON(w io.Writer, d *diff.Result) error {
 		Allowance: diffAllowanceJSON{Number(d.Allowance.Lo), Number(d.Allowance.Hi), Number(d.Allowance.Shift), d.Allowance.Capped},
 		Same:      diffSameJSON{sameJSON(d.Conditions.Kernel), sameJSON(d.Conditions.Driver), sameJSON(d.Conditions.Machine)},
 		OldRuns:   each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
-		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf),
+		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf), Placements: each(d.Placements, diffPlacementOf),
 		Failures: each(d.Failures, func(f diff.FailureChange) diffFailureJSON {
 			return diffFailureJSON{diffCaseOf(f.Case), f.State, f.Reason}
 		}),

@@ -39,6 +39,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		Recommendations []jsonRecommendation `json:"recommendations"`
 		Budgets         []jsonBudget         `json:"budgets"`
 		Searches        []jsonSearch         `json:"searches"`
+		Pipelines       []jsonPipeline       `json:"pipelines"`
 		Failures        []jsonFailure        `json:"failures"`
 		Skipped         []jsonSkip           `json:"skipped"`
 		Warnings        []string             `json:"warnings"`
@@ -48,7 +49,7 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		each(r.Bandwidths, bandwidthJSON), each(r.Arithmetic, arithmeticJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
 		each(routes, routeJSON), each(r.Paced, pacedJSON),
 		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
-		each(r.Budgets, budgetJSON), each(r.Tunings, searchJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
+		each(r.Budgets, budgetJSON), each(r.Tunings, searchJSON), each(r.Pipelines, pipelineJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
 		view.WarningTexts(r),
 	})
 }

@@ -34,6 +34,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},
 		{"one sample a case", reportOf(t, pi5(t), verdict.Options{}), true},
 		{"long names", reportOf(t, named(strings.Repeat("Wide", 18), "macroblock"), verdict.Options{}), true},
+		{"pipeline", reportOf(t, readSet(t, "../../analyze/testdata/pipeline-vulkan.csv.gz"), verdict.Options{}), true},
 		{"no kernel", reportOf(t, h100, verdict.Options{}), true},
 		{"diff", diffOf(t, h100, slowed(readSet(t, "../../analyze/testdata/h100-b.csv.gz"), "copy", 1.25)), true},
 	} {
@@ -73,9 +74,10 @@ func TestAccessible(t *testing.T) {
 	}
 	h100 := readSet(t, "../../analyze/testdata/h100-a.csv.gz")
 	for name, page := range map[string][]byte{
-		"failed": reportOf(t, failedRun().Set, verdict.Options{}),
-		"bands":  reportOf(t, pi5(t), verdict.Options{FPS: 60}),
-		"diff":   diffOf(t, slowed(h100, "dispatch", 2), slowed(h100, "copy", 2)),
+		"failed":   reportOf(t, failedRun().Set, verdict.Options{}),
+		"pipeline": reportOf(t, readSet(t, "../../analyze/testdata/pipeline-vulkan.csv.gz"), verdict.Options{}),
+		"bands":    reportOf(t, pi5(t), verdict.Options{FPS: 60}),
+		"diff":     diffOf(t, slowed(h100, "dispatch", 2), slowed(h100, "copy", 2)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -30,6 +30,8 @@ func Table(t *view.Table, margin string) string {
 	for i, c := range t.Columns {
 		if c.Chart == nil {
 			columns = append(columns, columnOf(t, i))
+		} else if c.Chart.Essential {
+			columns = append(columns, chartOf(t, i))
 		}
 	}
 	fit(columns, Width-len(margin)-len(columnGap)*(len(columns)-1))

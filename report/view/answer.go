@@ -11,6 +11,7 @@ import (
 // answer is the first screen.
 func (r report) answer() Section {
 	s := Section{ID: "answer", Tab: "Answer", Title: "The answer", Blocks: []Block{{Alerts: r.alerts()}}}
+	s.Blocks = append(s.Blocks, r.pipelineAnswers()...)
 	if len(r.Headlines) > 0 {
 		s.Blocks = slices.Concat(s.Blocks, r.verdicts(), []Block{r.glossary()})
 	} else if r.detail == Verdicts || r.detail == Page { // in a terminal, the same tables follow at once
@@ -33,7 +34,7 @@ func (r report) alerts() []Alert {
 	if skipped := r.skippedWorkloads(); len(skipped) > 0 {
 		alerts = append(alerts, Alert{Tone: yellow, Title: "Not measured.", Text: "Every case of these was skipped:", Items: skipped})
 	}
-	if len(r.Headlines) == 0 {
+	if len(r.Headlines)+len(r.Pipelines) == 0 {
 		alerts = append(alerts, Alert{Tone: plain, Title: "No verdict.", Text: "These samples hold no kernel with a GPU time to set against a CPU."})
 	}
 	return alerts
@@ -44,7 +45,7 @@ func (r report) skippedWorkloads() []Term {
 	var items []Term
 	for _, same := range analyze.GroupBy(r.Skips, func(s analyze.Skip) string { return s.Workload }) {
 		name := same[0].Workload
-		if name != "" && !slices.ContainsFunc(r.Series, func(s *analyze.Series) bool { return s.Workload == name && s.Backend != sample.BackendCPU }) &&
+		if name != "" && !r.isStage(same[0].Case) && !slices.ContainsFunc(r.Series, func(s *analyze.Series) bool { return s.Workload == name && s.Backend != sample.BackendCPU }) &&
 			!slices.ContainsFunc(r.Failures, func(f analyze.Failure) bool { return f.Workload == name }) {
 			items = append(items, Term{name, same[0].Reason})
 		}

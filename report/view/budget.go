@@ -70,7 +70,7 @@ func (r report) budget(b *verdict.Budget) Block {
 
 // assumptions says what a budget takes for granted, and how its members differ from the usual.
 func (r report) assumptions(b *verdict.Budget) string {
-	sentences := []string{"The deadline is " + r.deadline() + ". The kernels run one after another, and each pays for its own transfers; a chain that keeps its data on the GPU would pay less."}
+	sentences := []string{"The deadline is " + r.deadline() + ". The kernels run one after another, and each pays for its own transfers; a chain that keeps its data on the GPU would pay less, which a pipeline file can measure."}
 	if b.Basis == verdict.AtFrameRate {
 		sentences = append(sentences, "The times are from running once a frame.")
 	}

@@ -16,6 +16,9 @@ type Style string
 // CPUStyle is that of every CPU.
 const CPUStyle Style = "cpu"
 
+// TransferStyle is that of data on its way between the CPU and a GPU.
+const TransferStyle Style = "transfer"
+
 const styles = 10
 
 // deviceNames gives each device one name and style for the whole document.

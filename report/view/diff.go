@@ -101,6 +101,7 @@ func (c comparison) outcome() Section {
 	failing := analyze.Filter(c.Changes, c.fails)
 	s := Section{ID: "answer", Tab: "Outcome", Title: "The outcome", Blocks: []Block{
 		{Alerts: []Alert{{Tone: outcomeTones[c.Outcome], Title: DiffSummary(c.Result), Text: c.tally()}}, Terms: slices.Concat(failingWorkloads(failing), c.cutShort(), c.conditions())},
+		{Title: "Placements that moved", Table: c.placementTable()},
 		{Title: "Cases that now fail", Table: c.failureTable(diff.NewFailure)},
 	}}
 	if c.lossesFail() {

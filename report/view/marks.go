@@ -13,6 +13,8 @@ import (
 type ColumnChart struct {
 	Ticks []Tick
 	Zones []Zone
+	// Essential says that no column has the same in figures, so that even text must draw it. It holds only stacks and limits.
+	Essential bool
 }
 
 // A Zone is a stretch of a ColumnChart with a colour behind it.
@@ -27,6 +29,7 @@ type Mark struct {
 	Style        Style   // empty for that of its row
 	Left, Width  float64 // in percent of the column
 	Label, Title string  // written on it, and shown on pointing at it
+	Aside        string  // follows the label where a printer finds room
 }
 
 // A Shape is how a mark looks.
@@ -69,6 +72,9 @@ func (a Axis) zone(from, to float64, tone Tone) Zone {
 	return Zone{a.Percent(from), a.Percent(to), tone}
 }
 
+// IsLimit tells a deadline from the parts of a stack.
+func (m Mark) IsLimit() bool { return m.Shape == limit }
+
 // in gives a mark another style than its row's.
 func (m Mark) in(style Style) Mark {
 	m.Style = style
@@ -85,5 +91,5 @@ func (m Mark) named(name string) Mark {
 
 // column returns a column whose cells hold marks on the axis.
 func (a Axis) column(title, hint string, zones ...Zone) Column {
-	return Column{Title: title, Hint: hint, Chart: &ColumnChart{a.Ticks, zones}}
+	return Column{Title: title, Hint: hint, Chart: &ColumnChart{Ticks: a.Ticks, Zones: zones}}
 }

@@ -28,7 +28,7 @@ func Report(result *verdict.Result, title string, detail Detail) Document {
 		from  Detail
 		build func() Section
 	}{
-		{Verdicts, r.answer}, {Verdicts, r.search},
+		{Verdicts, r.answer}, {Verdicts, r.search}, {Evidence, r.placements},
 		{Evidence, r.floors}, {Evidence, r.batches}, {Evidence, r.routes}, {Evidence, r.ratios}, {Evidence, r.frame},
 		{Evidence, r.mixed}, {Evidence, r.bandwidth}, {Evidence, r.limits}, {Evidence, r.sections}, {Evidence, r.sweeps}, {Page, r.drift},
 		{Everything, r.everySeries}, {Evidence, r.setup}, {Page, method},
@@ -66,6 +66,9 @@ func (r report) intro() string {
 		} else {
 			gpus = append(gpus, DeviceName("", c.Device, c.Largest().Software))
 		}
+	}
+	for _, p := range r.Pipelines {
+		gpus = append(gpus, DeviceName("", p.Device, p.Chosen.Deciding.Software))
 	}
 	list := func(names []string, noun string) string {
 		names = distinct(names)

@@ -27,10 +27,11 @@ type TableKind string
 
 // The kinds of table.
 const (
-	List  TableKind = "list"  // rows that stand alone, and may be sorted
-	Dense TableKind = "dense" // a list of many short rows
-	Tree  TableKind = "tree"  // rows that are parts of those above them
-	Grid  TableKind = "grid"  // a few rows in a fixed order
+	List     TableKind = "list"     // rows that stand alone, and may be sorted
+	Dense    TableKind = "dense"    // a list of many short rows
+	Tree     TableKind = "tree"     // rows that are parts of those above them
+	Grid     TableKind = "grid"     // a few rows in a fixed order
+	TimeLine TableKind = "timeline" // a few rows that are mostly one axis of time
 )
 
 // A Column holds figures, prose or a chart.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
@@ -87,7 +88,7 @@ func missedFrames(p *verdict.Paced) Cell {
 // pacedCases lists every case that ran once a frame, on every device and at every rate.
 func (r report) pacedCases() Block {
 	t := NewTable(figures("Case"), figures("Batch"), figures("Time a frame"), figures("Worst frame"), figures("Frames missed"), figures("CPU time"))
-	for _, p := range r.Paced {
+	for _, p := range analyze.Filter(r.Paced, func(p *verdict.Paced) bool { return p.Placement == "" }) { // a pipeline has its own table
 		own, way := p.Case, ""
 		own.Params = p.OwnParams
 		if p.Backend != sample.BackendCPU {

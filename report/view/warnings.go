@@ -49,6 +49,9 @@ func allWarnings(r *verdict.Result) []caseWarning {
 	for _, k := range r.Kernels {
 		all = append(all, warningsAbout(k.Case, k.Warnings)...)
 	}
+	for _, p := range r.Pipelines {
+		all = append(all, warningsAbout(p.Case, p.Warnings)...)
+	}
 	for _, s := range r.Series {
 		all = append(all, warningsAbout(s.Case, s.Warnings)...)
 	}
@@ -60,6 +63,9 @@ func verdictWarnings(r *verdict.Result) []caseWarning {
 	var touching []caseWarning
 	for _, k := range r.Headlines {
 		touching = append(touching, warningsAbout(k.Case, k.Warnings)...)
+	}
+	for _, p := range leadingPipelines(r) {
+		touching = append(touching, warningsAbout(p.Case, p.Warnings)...)
 	}
 	for _, s := range analyze.Filter(r.Series, r.Decides) {
 		touching = append(touching, warningsAbout(s.Case, s.HostWarnings())...)

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
@@ -23,7 +24,9 @@ var wayWording = map[string]struct{ name, action string }{
 func wayParts(w analyze.Way) (names, actions []string) {
 	for _, setting := range []string{w.Memory, w.Chunks, w.Launch, w.Wait} {
 		wording, known := wayWording[setting]
-		if !known {
+		if strings.Contains(setting, "/") { // a pipeline has one for each hand-over
+			wording.name, wording.action = setting, "hand the data over in "+setting+" memory"
+		} else if !known {
 			wording.name, wording.action = setting+" chunks", "send it in "+setting+" overlapping chunks"
 		}
 		if setting != "" {

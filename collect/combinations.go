@@ -54,11 +54,11 @@ func groupsOf(w *kernels.Workload, given map[string][]string) (groups []group, _
 
 // few returns a group's allowed combinations where they are all to be measured. Where it is to be searched, it returns the first.
 func (g group) few() (combinations []sample.Params, searched bool) {
-	for number := range g.Allowed() {
-		if len(combinations) == kernels.FewCombinations {
-			return combinations[:1], true
-		}
-		combinations = append(combinations, g.At(number))
+	for _, params := range g.Spread(kernels.FewCombinations + 1) {
+		combinations = append(combinations, params)
+	}
+	if len(combinations) > kernels.FewCombinations {
+		return combinations[:1], true
 	}
 	return combinations, false
 }

@@ -97,39 +97,19 @@ func (s *search) name() string {
 	return s.of.results.describe(s.list.locate(sample.Case{Workload: s.workload.Name, Params: s.group.fixed.String()}))
 }
 
-// chooseSize takes the deciding size, or where the first values do not get that far, the last size that they reach.
+// chooseSize takes the deciding size, or where the first values' default sweep ends before that, its last size.
 func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
-	size := s.of.run.config.decidingSize(s.workload)
-	onCPU := s.of.newRemote(s.of.run.cpuList(), 1)
+	cpu, size := s.of.run.cpuList(), s.of.run.config.decidingSize(s.workload)
+	onCPU := s.of.newRemote(cpu, 1)
 	defer onCPU.stop()
-	for _, side := range []struct {
-		list    *caseList
-		worker  *remote
-		variant string
-	}{{s.of.run.cpuList(), onCPU, sample.OneCore}, {s.list, s.worker, sample.Resident}} {
-		var reached uint64
-		for _, t := range side.list.tasks {
-			if t.workload != s.workload || t.Variant != side.variant || t.Case != t.plain || t.Size > size || t.Size <= reached || !s.isOf(t, first) {
-				continue
-			}
-			if t.Optional {
-				admission := *t
-				admission.AdmitOnly = true
-				outcome, err := side.worker.do(ctx, &admission)
-				if endsRound(ctx, err) {
-					return err
-				}
-				if err != nil || outcome.Skipped != "" && !strings.HasPrefix(outcome.Skipped, sample.SkippedPastSweep) { // other values may do better
-					reached = 0
-					break
-				}
-				if outcome.Skipped != "" {
-					break
-				}
-			}
-			reached = t.Size
+	size, err := s.lastSize(ctx, onCPU, s.sweepOf(cpu, first, sample.OneCore), size)
+	for _, variant := range []string{sample.Roundtrip, sample.Resident} {
+		if err == nil {
+			size, err = s.lastSize(ctx, s.worker, s.sweepOf(s.list, first, variant), size)
 		}
-		size = cmp.Or(reached, size)
+	}
+	if err != nil {
+		return err
 	}
 	s.model = task{workload: s.workload, plain: s.list.locate(sample.Case{Workload: s.workload.Name, Variant: sample.Resident, Size: size})}
 	s.model.MayNotCompile = true
@@ -139,10 +119,37 @@ func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
 	return nil
 }
 
-// isOf reports whether a task has a combination's values, as far as it has its params.
-func (s *search) isOf(t *task, params sample.Params) bool {
-	has := sample.ParseParams(t.Params)
-	return !slices.ContainsFunc(s.workload.Params, func(p kernels.Param) bool { return cmp.Or(has[p.Name], params[p.Name]) != params[p.Name] })
+// sweepOf picks the plain tasks of a variant that have a combination's values, as far as they have its params.
+func (s *search) sweepOf(list *caseList, params sample.Params, variant string) []*task {
+	return slices.DeleteFunc(slices.Clone(list.tasks), func(t *task) bool {
+		has := sample.ParseParams(t.Params)
+		differs := func(p kernels.Param) bool { return cmp.Or(has[p.Name], params[p.Name]) != params[p.Name] }
+		return t.workload != s.workload || t.Variant != variant || t.Case != t.plain || slices.ContainsFunc(s.workload.Params, differs)
+	})
+}
+
+// lastSize returns the size at which a sweep ends, up to a limit.
+func (s *search) lastSize(ctx context.Context, worker *remote, sweep []*task, limit uint64) (uint64, error) {
+	var reached uint64
+	for _, t := range sweep {
+		if t.Size > limit {
+			break
+		}
+		if t.Optional {
+			admission := *t
+			admission.AdmitOnly = true
+			switch outcome, err := worker.do(ctx, &admission); {
+			case endsRound(ctx, err):
+				return 0, err
+			case strings.HasPrefix(outcome.Skipped, sample.SkippedPastSweep):
+				return cmp.Or(reached, limit), nil
+			case err != nil || outcome.Skipped != "": // other values may do better
+				return limit, nil
+			}
+		}
+		reached = t.Size
+	}
+	return cmp.Or(reached, limit), nil
 }
 
 // taskOf returns the task of a combination, by its number.

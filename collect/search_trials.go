@@ -1,12 +1,10 @@
 package collect
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -99,108 +97,6 @@ func (s *search) count(fact string) (count int) {
 		}
 	}
 	return count
-}
-
-// chooseFinalists passes on the first values, which show the gain, and the fastest combinations that pass
-// the thorough check. The leaders race once more, for longer, since the best of many brief times is partly luck.
-func (s *search) chooseFinalists(ctx context.Context, length time.Duration) error {
-	const mostChecks, mostFinalists, nearBest = 24, 2, 1.02
-	ranked := slices.DeleteFunc(slices.Clone(s.trials), func(t trial) bool { return t.fact != sample.FactTrialNs })
-	if s.trials[0].fact == sample.FactTrialNs {
-		s.pass(s.trials[0])
-	}
-	if s.of.run.config.VerifyOnly || len(ranked) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(ranked, byTime)
-	if err := s.playOff(ctx, leadersOf(ranked, length)); err != nil {
-		return err
-	}
-	var passed []trial
-	for _, next := range ranked[:min(len(ranked), mostChecks)] {
-		if len(passed) == mostFinalists || passed != nil && (s.of.run.config.Quick || next.ns > nearBest*passed[0].ns) {
-			break
-		}
-		if next.number == s.trials[0].number { // the first round checks it
-			passed = append(passed, next)
-			continue
-		}
-		sound, err := s.check(ctx, next.number)
-		if err != nil {
-			return err
-		}
-		if sound {
-			passed = append(passed, next)
-			s.pass(next)
-		}
-	}
-	return nil
-}
-
-func byTime(a, b trial) int { return cmp.Compare(a.ns, b.ns) }
-
-func (s *search) pass(t trial) {
-	s.of.run.finalists = append(s.of.run.finalists, finalist{s.list.device, s.workload.Name, s.group.At(t.number)})
-}
-
-// leadersOf returns the start of a ranking: as many as can race again within a length of time.
-func leadersOf(ranked []trial, length time.Duration) []trial {
-	const most, executions = 12, 8
-	count := 1
-	for count < min(len(ranked), most) && float64(count+1)*executions*ranked[count].ns < float64(length) {
-		count++
-	}
-	return ranked[:count]
-}
-
-// playOff gives the leaders new times, and sorts them by those. Where the race fails they keep their order, and the check finds who is to blame.
-func (s *search) playOff(ctx context.Context, leaders []trial) error {
-	if len(leaders) < 2 {
-		return nil
-	}
-	t := s.taskOf(leaders[0].number)
-	t.Race, t.Admitted = &protocol.Race{BestNs: math.Inf(1)}, true
-	for _, leader := range leaders {
-		t.Race.Params = append(t.Race.Params, s.taskOf(leader.number).Params)
-	}
-	outcome, err := s.worker.ask(ctx, protocol.Request{Measure: &t.Task}, t.hostBytes)
-	if endsRound(ctx, err) {
-		return err
-	}
-	for i, ns := range outcome.TrialNs {
-		leaders[i].ns = ns
-	}
-	slices.SortStableFunc(leaders, byTime)
-	return nil
-}
-
-// check examines a combination as the first round will, so that another can take the place of one that fails.
-func (s *search) check(ctx context.Context, number int) (sound bool, _ error) {
-	t := s.taskOf(number)
-	t.CheckOnly = true
-	outcome, cause := protocol.Outcome{Skipped: s.mistakeIn(t)}, error(nil)
-	if outcome.Skipped == "" {
-		outcome, cause = s.worker.do(ctx, t)
-	}
-	if endsRound(ctx, cause) {
-		return false, cause
-	}
-	if cause == nil && outcome.Mismatch == "" && outcome.Skipped == "" {
-		return true, nil
-	}
-	result, err := s.record(t, outcome, cause)
-	result.number = number
-	s.trials[slices.IndexFunc(s.trials, func(t trial) bool { return t.number == number })] = result
-	return false, err
-}
-
-// mistakeIn says why the kernel file cannot work with a combination at one of the run's sizes, or is empty.
-func (s *search) mistakeIn(t *task) string {
-	list := &caseList{run: s.of.run, device: s.list.device, seen: map[sample.Case]bool{}}
-	if err := list.addSizes(s.workload, list.variants(s.workload, nil)[0], sample.ParseParams(t.Params)); err != nil {
-		return err.Error()
-	}
-	return ""
 }
 
 // report tells the user how the search went, and writes its facts.

@@ -76,15 +76,10 @@ func (s Space) At(number int) map[string]string {
 	return params
 }
 
-// Allows reports whether a combination meets every constraint.
-func (s Space) Allows(params map[string]string) bool {
-	return !slices.ContainsFunc(s.Constraints, func(c Constraint) bool { return !c.Holds(params) })
-}
-
 // Allowed yields the numbers of the combinations that meet every constraint, ascending.
 func (s Space) Allowed() iter.Seq[int] { return s.allowedInSteps(1) }
 
-// Spread returns up to count allowed combinations: the first, and others from all over the space.
+// Spread returns up to count allowed combinations: the first, and others from all over the space. Where that is all of them, they are in order.
 func (s Space) Spread(count int) (spread []map[string]string) {
 	var numbers []int
 	for number := range s.Allowed() {
@@ -106,6 +101,9 @@ func (s Space) Spread(count int) (spread []map[string]string) {
 		if number != numbers[0] {
 			numbers = append(numbers, number)
 		}
+	}
+	if len(numbers) < count {
+		slices.Sort(numbers)
 	}
 	for _, number := range numbers {
 		spread = append(spread, s.At(number))

@@ -22,13 +22,14 @@ func isMainCase(s *analyze.Series) bool {
 // mayGate leaves out the device's clock on a transfer, where it sees a part of the work that differs
 // from process to process, and on a paced case, where it follows the GPU's idle clock.
 // Two different ways gate only at the deciding size, since scouting is briefer at the others, and may miss the best.
+// So do two searches' winners, which were chosen for that size.
 // Of a pipeline, only the time that its verdict rests on gates.
 func (d *Result) mayGate(c Change) bool {
 	if c.New.Placement != "" {
 		return slices.ContainsFunc(d.New.Pipelines, func(p *verdict.Pipeline) bool { return p.Chosen.Deciding == c.New })
 	}
 	return isGPUCase(c.New) && (c.Clock == analyze.HostClock || !d.transfers(c) && c.New.FPS == 0) &&
-		(c.Old.Way == c.New.Way || d.Old.decidesAt(c.Old))
+		(c.Old.Way == c.New.Way && c.Old.OwnParams == c.New.OwnParams || d.Old.decidesAt(c.Old))
 }
 
 // decidesAt reports whether a series has the measured size that is closest to its workload's deciding one.

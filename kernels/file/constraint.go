@@ -70,6 +70,11 @@ func parseConstraint(text string, params []param) (kernels.Constraint, error) {
 			p.numeric = append(p.numeric, param.text)
 		}
 	}
+	for node := range ast.Preorder(tree) {
+		if name, ok := node.(*ast.Ident); ok && name.Name == sizeVariable {
+			return kernels.Constraint{}, errors.New("a constraint cannot depend on the size, since a combination is measured at every size")
+		}
+	}
 	holds, err := p.condition(tree)
 	if errors.Is(err, errGrammar) {
 		err = errCondition

@@ -129,6 +129,9 @@ func open(path, buildDir string) (*kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := k.findSpread(); err != nil {
+		return nil, err
+	}
 	k.name = cmp.Or(k.name, nameOf(kernelFile))
 	if !isName(k.name) {
 		return nil, mistakeAt(1, `name is missing: add a line such as name = "idct"`)

@@ -43,13 +43,15 @@ type spec struct {
 	// byName binds buffers by the shader's names. Otherwise they go in the file's order.
 	byName bool
 
-	params        []param // their first values meet the constraints
-	constraints   []kernels.Constraint
-	buffers       []buffer // images too
-	passes        []pass
-	cpu           cpuSpec
-	referenceSpec *referenceSpec // nil unless a GPU kernel is the reference
-	expressions   []expression   // every one in the file
+	params          []param
+	constraints     []kernels.Constraint
+	constraintsLine int
+	spread          []variables // allowed combinations, with which the file is tried; the first has the first values
+	buffers         []buffer    // images too
+	passes          []pass
+	cpu             cpuSpec
+	referenceSpec   *referenceSpec // nil unless a GPU kernel is the reference
+	expressions     []expression   // every one in the file
 }
 
 type cpuSpec struct {
@@ -93,8 +95,7 @@ func parse(text []byte) (*spec, error) {
 		r.fail(root.get("name"), "name %q has a space: use - in its place", s.name)
 	}
 	s.params = r.params(root.get("params"))
-	constraints, constraintsLine := r.constraints(root, s.params)
-	s.constraints = constraints
+	s.constraints, s.constraintsLine = r.constraints(root, s.params)
 	s.buffers = r.buffers(root, s.byName)
 	s.passes = r.passes(s, root)
 	s.cpu = r.cpu(s, root)
@@ -107,11 +108,6 @@ func parse(text []byte) (*spec, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	first := s.space().Spread(1)
-	if first == nil {
-		return nil, mistakeAt(constraintsLine, "the constraints rule out every combination of the params: a combination is measured only if all of them are true")
-	}
-	s.beginWith(first[0])
 	return s, s.checkAnswers()
 }
 

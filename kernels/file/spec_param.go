@@ -1,6 +1,7 @@
 package file
 
 import (
+	"encoding/json"
 	"go/token"
 	"math"
 	"regexp"
@@ -140,14 +141,27 @@ func (s *spec) beginWith(first variables) {
 	}
 }
 
+// findSpread goes through the combinations once a run, since constraints may allow very few of a million.
+func (k *kernel) findSpread() error {
+	kept, err := k.Keep("allowed params", func() ([]byte, error) { return json.Marshal(k.space().Spread(kernels.CompileAttempts)) })
+	if err == nil {
+		err = json.Unmarshal(kept, &k.spread)
+	}
+	switch {
+	case err != nil:
+		return err
+	case k.spread == nil:
+		return mistakeAt(k.constraintsLine, "the constraints rule out every combination of the params: a combination is measured only if all of them are true")
+	}
+	k.beginWith(k.spread[0])
+	return nil
+}
+
 // inFull lists the allowed combinations where they are few, and otherwise only
 // the first. A mistake that any other meets is for the search to record.
-func (s *spec) inFull() (list []variables) {
-	for _, params := range s.space().Spread(kernels.FewCombinations + 1) {
-		list = append(list, params)
+func (s *spec) inFull() []variables {
+	if s.spread == nil || len(s.spread) > kernels.FewCombinations {
+		return []variables{defaults(s.params)}
 	}
-	if len(list) > kernels.FewCombinations {
-		return list[:1]
-	}
-	return list
+	return s.spread
 }

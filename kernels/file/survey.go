@@ -44,7 +44,7 @@ func (k *kernel) survey() (survey, error) {
 func (k *kernel) surveyVulkan(s *survey) error {
 	var firstErr error
 	bound, inFull := 0, len(k.inFull())
-	for i, params := range k.space().Spread(kernels.CompileAttempts) {
+	for i, params := range k.spread {
 		err := k.surveyOne(s, gpu.Vulkan, params)
 		firstErr = cmp.Or(firstErr, err)
 		switch _, refused := errors.AsType[gpu.CompileError](err); {

@@ -30,6 +30,7 @@ func TestChartsDrawAndLabelsFit(t *testing.T) {
 		unfold bool
 	}{
 		{"the manual's", reportOf(t, readSet(t, "../../docs/h100.csv.gz"), verdict.Options{}), false},
+		{"a search", reportOf(t, readSet(t, "../../docs/h100-search.csv.gz"), verdict.Options{}), false},
 		{"failed", reportOf(t, failedRun().Set, verdict.Options{UnitCostNs: 100, Baselines: map[string]float64{"sort": 2e7}}), true},
 		{"ten devices", reportOf(t, tenDevices().Set, verdict.Options{}), false},
 		{"one sample a case", reportOf(t, pi5(t), verdict.Options{}), true},

@@ -12,7 +12,7 @@ import (
 
 // remarks are a verdict's sentences after the first, the gravest first.
 func (j judged) remarks() []string {
-	return distinct([]string{j.transfersSentence(), j.doubtSentence(), j.runSentence(), j.searchSentence(), j.plainSentence(), j.pacingSentence(),
+	return distinct([]string{j.transfersSentence(), j.doubtSentence(), j.runSentence(), j.plainSentence(), j.searchSentence(), j.pacingSentence(),
 		j.marginSentence(), j.deadlineSentence(), j.repaySentence(), j.headroomSentence()})
 }
 

@@ -14,7 +14,8 @@ import (
 
 func (r report) search() Section {
 	const shown = 3
-	s := Section{ID: "search", Tab: "Search", Title: "What did the search find?"}
+	s := Section{ID: "search", Tab: "Search", Title: "What did the search find?",
+		Lead: "A search times many params briefly. The finalists are then measured afresh in the rounds, which decide the winner and its gain."}
 	tunings := analyze.Filter(r.Tunings, func(t *verdict.Tuning) bool { return t.Winner() == nil || t.Winner().ReplacedBy == "" })
 	decides := func(t *verdict.Tuning) bool { return slices.Contains(r.Headlines, t.Winner()) }
 	if r.detail == Verdicts && slices.ContainsFunc(tunings, decides) {
@@ -78,7 +79,7 @@ func gainSentence(t *verdict.Tuning) string {
 	if t.Gain.Lo <= 1 && !(t.GainWithTransfers.Lo > 1) {
 		return text + ". That is within the noise of the rounds."
 	}
-	return text + ". The rounds measured that afresh."
+	return text + "."
 }
 
 func sameWorkSentence(t *verdict.Tuning) string {
@@ -143,12 +144,12 @@ func (r report) effects(t *verdict.Tuning) Block {
 	if len(t.Effects) == 0 && len(t.Timed()) > 0 {
 		return Block{Terms: []Term{{"Params", "Too few combinations were timed to tell how much each matters."}}}
 	}
-	s := horizontal.linear(brief(formatTimes), append(each(t.Effects, func(e analyze.Effect) float64 { return e.Factor }), 0, 2)...)
-	table := NewTable(figures("Param"), s.column("Its slowest value's time, over its fastest's", ""), figures("Matters by"), figures("Fastest value"), figures("Slowest value"))
+	s := horizontal.linear(brief(formatChange), append(each(t.Effects, func(e analyze.Effect) float64 { return e.Factor - 1 }), 0, 0.1)...)
+	table := NewTable(figures("Param"), s.column("What its worst value adds to the time", ""), figures("Worst over best"), figures("Best on average"), figures("Worst on average"))
 	for _, e := range t.Effects {
-		table.add(r.style(t.Case), words(e.Param), marks(s.span(box, 1, e.Factor), s.point(limit, 1)), figure(e.Factor, formatTimes), words(e.Best), words(e.Worst))
+		table.add(r.style(t.Case), words(e.Param), marks(s.span(box, 0, e.Factor-1), s.point(notch, e.Factor-1)), figure(e.Factor, formatTimes), words(e.Best), words(e.Worst))
 	}
-	return Block{Lead: "How much each param matters, on average over the values of the others. This and the map come from the search's brief times.", Table: table.folded()}
+	return Block{Lead: "How much each param changes the time, on average over the values of the others. This table and the next rest on the search's brief times.", Table: table.folded()}
 }
 
 func heatMap(t *verdict.Tuning) Block {

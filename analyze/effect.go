@@ -6,6 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"vkperf/collect/sample"
 )
 
@@ -14,6 +18,7 @@ type Effect struct {
 	Param       string
 	Best, Worst string  // of its values
 	Factor      float64 // the time with the worst over that with the best, while the other params stay the same
+	Clear       bool    // it explains more of the times than chance would
 }
 
 // A factor is one param in a model that explains a time's logarithm as a sum, with a term for each value.
@@ -25,42 +30,62 @@ type factor struct {
 
 // effectsOf fits all params at once. A search tries good values together, so a plain mean would credit one with another's gain.
 func effectsOf(timed []Trial, names []string) (effects []Effect) {
-	const passes, trialsPerTerm = 30, 2
+	const trialsPerTerm, level = 2, 0.01
 	factors, terms := factorsOf(timed, names)
 	if len(timed) < trialsPerTerm*terms && len(factors) > 1 {
 		return nil
 	}
+	without := make([]float64, len(factors))
+	for i := range factors {
+		without[i] = fit(timed, slices.Delete(slices.Clone(factors), i, i+1))
+	}
+	unexplained, freedom := fit(timed, factors), float64(len(timed)-terms-1)
+	for i, f := range factors {
+		values := slices.SortedFunc(maps.Keys(f.terms), func(a, b string) int { return cmp.Or(cmp.Compare(f.terms[a], f.terms[b]), compareValues(a, b)) })
+		best, worst := values[0], values[len(values)-1]
+		e := Effect{f.param, best, worst, math.Exp(f.terms[worst] - f.terms[best]), true}
+		if own := float64(len(values) - 1); freedom > 0 { // a lone param's values have one trial each, and nothing to show the noise
+			ratio := max(without[i]-unexplained, 0) / own / max(unexplained/freedom, 1e-12)
+			e.Clear = distuv.F{D1: own, D2: freedom}.Survival(ratio) < level
+		}
+		effects = append(effects, e)
+	}
+	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Or(FalseFirst(!a.Clear, !b.Clear), cmp.Compare(b.Factor, a.Factor)) })
+	return effects
+}
+
+// fit sets the factors' terms by least squares, and returns the sum of the squares that they leave.
+func fit(timed []Trial, factors []factor) float64 {
+	const passes = 30
 	rest := make([]float64, len(timed))
 	for i, t := range timed {
 		rest[i] = math.Log(t.Ns)
+	}
+	floats.AddConst(-stat.Mean(rest, nil), rest)
+	for _, f := range factors {
+		clear(f.terms)
 	}
 	for range passes {
 		for _, f := range factors {
 			f.absorb(rest)
 		}
 	}
-	for _, f := range factors {
-		values := slices.SortedFunc(maps.Keys(f.terms), func(a, b string) int { return cmp.Or(cmp.Compare(f.terms[a], f.terms[b]), compareValues(a, b)) })
-		best, worst := values[0], values[len(values)-1]
-		effects = append(effects, Effect{f.param, best, worst, math.Exp(f.terms[worst] - f.terms[best])})
-	}
-	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(b.Factor, a.Factor) })
-	return effects
+	return floats.Dot(rest, rest)
 }
 
 // factorsOf leaves out the params that have only one value in the trials.
 func factorsOf(timed []Trial, names []string) (factors []factor, terms int) {
-	const mostParams = 64
+	const mostParams = 20 // that can vary within 2^20 combinations
 	params := make([]sample.Params, len(timed))
 	for i, t := range timed {
 		params[i] = sample.ParseParams(t.Params)
 	}
-	for _, name := range names[:min(len(names), mostParams)] {
+	for _, name := range names {
 		f := factor{name, map[string][]int{}, map[string]float64{}}
 		for i, p := range params {
 			f.trials[p[name]] = append(f.trials[p[name]], i)
 		}
-		if len(f.trials) > 1 {
+		if len(f.trials) > 1 && len(factors) < mostParams {
 			factors, terms = append(factors, f), terms+len(f.trials)-1
 		}
 	}

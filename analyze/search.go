@@ -20,7 +20,7 @@ type Search struct {
 	ConstantIDs           sample.Params // of those that are specialisation constants
 
 	Trials  []Trial  // the fastest first, and then those with a fault
-	Effects []Effect // the greatest first; none where the trials are too few to tell
+	Effects []Effect // the clear ones first, and then the greatest; none where the trials are too few to tell
 	HeatMap *HeatMap // nil without Effects
 }
 

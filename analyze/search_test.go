@@ -3,6 +3,7 @@ package analyze
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 // searchOf records a trial for each pair of values that tried accepts. A takes 3 times as long at its worst, and B 1.5 times.
 func searchOf(tried func(a, b int) bool, more ...sample.Fact) *Search {
 	about := sample.Case{Run: "r", Backend: "vulkan", Workload: "k", Params: "FIXED=1", Variant: sample.Search, Size: 64}
-	facts := append(more, sample.Fact{Case: about, Name: sample.FactSearchAllowed, Value: "55"}, sample.Fact{Case: about, Name: sample.FactSearchParams, Value: "B A FIXED"})
+	facts := append([]sample.Fact{{Case: about, Name: sample.FactSearchAllowed, Value: "55"}, {Case: about, Name: sample.FactSearchParams, Value: "B A FIXED"}}, more...)
 	for a := range 11 {
 		for b := range 5 {
 			about.Params = fmt.Sprintf("A=%d B=%d FIXED=1", a, b)
@@ -26,9 +27,9 @@ func searchOf(tried func(a, b int) bool, more ...sample.Fact) *Search {
 
 func TestEffectsAreNotMisledByValuesThatWereTriedTogether(t *testing.T) {
 	effects := searchOf(func(a, b int) bool { return math.Abs(float64(a)/2.5-float64(b)) < 1.7 }).Effects
-	for i, want := range []Effect{{"A", "0", "10", 3}, {"B", "0", "4", 1.5}} {
+	for i, want := range []Effect{{"A", "0", "10", 3, true}, {"B", "0", "4", 1.5, true}} {
 		got := effects[i]
-		if len(effects) != 2 || math.Abs(got.Factor/want.Factor-1) > 0.01 || got.Param != want.Param || got.Best != want.Best || got.Worst != want.Worst {
+		if len(effects) != 2 || math.Abs(got.Factor/want.Factor-1) > 0.01 || !got.Clear || got.Param != want.Param || got.Best != want.Best || got.Worst != want.Worst {
 			t.Errorf("got %v, want %v", effects, want)
 		}
 	}
@@ -46,5 +47,16 @@ func TestAFaultVoidsATrialsTime(t *testing.T) {
 	m := s.HeatMap
 	if !slices.Equal(m.Rows.Values[9:], []string{"9", "10"}) || m.Cells[0][0].Fault != Wrong || m.Cells[10][4] != nil || m.Cells[5][0].Ns != 2000 {
 		t.Errorf("got %+v", m)
+	}
+}
+
+func TestNoiseIsNoEffect(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var trials []Trial
+	for i := range 200 {
+		trials = append(trials, Trial{Params: fmt.Sprintf("IDLE=%d REAL=%d", random.IntN(30), i%2), Ns: math.Exp(random.NormFloat64()/3) * (1 + float64(i%2)/4)})
+	}
+	if e := effectsOf(trials, []string{"IDLE", "REAL"}); e[0].Param != "REAL" || !e[0].Clear || e[1].Clear || e[1].Factor < e[0].Factor {
+		t.Errorf("got %v", e)
 	}
 }

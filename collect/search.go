@@ -138,12 +138,13 @@ func (s *search) lastSize(ctx context.Context, worker *remote, sweep []*task, li
 		if t.Optional {
 			admission := *t
 			admission.AdmitOnly = true
-			switch outcome, err := worker.do(ctx, &admission); {
-			case endsRound(ctx, err):
-				return 0, err
+			outcome, cause := worker.do(ctx, &admission)
+			switch admitted := cause == nil && outcome.Skipped == ""; {
+			case endsRound(ctx, cause):
+				return 0, cause
 			case strings.HasPrefix(outcome.Skipped, sample.SkippedPastSweep):
 				return cmp.Or(reached, limit), nil
-			case err != nil || outcome.Skipped != "": // other values may do better
+			case !admitted: // other values may do better
 				return limit, nil
 			}
 		}

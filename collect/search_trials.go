@@ -58,7 +58,8 @@ func (s *search) race(ctx context.Context, t *task) (protocol.Outcome, error) {
 
 // record writes how a combination's task ended. One that is wrong or crashes is a failed case too.
 func (s *search) record(t *task, o protocol.Outcome, cause error) (trial, error) {
-	result, value := trial{ns: math.Inf(1)}, ""
+	result := trial{ns: math.Inf(1)}
+	var value string
 	switch {
 	case cause != nil:
 		result.fact, value = sample.FactTrialCrashed, cause.Error()

@@ -28,6 +28,7 @@ type jsonSearch struct {
 type jsonEffect struct {
 	Param   string `json:"param"`
 	Factor  Number `json:"factor"`
+	Clear   bool   `json:"clear"`
 	Fastest string `json:"fastest"`
 	Slowest string `json:"slowest"`
 }
@@ -44,7 +45,9 @@ func searchJSON(t *verdict.Tuning) jsonSearch {
 		jsonKernel: caseJSON(t.Case).jsonKernel, Size: t.Size, Combinations: Number(t.Combinations), Allowed: Number(t.Allowed), Tried: len(t.Trials),
 		Seconds: Number(t.Seconds), First: sample.ParseParams(t.First),
 		Gain: Number(t.Gain.Value), GainLo: Number(t.Gain.Lo), GainHi: Number(t.Gain.Hi), GainWithTransfers: Number(t.GainWithTransfers.Value),
-		Effects: each(t.Effects, func(e analyze.Effect) jsonEffect { return jsonEffect{e.Param, Number(e.Factor), e.Best, e.Worst} }),
+		Effects: each(t.Effects, func(e analyze.Effect) jsonEffect {
+			return jsonEffect{e.Param, Number(e.Factor), e.Clear, e.Best, e.Worst}
+		}),
 		Trials: each(t.Trials, func(trial analyze.Trial) jsonTrial {
 			return jsonTrial{sample.ParseParams(trial.Params), Number(trial.Ns), Optional(trial.Fault), Optional(trial.Reason)}
 		}),

@@ -144,12 +144,21 @@ func (r report) effects(t *verdict.Tuning) Block {
 	if len(t.Effects) == 0 && len(t.Timed()) > 0 {
 		return Block{Terms: []Term{{"Params", "Too few combinations were timed to tell how much each matters."}}}
 	}
-	s := horizontal.linear(brief(formatChange), append(each(t.Effects, func(e analyze.Effect) float64 { return e.Factor - 1 }), 0, 0.1)...)
+	clearEffects := analyze.Filter(t.Effects, func(e analyze.Effect) bool { return e.Clear })
+	s := horizontal.linear(brief(formatChange), append(each(clearEffects, func(e analyze.Effect) float64 { return e.Factor - 1 }), 0, 0.1)...)
 	table := NewTable(figures("Param"), s.column("What its worst value adds to the time", ""), figures("Worst over best"), figures("Best on average"), figures("Worst on average"))
-	for _, e := range t.Effects {
+	for _, e := range clearEffects {
 		table.add(r.style(t.Case), words(e.Param), marks(s.span(box, 0, e.Factor-1), s.point(notch, e.Factor-1)), figure(e.Factor, formatTimes), words(e.Best), words(e.Worst))
 	}
-	return Block{Lead: "How much each param changes the time, on average over the values of the others. This table and the next rest on the search's brief times.", Table: table.folded()}
+	b := Block{Table: table.folded()}
+	if len(clearEffects) > 0 {
+		b.Lead = "How much each param changes the time, on average over the values of the others. This table and the next rest on the search's brief times."
+	}
+	if rest := t.Effects[len(clearEffects):]; len(rest) > 0 {
+		names := each(rest, func(e analyze.Effect) string { return e.Param })
+		b.Terms = []Term{{"No clear effect", strings.Join(names, ", ") + ". By the search's brief times, their values differ on average by no more than chance."}}
+	}
+	return b
 }
 
 func heatMap(t *verdict.Tuning) Block {

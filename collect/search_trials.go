@@ -26,10 +26,9 @@ func (s *search) try(ctx context.Context, number int, compiled protocol.Outcome)
 	var cause error
 	if compiled.CompileError == "" && compiled.Skipped == "" {
 		t.Race = &protocol.Race{Params: []string{t.Params}, BestNs: s.strategy.BestNs()}
-		used := s.worker.child != nil
 		outcome, cause = s.race(ctx, t)
-		if used && cause != nil && !errors.Is(cause, errHung) && ctx.Err() == nil { // an earlier candidate may have harmed the process
-			outcome, cause = s.race(ctx, t)
+		if cause != nil && !errors.Is(cause, errHung) && !endsRound(ctx, cause) {
+			outcome, cause = s.retry(ctx, t)
 		}
 	}
 	if endsRound(ctx, cause) {
@@ -40,6 +39,17 @@ func (s *search) try(ctx context.Context, number int, compiled protocol.Outcome)
 	s.trials = append(s.trials, result)
 	s.strategy.Tell(number, result.ns)
 	return err
+}
+
+// retry follows a crash, which an earlier candidate may have caused. In
+// a fresh process, the thorough check comes first, since it can name a stray access.
+func (s *search) retry(ctx context.Context, t *task) (protocol.Outcome, error) {
+	check := *t
+	check.Race, check.CheckOnly = nil, true
+	if outcome, cause := s.worker.do(ctx, &check); cause != nil || outcome.Mismatch != "" {
+		return outcome, cause
+	}
+	return s.race(ctx, t)
 }
 
 // race waits less than the default for a candidate that hangs, or one would take all of the search's time.

@@ -76,6 +76,11 @@ func (s Space) At(number int) map[string]string {
 	return params
 }
 
+// Allows reports whether a combination meets every constraint.
+func (s Space) Allows(params map[string]string) bool {
+	return !slices.ContainsFunc(s.Constraints, func(c Constraint) bool { return !c.Holds(params) })
+}
+
 // Allowed yields the numbers of the combinations that meet every constraint, ascending.
 func (s Space) Allowed() iter.Seq[int] { return s.allowedInSteps(1) }
 

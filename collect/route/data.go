@@ -101,9 +101,9 @@ func (d *Data) Close() error { return d.cleanup.Close() }
 
 func (d *Data) allocateCopies(declared kernels.Buffer) (c copies, err error) {
 	err = d.route.suits(declared)
-	allocate := func(memory gpu.Memory, slack uint64) (a *allocation) {
+	allocate := func(memory gpu.Memory, before, after uint64) (a *allocation) {
 		if err == nil && memory != nowhere {
-			a, err = d.allocate(declared, memory, slack)
+			a, err = d.allocate(declared, memory, before, after)
 		}
 		return a
 	}
@@ -111,23 +111,37 @@ func (d *Data) allocateCopies(declared kernels.Buffer) (c copies, err error) {
 	if declared.Image != nil && d.device != nil && err == nil {
 		c.bound, err = d.allocateImage(*declared.Image)
 	} else {
-		c.bound = allocate(l.bound, l.slack)
+		before, after := d.marginsOf(declared)
+		c.bound = allocate(l.bound, before, after+l.slack)
 	}
-	c.upload, c.download, c.original, c.spare = allocate(l.upload, 0), allocate(l.download, 0), allocate(l.original, 0), allocate(l.spare, 0)
+	c.upload, c.download, c.original, c.spare = allocate(l.upload, 0, 0), allocate(l.download, 0, 0), allocate(l.original, 0, 0), allocate(l.spare, 0, 0)
 	return c, err
 }
 
-func (d *Data) allocate(declared kernels.Buffer, memory gpu.Memory, slack uint64) (*allocation, error) {
+// marginsOf gives none to a buffer that leaves no room for them. A texel buffer must begin its allocation.
+func (d *Data) marginsOf(declared kernels.Buffer) (before, after uint64) {
+	switch margin := d.route.Margin; {
+	case margin == 0 || declared.Bytes+2*margin > d.device.Info().MaxBufferBytes:
+		return 0, 0
+	case declared.Texels:
+		return 0, margin
+	default:
+		return margin, margin
+	}
+}
+
+// allocate leaves unused bytes before and after a buffer on the device.
+func (d *Data) allocate(declared kernels.Buffer, memory gpu.Memory, before, after uint64) (*allocation, error) {
 	if d.device == nil || memory == gpu.Pageable {
 		return &allocation{buffer: gpu.NewHostBuffer(declared.Bytes), memory: gpu.Pageable}, nil
 	}
-	buffer, err := d.device.NewBuffer(4*kernels.CeilDiv(declared.Bytes, 4)+slack, memory)
+	buffer, err := d.device.NewBuffer(before+4*kernels.CeilDiv(declared.Bytes, 4)+after, memory)
 	if err != nil {
 		return nil, err
 	}
 	d.cleanup.Add(buffer.Close)
 	if buffer.Size() > declared.Bytes {
-		buffer = gpu.Window(buffer, 0, declared.Bytes)
+		buffer = gpu.Window(buffer, before, declared.Bytes)
 	}
 	return &allocation{buffer: buffer, memory: memory}, nil
 }

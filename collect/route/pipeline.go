@@ -116,7 +116,7 @@ func (p *Pipeline) allocateFlows(index int, routes placement.Routes) (m flowMemo
 		}
 	}
 	if slices.Contains(sides, placement.CPU) {
-		m.host, err = p.allocate(padded, memory, 0)
+		m.host, err = p.allocate(padded, memory, 0, 0)
 	}
 	switch {
 	case err != nil || !slices.Contains(sides, placement.GPU):
@@ -125,7 +125,7 @@ func (p *Pipeline) allocateFlows(index int, routes placement.Routes) (m flowMemo
 	case slices.ContainsFunc(images, func(i *gpu.Image) bool { return i != nil }):
 		m.device, err = p.allocateJoinedImage(first.Name, images)
 	default:
-		m.device, err = p.allocate(padded, gpu.OnDevice, 0)
+		m.device, err = p.allocate(padded, gpu.OnDevice, 0, 0)
 	}
 	return m, err
 }
@@ -167,10 +167,10 @@ func (p *Pipeline) addInput(f kernels.Flow, rewritten bool) (err error) {
 		declared.Name, declared.Role, declared.Expect = f.Name, kernels.In, nil
 		if f.InPlace { // it neither stays as it is, nor is it an answer
 			declared.Role = kernels.Scratch
-			c.original, err = p.allocate(declared, map[placement.Side]gpu.Memory{placement.CPU: gpu.Pageable, placement.GPU: gpu.OnDevice}[side], 0)
+			c.original, err = p.allocate(declared, map[placement.Side]gpu.Memory{placement.CPU: gpu.Pageable, placement.GPU: gpu.OnDevice}[side], 0, 0)
 		}
 		if err == nil && rewritten && f.Start == kernels.OnCPU {
-			c.spare, err = p.allocate(declared, gpu.Pageable, 0)
+			c.spare, err = p.allocate(declared, gpu.Pageable, 0, 0)
 		}
 		for _, to := range []*allocation{c.bound, c.original, c.spare} {
 			err = cmp.Or(err, p.writeInput(declared, to))

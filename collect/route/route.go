@@ -14,6 +14,9 @@ type Route struct {
 	Chunks  int // parts whose uploads, kernels and downloads overlap; 0 for one piece
 	// Rewritten keeps a spare copy of each input, from which Data.Producer writes it again.
 	Rewritten bool
+	// Margin is unused bytes on each side of a buffer that a kernel binds, where a stray access does no harm.
+	// It is a multiple of gpu.WindowAlign.
+	Margin uint64
 }
 
 // Resident moves nothing: the data is already where the kernel or the baseline works on it.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"vkperf/analyze"
+	"vkperf/analyze/analyzetest"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
 )
@@ -68,6 +69,19 @@ func TestPairedRuns(t *testing.T) {
 	_, after, _ := Halves(pairedFacts("a", "b").timed(inRun("b", onGPU), 1000).Set)
 	if d := mustCompare(t, before, after, Options{Threshold: -1}); d.Paired || d.Options.Threshold != DefaultThreshold {
 		t.Errorf("paired %v, at %v", d.Paired, d.Options.Threshold)
+	}
+}
+
+// On an H100, the slower kernel did 4% more work, and the other differed from the old one by a comment.
+func TestRealComparisons(t *testing.T) {
+	judge := func(name string) *Result {
+		return judgeSaved(t, analyzetest.Read(t, "../testdata/diff/compared-"+name+".csv.gz"), -1)
+	}
+	if d := judge("same"); d.Outcome != Passed || len(d.Changes) != 8 || d.Changes[0].Verdict != stats.Same {
+		t.Errorf("unchanged: %s, and of %d changes the first is %s", summary(d), len(d.Changes), d.Changes[0].Verdict)
+	}
+	if d := judge("slower"); summary(d) != "failed [{slower 4}]" || math.Abs(d.Changes[0].Change.Value-0.04) > 0.002 {
+		t.Errorf("slower: %s, by up to %v", summary(d), d.Changes[0].Change)
 	}
 }
 

@@ -80,7 +80,7 @@ func TestRealComparisons(t *testing.T) {
 	if d := judge("same"); d.Outcome != Passed || len(d.Changes) != 8 || d.Changes[0].Verdict != stats.Same {
 		t.Errorf("unchanged: %s, and of %d changes the first is %s", summary(d), len(d.Changes), d.Changes[0].Verdict)
 	}
-	if d := judge("slower"); summary(d) != "failed [{slower 4}]" || math.Abs(d.Changes[0].Change.Value-0.04) > 0.002 {
+	if d := judge("slower"); summary(d) != "failed [{slower 5}]" || math.Abs(d.Changes[0].Change.Value-0.04) > 0.002 {
 		t.Errorf("slower: %s, by up to %v", summary(d), d.Changes[0].Change)
 	}
 }

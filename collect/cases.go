@@ -42,6 +42,7 @@ type caseList struct {
 
 func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 	l := &caseList{run: r, device: device, seen: map[sample.Case]bool{}}
+	rivals := map[*kernels.Workload]int{}
 	for _, w := range r.workloads.Measured {
 		if w.Pipeline != nil {
 			if err := l.addPipeline(w); err != nil {
@@ -57,6 +58,9 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 		if err != nil {
 			return nil, err
 		}
+		if w.FromFile && !protocol.IsCPU(device) {
+			rivals[w] = len(combinations) - 1
+		}
 		for _, params := range combinations {
 			for _, variant := range l.variants(w, params) {
 				if err := l.addSizes(w, variant, l.paramsFor(w, variant, params)); err != nil {
@@ -66,6 +70,9 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 		}
 	}
 	l.tasks, l.paced = append(l.tasks, l.paced...), nil // so that the GPU's clock has to settle only once a round
+	for _, t := range l.tasks {
+		t.Rivals = rivals[t.workload]
+	}
 	return l, nil
 }
 

@@ -38,7 +38,7 @@ func TestNoDispatchMeetsTheWatchdog(t *testing.T) {
 		}
 	}
 	file.has(sample.FactSkipped, "watchdog")
-	if skips := vkperf(t, line+"4096 --max-dispatch 5s", env...).ends(exitDone).read("run.csv").facts(sample.FactSkipped); len(skips) > 0 {
+	if skips := vkperf(t, line+"4096 --max-dispatch 5s --cores 1", env...).ends(exitDone).read("run.csv").facts(sample.FactSkipped); len(skips) > 0 {
 		t.Errorf("with the cap raised: %v", skips)
 	}
 }

@@ -78,11 +78,12 @@ type Task struct {
 	DefaultOnly   bool          // only a default sweep asked for this size
 	Optional      bool          // and that sweep may still end before it
 	Admitted      bool          // an earlier task found that it fits
+	Rivals        int           // how many other combinations of params the GPU runs too; they share the time of a default run
 	MayNotCompile bool          // other params do, so a compiler's refusal only skips it
+	Save          bool          // its outputs go to Settings.SaveDir even if they are right
 	Growth        timing.Growth // of the case's series, so far
 
 	// At most one of these is set, for less than a measurement.
-	Save        bool // its outputs go to Settings.SaveDir even if they are right
 	CompileOnly bool // for Outcome.CompileError; nothing is executed
 	AdmitOnly   bool
 	CheckOnly   bool // it is admitted and checked thoroughly

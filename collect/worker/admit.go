@@ -59,7 +59,8 @@ func (w *worker) rampUp(t protocol.Task, probe partSpec, timeOf func(partSpec) (
 func (w *worker) fitsTime(t protocol.Task, next partSpec, growth timing.Growth) error {
 	size, largest := next.request.Size, growth.Largest()
 	mayEnd := t.Optional && (!w.canStall(next.workload) || largest.Time >= provesStall)
-	slowest := w.effort.slowest
+	share := time.Duration(min(1+t.Rivals, 4))
+	slowest := threeDigits(w.effort.slowest / (share * share))
 	if t.Variant == sample.OneCore { // it is the slowest by far, and would end every other variant's sweep with its own
 		slowest *= 4
 	}

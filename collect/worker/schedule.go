@@ -31,7 +31,7 @@ func (w *worker) scheduleFor(t protocol.Task, p part, first time.Duration, prof 
 // pacedSchedule runs frames until the GPU's clock has settled, and only then samples them.
 func (w *worker) pacedSchedule(t protocol.Task, p part) timing.Paced {
 	const fewestFrames = 3
-	warmUp, length := timing.Exactly(2), w.effort.pacing
+	warmUp, length := timing.Exactly(2), w.effort.pacing/time.Duration(min(1+t.Rivals, 2))
 	switch t.Variant { // a pipeline has a case for each of several placements
 	case sample.Pipeline:
 		warmUp, length = 1, length*7/10

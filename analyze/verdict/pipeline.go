@@ -62,6 +62,12 @@ type StageMove struct {
 	Measured bool    // that placement ran; otherwise both times are predicted
 }
 
+// Firm is false where the choice is within the noise, or rests on what would make a kernel's verdict unsure too.
+func (p *Pipeline) Firm() bool {
+	doubts := []analyze.WarningKind{analyze.WarnFailedSizes, analyze.WarnSoftware, analyze.WarnUnverified, analyze.WarnReference, analyze.WarnOutsideSizes}
+	return p.Certain && !slices.ContainsFunc(p.Warnings, func(w analyze.Warning) bool { return slices.Contains(doubts, w.Kind) })
+}
+
 // RunnerUp is nil where only one placement ran.
 func (p *Pipeline) RunnerUp() *Placed {
 	if len(p.Placements) < 2 {

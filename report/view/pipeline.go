@@ -120,11 +120,11 @@ func (r report) pipelineVerdict(p *verdict.Pipeline) Verdict {
 		}
 	}
 	v.Evidence = sentence(join(", against ", v.Evidence, joinClauses(rivals)))
-	if !p.Certain {
-		v.Tone = yellow
+	if !p.Firm() {
+		v.Label, v.Tone, v.Advice = "UNSURE", yellow, "Unsure, leaning to "+where(p, chosen.On)
 	}
 	if !chosen.Deciding.Verified {
-		v.Label, v.Tone = v.Label+", UNVERIFIED", yellow
+		v.Label += ", UNVERIFIED"
 	}
 	v.Remarks = slices.DeleteFunc([]string{runnerUpSentence(p), r.pipelineDeadline(p), throughputSentence(p), submitSentence(p), coresSentence(p)}, func(s string) bool { return s == "" })
 	v.Times = r.placementTimes(p)

@@ -26,7 +26,7 @@ func floorsOf(all []*Curve) []*Floor {
 	var floors []*Floor
 	for _, group := range GroupBy(curves, keyOf) {
 		k := keyOf(group[0])
-		floor := &Floor{Target: k.Target, Wait: k.wait, Params: k.params, Software: group[0].Largest().Software}
+		floor := &Floor{Target: k.Target, Wait: k.wait, Params: k.params}
 		floor.fill(group)
 		floors = append(floors, floor)
 	}

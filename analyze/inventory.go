@@ -99,7 +99,7 @@ func (f *Facts) device(t Target) *Device {
 		number := func(name string) float64 { return ParseNumber(f.InRound(c, name, round)) }
 		d.Readings = append(d.Readings, Reading{
 			Round: round, TemperatureC: number(sample.FactTemperature), ClockMHz: number(sample.FactClock),
-			MemoryClockMHz: number(sample.FactMemoryClock), Throttled: f.InRound(c, sample.FactThrottled, round),
+			Throttled: f.InRound(c, sample.FactThrottled, round),
 		})
 	}
 	return d

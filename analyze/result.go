@@ -64,9 +64,9 @@ type NamedValue struct{ Name, Value string }
 
 // A Reading is a device's condition in one round.
 type Reading struct {
-	Round                                  int32
-	TemperatureC, ClockMHz, MemoryClockMHz float64
-	Throttled                              string // the cause, or empty
+	Round                  int32
+	TemperatureC, ClockMHz float64
+	Throttled              string // the cause, or empty
 }
 
 // A Failure is a case that has no figure because it gave a wrong result or an
@@ -136,10 +136,9 @@ type Curve struct {
 // A Floor is the cost of a submit on one device, for one way of waiting.
 type Floor struct {
 	Target
-	Wait     string
-	Params   string // any others, such as queue=out-of-order
-	Software bool
-	Lowest   bool // no other way of waiting on this device has a quicker no-op
+	Wait   string
+	Params string // any others, such as queue=out-of-order
+	Lowest bool   // no other way of waiting on this device has a quicker no-op
 
 	Empty, Noop         *Series // either may be nil
 	Chain, BarrierChain *Curve  // either may be nil

@@ -15,7 +15,6 @@ import (
 type Mixed struct {
 	Way              analyze.Way
 	Paid             bool // the GPU moved its data, or shares its memory with the host
-	Cores            int  // in all, with the one that drove the GPU; 0 where that is not known
 	Size             uint64
 	With             string         // the workload that the cores ran, where it was another
 	Rate             stats.Estimate // both sides together; unknown where With is set
@@ -39,7 +38,7 @@ func (r *Result) mixedWindows(k *Kernel, rows *rowIndex) (best *Mixed, beside []
 		nearest := slices.MinFunc(ofParams, func(a, b *analyze.Series) int { return cmp.Compare(distance(a), distance(b)) })
 		m := windowOf(analyze.Filter(ofParams, func(s *analyze.Series) bool { return s.Size == nearest.Size }))
 		movedData := sample.ParseParams(nearest.Params)[sample.ParamMemory] != sample.ParseParams(nearest.OwnParams)[sample.ParamMemory]
-		m.Way, m.Cores = nearest.Way, cmp.Or(k.Cores, r.Facts.Cores(nearest.Case))
+		m.Way = nearest.Way
 		m.Paid = movedData || deviceType == sample.TypeIntegrated || deviceType == sample.TypeSoftware
 		alone, allCores := k.Curve(sample.Resident), k.Curve(sample.AllCores)
 		if movedData {

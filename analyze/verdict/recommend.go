@@ -77,16 +77,12 @@ func (r *Result) recommendFrom(k *Kernel, times variantTimes, skips []analyze.Sk
 // evidence fills in the figures that may be quoted: none is from outside the measured sizes.
 func (k *Kernel) evidence(times variantTimes, gpu variantTime) Recommendation {
 	cpu := times.cpu[0]
-	rec := Recommendation{Basis: times.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, PlainRatio: nan, MixedRatio: nan}
+	rec := Recommendation{Basis: times.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, RoundtripRatio: nan, PlainRatio: nan, MixedRatio: nan}
 	if times.basis == AtFrameRate {
-		ratio := func(variant string) float64 {
-			if c := times.onGPU(variant); c.measured {
-				return times.ratio(c).Value
-			}
-			return nan
-		}
 		rec.Size, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = times.size, times.ratio(gpu), gpu.ns, cpu.ns
-		rec.ResidentRatio, rec.RoundtripRatio = ratio(sample.Resident), ratio(sample.Roundtrip)
+		if trip := times.onGPU(sample.Roundtrip); trip.measured {
+			rec.RoundtripRatio = times.ratio(trip).Value
+		}
 		for _, c := range k.Choices {
 			if c.Variant == gpu.variant && c.Way.Plain() && c.Paced != nil && !gpu.way.Plain() {
 				rec.PlainRatio = cpu.ns.Value / c.Paced.Host.Value
@@ -95,15 +91,11 @@ func (k *Kernel) evidence(times variantTimes, gpu variantTime) Recommendation {
 		return rec
 	}
 	d := k.Decision(gpu.variant, cpu.variant)
-	ratio := func(variant string) float64 {
-		if other := k.Decision(variant, cpu.variant); other != nil && analyze.NearSize(other.Size, d.Size) {
-			return other.Ratio.Value
-		}
-		return nan
-	}
 	rec.Size, rec.Way, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = d.Size, d.Way, d.Ratio, d.TimeNs, d.CPUTimeNs
 	rec.Extrapolated = !gpu.measured || !cpu.measured
-	rec.ResidentRatio, rec.RoundtripRatio = ratio(sample.Resident), ratio(sample.Roundtrip)
+	if trip := k.Decision(sample.Roundtrip, cpu.variant); trip != nil && analyze.NearSize(trip.Size, d.Size) {
+		rec.RoundtripRatio = trip.Ratio.Value
+	}
 	if !d.Way.Plain() {
 		rec.PlainRatio = d.PlainRatio.Value
 	}

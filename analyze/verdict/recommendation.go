@@ -35,9 +35,9 @@ type Recommendation struct {
 	TimeNs, CPUTimeNs stats.Estimate
 	Extrapolated      bool // one of the two was not measured around the deciding size, so Leans does not follow from Ratio
 
-	// Each GPU variant's speed over that of Against, on the same basis; NaN where it was not measured around Size.
+	// Other speeds over that of Against, on the same basis; each is NaN where it was not measured around Size.
 	// PlainRatio is Variant's in the plain way, and NaN too where that is Way. The mixed run is at its own size.
-	ResidentRatio, RoundtripRatio, PlainRatio, MixedRatio float64
+	RoundtripRatio, PlainRatio, MixedRatio float64
 
 	FromSize      float64    // the least batch from which a winning Variant beats every CPU variant, back to back; or NaN
 	RepayBatches  float64    // the batches that repay compiling and first use, for a winning Variant; or NaN

@@ -130,13 +130,18 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 
 // newKernel reads what the facts say about the workload of a series.
 func (r *Result) newKernel(s *analyze.Series) *Kernel {
-	pixels := float64(r.Options.Frame.Width) * float64(r.Options.Frame.Height)
-	units := r.Facts.Positive(s.Case, sample.FactUnitsPerFrame) * pixels / float64(ReferenceFrame.Width*ReferenceFrame.Height)
 	return &Kernel{
-		Case: kernelOf(s), Unit: s.Unit, UnitsPerFrame: math.Ceil(units), Clock: analyze.HostClock,
+		Case: kernelOf(s), Unit: s.Unit, UnitsPerFrame: r.unitsPerFrame(s.Case), Clock: analyze.HostClock,
 		Imported: r.Facts.Value(s.Case, sample.FactImported) != "",
 		Group:    r.Facts.Value(s.Case, sample.FactGroup), Started: r.Facts.Value(s.Case, sample.FactStarted),
 	}
+}
+
+// unitsPerFrame scales a workload's units to the frame that is asked about, rounded up as collect rounds them.
+// It is NaN for a workload without frames.
+func (r *Result) unitsPerFrame(c sample.Case) float64 {
+	pixels := float64(r.Options.Frame.Width) * float64(r.Options.Frame.Height)
+	return math.Ceil(r.Facts.Positive(c, sample.FactUnitsPerFrame) * pixels / float64(ReferenceFrame.Width*ReferenceFrame.Height))
 }
 
 // audit records how the kernel's GPU cases were checked and timed.

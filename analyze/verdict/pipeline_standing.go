@@ -13,8 +13,7 @@ import (
 
 // unitsOfFrame is a pipeline's size for the frame that is asked about, or 0 for one without frames.
 func (r *Result) unitsOfFrame(c sample.Case) uint64 {
-	share := float64(r.Options.Frame.Width*r.Options.Frame.Height) / float64(ReferenceFrame.Width*ReferenceFrame.Height)
-	return uint64(stats.OrElse(r.Facts.Positive(c, sample.FactUnitsPerFrame)*share, 0))
+	return uint64(stats.OrElse(r.unitsPerFrame(c), 0))
 }
 
 // isFrame reports whether a pipeline's size is one frame: any picture, or else about the units of the frame that is asked about.

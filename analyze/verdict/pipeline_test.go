@@ -68,6 +68,18 @@ func TestChainThatOnlyFitsOnTheGPUAsAWhole(t *testing.T) {
 	}
 }
 
+// A 44x44 frame has 0.93 of the chain's units, and collect measures 1.
+func TestPipelineRoundsAFramesUnitsUp(t *testing.T) {
+	lab := analyzetest.NewLab(1)
+	threeStages(lab)
+	for i := range lab.Series {
+		lab.Series[i].Size = 1
+	}
+	if p := Analyze(lab.Set, Options{Frame: Frame{44, 44}}).Pipelines[0]; !p.Margin.Known() {
+		t.Error("the frame that was measured has no margin")
+	}
+}
+
 func TestLaterRunThatFailedLeavesAPipelineNoAnswer(t *testing.T) {
 	lab := analyzetest.NewLab(1)
 	threeStages(lab)

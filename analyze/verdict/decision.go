@@ -3,7 +3,6 @@ package verdict
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
@@ -78,7 +77,7 @@ func (r *Result) decide(k *Kernel, gpu *analyze.Curve, cpu baseline) *Decision {
 		d.warnSparse("the break-even", gpu, uint64(d.BreakEven.Value))
 	}
 	if d.Margin.LongBatch {
-		problem := fmt.Sprintf("one batch of %s takes longer than a frame, so the margin holds only if frames can wait for each other", formatSize(d.Size))
+		problem := fmt.Sprintf("one batch of %s takes longer than a frame, so the margin holds only if frames can wait for each other", analyze.FormatSize(d.Size))
 		d.Warnings = append(d.Warnings, analyze.Warning{Kind: analyze.WarnLongBatch, Problem: problem, Remedy: "decide at one frame's size"})
 	}
 	d.restOn(gpu, "")
@@ -95,13 +94,11 @@ func hostCPUAt(c *analyze.Curve, size uint64) float64 {
 	return s.CPUTimeNs * c.TimeAt(size).Value / s.Host.Value
 }
 
-func formatSize(size uint64) string { return analyze.GroupThousands(strconv.FormatUint(size, 10)) }
-
 func outsideWarnings(where string, curve *analyze.Curve, wanted uint64) []analyze.Warning {
 	if curve.Covers(wanted) {
 		return nil
 	}
-	problem := fmt.Sprintf("size %s is outside those measured on %s, of which the nearest is %s", formatSize(wanted), where, formatSize(curve.Nearest(wanted)))
+	problem := fmt.Sprintf("size %s is outside those measured on %s, of which the nearest is %s", analyze.FormatSize(wanted), where, analyze.FormatSize(curve.Nearest(wanted)))
 	return []analyze.Warning{{Kind: analyze.WarnOutsideSizes, Problem: problem, Remedy: "collect that size with --sizes"}}
 }
 
@@ -110,7 +107,7 @@ const widestGap = 8
 
 func (d *Decision) warnSparse(what string, curve *analyze.Curve, size uint64) {
 	if around := curve.Around(size); len(around) == 2 && around[1].Size/around[0].Size > widestGap {
-		problem := fmt.Sprintf("%s is interpolated between sizes as far apart as %s and %s", what, formatSize(around[0].Size), formatSize(around[1].Size))
+		problem := fmt.Sprintf("%s is interpolated between sizes as far apart as %s and %s", what, analyze.FormatSize(around[0].Size), analyze.FormatSize(around[1].Size))
 		d.Warnings = append(d.Warnings, analyze.Warning{Kind: analyze.WarnSparseSizes, Problem: problem, Remedy: "collect sizes between them with --sizes"})
 	}
 }

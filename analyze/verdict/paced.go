@@ -30,10 +30,15 @@ func pacedOf(series []*analyze.Series) []*Paced {
 // fpsSlack lets 29.97 stand for 30000/1001, and for 30.
 const fpsSlack = 0.002
 
+// hasAskedRate reports whether a series was paced at the frame rate that is asked about.
+func (r *Result) hasAskedRate(s *analyze.Series) bool {
+	return math.Abs(s.FPS/r.Options.FPS-1) <= fpsSlack
+}
+
 // pacedAt returns the kernel's paced cases of a variant, at about a size and the asked frame rate, the fastest first.
 func (r *Result) pacedAt(k *Kernel, variant string, size uint64) []*Paced {
 	paced := analyze.Filter(k.Paced, func(p *Paced) bool {
-		return variantOf(p.Case) == variant && analyze.NearSize(p.Size, size) && math.Abs(p.FPS/r.Options.FPS-1) <= fpsSlack
+		return variantOf(p.Case) == variant && analyze.NearSize(p.Size, size) && r.hasAskedRate(p.Series)
 	})
 	slices.SortStableFunc(paced, func(a, b *Paced) int { return cmp.Compare(b.Rate.Value, a.Rate.Value) })
 	return paced

@@ -120,7 +120,7 @@ func (r *Result) placePipelines() (warnings []analyze.Warning) {
 // placePipeline returns nil where no placement ran from end to end.
 func (r *Result) placePipeline(c sample.Case, graph placement.Graph, series []*analyze.Series) *Pipeline {
 	backToBack := analyze.Filter(series, func(s *analyze.Series) bool { return s.FPS == 0 })
-	paced := analyze.Filter(series, func(s *analyze.Series) bool { return math.Abs(s.FPS/r.Options.FPS-1) <= fpsSlack })
+	paced := analyze.Filter(series, r.hasAskedRate)
 	p := &Pipeline{Case: c, Basis: BackToBack, Model: modelOf(graph, backToBack), Cores: r.Facts.Cores(series[0].Case), Margin: stats.Unknown}
 	for _, whole := range analyze.Filter(backToBack, isEndToEnd) {
 		placed := &Placed{On: placement.Placement(whole.Placement), Deciding: whole, BackToBack: whole, BetweenFrames: whole}

@@ -36,7 +36,7 @@ func (r *Result) kernelWarnings(k *Kernel) []analyze.Warning {
 		p := k.Paced[0]
 		asked := len(r.pacedAt(k, sample.Resident, k.Size))+len(r.pacedAt(k, sample.Roundtrip, k.Size)) > 0
 		warn(!asked && p.Backend != sample.BackendCPU, analyze.WarnNotPaced,
-			fmt.Sprintf("it was paced at size %s and %.5g fps, so for this frame and rate only back-to-back times decide", formatSize(p.Size), p.FPS),
+			fmt.Sprintf("it was paced at size %s and %.5g fps, so for this frame and rate only back-to-back times decide", analyze.FormatSize(p.Size), p.FPS),
 			"collect with the same --frame and --fps")
 	}
 	return warnings

@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"vkperf/analyze"
@@ -18,7 +17,7 @@ const unknown = "-"
 func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
 
 // formatCount gives a whole number with its thousands set apart: 32,400.
-func formatCount(n uint64) string { return analyze.GroupThousands(strconv.FormatUint(n, 10)) }
+func formatCount(n uint64) string { return analyze.FormatSize(n) }
 
 // formatRate gives units a second: 1.41 Mblock/s. An empty unit gives 1.41 M/s.
 func formatRate(perSecond float64, unit string) string {

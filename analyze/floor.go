@@ -59,6 +59,11 @@ func (f *Floor) fill(curves []*Curve) {
 	f.PerDispatchNs, f.PerDispatchBarrierNs = f.perDispatch(f.Chain), f.perDispatch(f.BarrierChain)
 }
 
+// Beats reports whether the floor is lower than another by more than any known noise.
+func (f *Floor) Beats(other *Floor) bool {
+	return f.NoopNs.Value < other.NoopNs.Value && (f.NoopNs.Apart(other.NoopNs) || !other.NoopNs.HasInterval())
+}
+
 // Amortise gives the batches that amortise the floor, for a kernel whose units take unitNs each.
 func (f *Floor) Amortise(unitNs float64) Amortise { return amortise(f.NoopNs.Value, unitNs) }
 

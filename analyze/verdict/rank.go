@@ -109,6 +109,9 @@ type Comparison struct {
 	Differs bool           // it leans another way
 }
 
+// Level reports whether the noise cannot tell its speed from the best's.
+func (c Comparison) Level() bool { return c.Speed.Lo <= 1 && c.Speed.Hi >= 1 }
+
 // Comparisons holds each of a headline's rivals against it, the fastest first.
 func (k *Kernel) Comparisons() []Comparison {
 	var all []Comparison

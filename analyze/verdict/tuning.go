@@ -25,6 +25,12 @@ func (t *Tuning) Winner() *Kernel {
 	return t.Finalists[0]
 }
 
+// GainIsNoise reports whether the resident gain has an interval, and that does not rule out no gain at all.
+func (t *Tuning) GainIsNoise() bool { return t.Gain.Lo <= 1 }
+
+// GainsWithTransfers reports whether the rounds prove a gain for the round trip.
+func (t *Tuning) GainsWithTransfers() bool { return t.GainWithTransfers.Lo > 1 }
+
 func (r *Result) tunings() (tunings []*Tuning) {
 	byJob := map[analyze.Job][]*Kernel{}
 	for _, k := range r.Kernels {

@@ -172,7 +172,7 @@ func (r report) lowestFloors() string {
 	for _, floors := range analyze.GroupBy(r.Floors, func(f *analyze.Floor) analyze.Target { return f.Target }) {
 		usual := floors[0]
 		i := slices.IndexFunc(floors, func(f *analyze.Floor) bool { return f.Lowest })
-		if i > 0 && usual.Wait == analyze.WaitIdle && usual.Noop != nil && (floors[i].NoopNs.Apart(usual.NoopNs) || !usual.NoopNs.HasInterval()) && len(sentences) < most {
+		if i > 0 && usual.Wait == analyze.WaitIdle && floors[i].Beats(usual) && len(sentences) < most {
 			sentences = append(sentences, fmt.Sprintf("Lowest on %s: %s with wait=%s, against %s with wait=idle.",
 				r.device(usual.Case()).Short, formatTime(floors[i].NoopNs.Value), join(" ", floors[i].Wait, floors[i].Params), formatTime(usual.NoopNs.Value)))
 		}

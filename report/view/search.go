@@ -76,7 +76,7 @@ func gainSentence(t *verdict.Tuning) string {
 	if t.GainWithTransfers.Known() {
 		text += "; with transfers, " + formatEstimate(t.GainWithTransfers, formatNumber) + " times"
 	}
-	if t.Gain.Lo <= 1 && !(t.GainWithTransfers.Lo > 1) {
+	if t.GainIsNoise() && !t.GainsWithTransfers() {
 		return text + ". That is within the noise of the rounds."
 	}
 	return text + "."
@@ -96,7 +96,7 @@ func (j judged) searchSentence() string {
 		return ""
 	}
 	text := "These params are the best of " + formatCount(uint64(len(t.Trials))) + " that a search tried"
-	if t.Gain.Known() && !(t.Gain.Lo <= 1) {
+	if t.Gain.Known() && !t.GainIsNoise() {
 		text += ": resident, they have " + formatNumber(t.Gain.Value) + " times the speed of the first values"
 	}
 	return text + "."

@@ -92,7 +92,7 @@ func (r report) otherDevices(k *verdict.Kernel) string {
 		}
 		var speed, differs string
 		switch {
-		case c.Speed.Lo <= 1 && c.Speed.Hi >= 1:
+		case c.Level():
 			speed = name + " is level with " + best + ", within the noise"
 		case c.Speed.Known():
 			speed = name + " " + against(c.Speed.Value) + " " + best

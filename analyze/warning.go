@@ -45,12 +45,12 @@ const (
 	WarnCoresLose        WarningKind = "cores-lose"        // all cores are slower than one
 	WarnFailedSizes      WarningKind = "failed-sizes"      // other cases of the same workload failed
 	WarnUnused           WarningKind = "unused"            // no decision uses some rows
-	WarnRuns             WarningKind = "runs"              // a verdict draws on several runs, or replaces an earlier one
+	WarnRuns             WarningKind = "runs"              // a verdict draws on several runs
 	WarnLongBatch        WarningKind = "long-batch"        // one batch takes longer than a frame
 	WarnAbovePeak        WarningKind = "above-peak"        // a kernel is faster than its device can be
 	WarnNotPaced         WarningKind = "not-paced"         // the paced times are for another frame or rate
 	WarnDeviceClock      WarningKind = "device-clock"      // a decision rests on the device's clock
-	WarnLeftOut          WarningKind = "left-out"          // a budget lacks a member
+	WarnLeftOut          WarningKind = "left-out"          // a budget lacks a member, or a pipeline's stage was tried on one side only
 )
 
 // AddWarnings appends those that the list does not yet hold.

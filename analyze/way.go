@@ -97,7 +97,7 @@ func hasPlainCPURow(cases []sample.Case, key string) bool {
 	return slices.ContainsFunc(cases, func(c sample.Case) bool { return sample.ParseParams(c.Params)[key] == "" })
 }
 
-// split parts a case's params into the workload's own, its way of running, and its frame rate or 0.
+// split divides a case's params into the workload's own, its way of running, and its frame rate or 0.
 func (w wayKeys) split(c sample.Case) (own string, way Way, fps float64) {
 	keys := w[JobOf(c)]
 	if len(keys) == 0 {

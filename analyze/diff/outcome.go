@@ -66,7 +66,8 @@ func (d *Result) conclude() {
 	add(CutShort, len(analyze.Filter(slices.Concat(d.Old.Pooled, d.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })))
 	_, slower := d.Count(stats.Slower)
 	add(SlowerTimes, slower)
-	if _, unsure := d.Count(stats.Unsettled); d.Options.Strict {
+	if d.Options.Strict {
+		_, unsure := d.Count(stats.Unsettled)
 		add(UnsureTimes, unsure)
 	}
 	switch {
@@ -74,9 +75,15 @@ func (d *Result) conclude() {
 		d.Outcome = NothingCompared
 	case len(d.Causes) > 0:
 		d.Outcome = Failed
-	case d.missesTheGPU(), slices.ContainsFunc(d.Lost, func(l Loss) bool { return l.Backend != sample.BackendCPU }) && !slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) }):
+	case d.missesTheGPU(), d.lostEveryGPUCase():
 		d.Outcome = NothingCompared // the baselines alone must not pass a build that was meant to check a GPU
 	default:
 		d.Outcome = Passed
 	}
+}
+
+// lostEveryGPUCase reports whether something on a GPU is lost, and no GPU case is left to compare.
+func (d *Result) lostEveryGPUCase() bool {
+	return slices.ContainsFunc(d.Lost, func(l Loss) bool { return l.Backend != sample.BackendCPU }) &&
+		!slices.ContainsFunc(d.Changes, func(c Change) bool { return isGPUCase(c.New) })
 }

@@ -12,7 +12,7 @@ import (
 // DefaultPairedThreshold is DefaultThreshold for runs that took turns.
 const DefaultPairedThreshold = 0.02
 
-// Halves parts the samples that compare saved into the old runs and the new. It is false for any other samples.
+// Halves splits the samples that compare saved into the old runs and the new. It is false for any other samples.
 func Halves(set sample.Set) (before, after sample.Set, ok bool) {
 	roles := map[string]string{}
 	for _, fact := range set.Facts {
@@ -66,7 +66,8 @@ func (d *Result) Open() (cases []sample.Case) {
 		return nil
 	}
 	for _, c := range d.Changes {
-		if open := c.New.Case; c.Open {
+		if c.Open {
+			open := c.New.Case
 			open.Run = ""
 			cases = append(cases, open)
 		}

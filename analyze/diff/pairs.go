@@ -125,7 +125,8 @@ func (d *Result) pairSeries() {
 	}
 }
 
-// pairWays counts on the plain case, which no scouting chooses, unless it is paced or a mixed run.
+// pairWays compares the series of one slot: each way with the same way, and the best with the best.
+// A plain GPU case that the new side lacks is lost, unless it is paced or mixed: scouting never drops one.
 func (d *Result) pairWays(olds, news []*analyze.Series) {
 	if olds[0].Placement != "" && olds[0].Variant != sample.Steps { // only the placement that would be built counts
 		d.addChange(slices.MinFunc(olds, analyze.BySizeAndSpeed), slices.MinFunc(news, analyze.BySizeAndSpeed), analyze.HostClock)

@@ -72,9 +72,9 @@ func runRun(c *cli.Context) error {
 	if err := terminal.Write(c.App.Writer, document); err != nil {
 		return err
 	}
-	verdict := concludeAnalysis(c, result, document)
+	outcome := concludeAnalysis(c, result, document)
 	if err := writeReport(c, out, writePage, result); err != nil {
 		return err
 	}
-	return verdict
+	return outcome
 }

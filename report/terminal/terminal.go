@@ -1,5 +1,5 @@
-// Package terminal draws a view's document as text. It leaves out charts, and
-// shows a plot by its numbers.
+// Package terminal draws a view's document as text. It leaves out a chart whose
+// figures stand beside it, and shows a plot by its numbers.
 package terminal
 
 import (

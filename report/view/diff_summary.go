@@ -87,8 +87,8 @@ func (c comparison) conditions() []Term {
 	if len(c.Conditions.Kernel.Differences) > 0 && slices.ContainsFunc(c.Pairs, func(p diff.DevicePair) bool { return p.Old.Backend != p.New.Backend }) {
 		kernels += " (each API has its own code, even from one source)"
 	}
-	if change := slices.IndexFunc(c.Facts, func(f diff.FactChange) bool { return f.Name == sample.FactFixedParams }); change >= 0 {
-		kernels += "; params " + cmp.Or(c.Facts[change].Old, "(none)") + " → " + cmp.Or(c.Facts[change].New, "(none)")
+	if i := slices.IndexFunc(c.Facts, func(f diff.FactChange) bool { return f.Name == sample.FactFixedParams }); i >= 0 {
+		kernels += "; params " + cmp.Or(c.Facts[i].Old, "(none)") + " → " + cmp.Or(c.Facts[i].New, "(none)")
 	}
 	return []Term{
 		{"Kernels", kernels},

@@ -55,7 +55,7 @@ func (r report) tracedSeries() []*analyze.Series {
 		}
 	}
 	for _, s := range r.Series {
-		if slices.ContainsFunc(s.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnDrift }) {
+		if analyze.HasWarning(s.Warnings, analyze.WarnDrift) {
 			add(s)
 		}
 	}

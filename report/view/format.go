@@ -95,7 +95,7 @@ func caseName(c sample.Case) string {
 	return join(" ", c.Workload, c.Params, c.Variant, size)
 }
 
-// Join leaves out the parts that are empty.
+// join leaves out the parts that are empty.
 func join(separator string, parts ...string) string {
 	var kept []string
 	for _, part := range parts {

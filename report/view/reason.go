@@ -8,7 +8,7 @@ import (
 	"vkperf/collect/sample"
 )
 
-// A judged is a kernel with what it takes to word its verdict.
+// judged holds a kernel that has its verdict, with what it takes to word that.
 type judged struct {
 	*verdict.Kernel
 	verdict.Recommendation

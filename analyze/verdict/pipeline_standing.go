@@ -21,38 +21,32 @@ func (r *Result) isFrame(c sample.Case) bool {
 	return r.Facts.Value(c, sample.FactFrameSizes) != "" || analyze.NearSize(c.Size, r.unitsOfFrame(c))
 }
 
-func (r *Result) pipelineWarnings(p *Pipeline, series []*analyze.Series) (warnings []analyze.Warning) {
-	warn := func(holds bool, kind analyze.WarningKind, problem, remedy string) {
-		if holds {
-			warnings = append(warnings, analyze.Warning{Kind: kind, Problem: problem, Remedy: remedy})
-		}
-	}
+func (r *Result) pipelineWarnings(p *Pipeline, series []*analyze.Series) []analyze.Warning {
 	failed := slices.ContainsFunc(r.Failures, func(f analyze.Failure) bool {
 		return analyze.TargetOf(f.Case) == analyze.TargetOf(p.Case) && f.Workload == p.Workload
 	})
-	warn(failed, analyze.WarnFailedSizes, "other cases of this workload failed", "fix those before you rely on these")
-	warn(p.Chosen.Deciding.Software, analyze.WarnSoftware, "the device is software, and says nothing about a real GPU", "collect on the hardware")
-	warn(!p.Chosen.Deciding.Verified, analyze.WarnUnverified, "the pipeline's output was not verified", "give every stage a reference")
+	warnings := standingWarnings(failed, p.Chosen.Deciding.Software)
+	warnings.addIf(!p.Chosen.Deciding.Verified, analyze.WarnUnverified, "the pipeline's output was not verified", "give every stage a reference")
 	var plain []string
 	for i, stage := range p.Model.Stages {
 		c := p.Case
 		c.Workload += "/" + stage
 		for _, skip := range r.Skips {
-			warn(analyze.TargetOf(skip.Case) == analyze.TargetOf(c) && skip.Workload == c.Workload && skip.Size == c.Size,
+			warnings.addIf(analyze.TargetOf(skip.Case) == analyze.TargetOf(c) && skip.Workload == c.Workload && skip.Size == c.Size,
 				analyze.WarnLeftOut, "the stage "+stage+" was tried on one side only: "+skip.Reason, "a better placement may have been missed")
 		}
 		if _, runs := p.Model.StepNs[placement.Run(i, placement.CPU)]; runs && r.Facts.Value(c, sample.FactBaselineKind) == sample.BaselineReference {
 			plain = append(plain, stage)
 		}
 	}
-	warn(plain != nil, analyze.WarnReference, "on the CPU, only the reference is timed for "+strings.Join(plain, ", ")+", which flatters the GPU", "give each stage its production code as a baseline")
-	warn(p.Basis == BackToBack && slices.ContainsFunc(series, func(s *analyze.Series) bool { return s.FPS > 0 }), analyze.WarnNotPaced,
+	warnings.addIf(plain != nil, analyze.WarnReference, "on the CPU, only the reference is timed for "+strings.Join(plain, ", ")+", which flatters the GPU", "give each stage its production code as a baseline")
+	warnings.addIf(p.Basis == BackToBack && slices.ContainsFunc(series, func(s *analyze.Series) bool { return s.FPS > 0 }), analyze.WarnNotPaced,
 		"it was not paced at this frame rate in every placement, so only back-to-back times decide", "collect with the same --fps")
 	if asked := r.unitsOfFrame(p.Case); asked > 0 {
 		measured := slices.ContainsFunc(r.Series, func(s *analyze.Series) bool {
 			return analyze.JobOf(s.Case) == analyze.JobOf(p.Case) && analyze.NearSize(s.Size, asked)
 		})
-		warn(!measured && r.Facts.Value(p.Case, sample.FactFrame) != r.Options.Frame.String(), analyze.WarnOutsideSizes, "the pipeline was not measured at "+r.Options.Frame.String()+", and a placement holds only for its own size", "collect with the same --frame")
+		warnings.addIf(!measured && r.Facts.Value(p.Case, sample.FactFrame) != r.Options.Frame.String(), analyze.WarnOutsideSizes, "the pipeline was not measured at "+r.Options.Frame.String()+", and a placement holds only for its own size", "collect with the same --frame")
 	}
 	return warnings
 }

@@ -10,32 +10,41 @@ import (
 	"vkperf/collect/sample"
 )
 
+// A warningList gathers the warnings whose conditions hold.
+type warningList []analyze.Warning
+
+func (list *warningList) addIf(holds bool, kind analyze.WarningKind, problem, remedy string) {
+	if holds {
+		*list = append(*list, analyze.Warning{Kind: kind, Problem: problem, Remedy: remedy})
+	}
+}
+
+// standingWarnings are those that read the same for a kernel and a pipeline.
+func standingWarnings(failed, software bool) (warnings warningList) {
+	warnings.addIf(failed, analyze.WarnFailedSizes, "other cases of this workload failed", "fix those before you rely on these")
+	warnings.addIf(software, analyze.WarnSoftware, "the device is software, and says nothing about a real GPU", "collect on the hardware")
+	return warnings
+}
+
 // kernelWarnings are those about a kernel as a whole.
 func (r *Result) kernelWarnings(k *Kernel) []analyze.Warning {
-	var warnings []analyze.Warning
-	warn := func(holds bool, kind analyze.WarningKind, problem, remedy string) {
-		if holds {
-			warnings = append(warnings, analyze.Warning{Kind: kind, Problem: problem, Remedy: remedy})
-		}
-	}
-	warn(k.failed, analyze.WarnFailedSizes, "other cases of this workload failed", "fix those before you rely on these")
-	warn(k.Software, analyze.WarnSoftware, "the device is software, and says nothing about a real GPU", "collect on the hardware")
-	warn(!k.Verified, analyze.WarnUnverified, "the kernel's output was not verified", "collect it with a reference, or add the fact verified if you checked it")
-	warn(k.ReferenceBaseline, analyze.WarnReference, "the CPU baseline is only the reference, which flatters the GPU", "measure production code, or give its rate with --baseline")
-	warn(k.abovePeak, analyze.WarnAbovePeak, "the kernel is faster than the device's own measured peak, and no cache explains it",
+	warnings := standingWarnings(k.failed, k.Software)
+	warnings.addIf(!k.Verified, analyze.WarnUnverified, "the kernel's output was not verified", "collect it with a reference, or add the fact verified if you checked it")
+	warnings.addIf(k.ReferenceBaseline, analyze.WarnReference, "the CPU baseline is only the reference, which flatters the GPU", "measure production code, or give its rate with --baseline")
+	warnings.addIf(k.abovePeak, analyze.WarnAbovePeak, "the kernel is faster than the device's own measured peak, and no cache explains it",
 		"check its bytes and operations a unit, and that the kernel does all of its work")
-	warn(k.Clock == analyze.DeviceClock, analyze.WarnDeviceClock, "the GPU's times are by the device's clock, and leave out submitting and waiting", "time it by the host's clock")
-	warn(k.CPURun != "", analyze.WarnRuns, fmt.Sprintf("the GPU's and the CPU's times are from separate runs, %s and %s", k.Run, k.CPURun), "check that both did the same work")
+	warnings.addIf(k.Clock == analyze.DeviceClock, analyze.WarnDeviceClock, "the GPU's times are by the device's clock, and leave out submitting and waiting", "time it by the host's clock")
+	warnings.addIf(k.CPURun != "", analyze.WarnRuns, fmt.Sprintf("the GPU's and the CPU's times are from separate runs, %s and %s", k.Run, k.CPURun), "check that both did the same work")
 
 	size := k.GPU[0].Nearest(k.Size)
 	cores := rateWithin(k.Curve(sample.AllCores), size).Over(rateWithin(k.Curve(sample.OneCore), size))
-	warn(cores.Hi < 0.98 || !cores.HasInterval() && cores.Value < 0.9, analyze.WarnCoresLose,
+	warnings.addIf(cores.Hi < 0.98 || !cores.HasInterval() && cores.Value < 0.9, analyze.WarnCoresLose,
 		fmt.Sprintf("all cores are %.0f%% slower than one core", 100*(1-cores.Value)), "look for a memory limit, other load or too small a batch, and go by one core")
 
 	if len(k.Paced) > 0 && k.SizeFrom == SizeFromFrame {
 		p := k.Paced[0]
 		asked := len(r.pacedAt(k, sample.Resident, k.Size))+len(r.pacedAt(k, sample.Roundtrip, k.Size)) > 0
-		warn(!asked && p.Backend != sample.BackendCPU, analyze.WarnNotPaced,
+		warnings.addIf(!asked && p.Backend != sample.BackendCPU, analyze.WarnNotPaced,
 			fmt.Sprintf("it was paced at size %s and %.5g fps, so for this frame and rate only back-to-back times decide", analyze.FormatSize(p.Size), p.FPS),
 			"collect with the same --frame and --fps")
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"vkperf/analyze/verdict"
 	"vkperf/collect"
 	"vkperf/collect/protocol"
+	"vkperf/collect/sample/foreign"
 	"vkperf/kernels"
 	"vkperf/kernels/builtin"
 )
@@ -169,7 +169,6 @@ func parseParams(flags []string) (map[string][]string, error) {
 // paths may name a user, so they are cut to what lies below the current folder, or to the file's name.
 func recordedCommand(args []string) string {
 	here, _ := os.Getwd() // without it, every path is cut to its last part
-	plain := regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	words := []string{"vkperf"}
 	for _, arg := range args {
 		flag, path := "", arg
@@ -183,10 +182,7 @@ func recordedCommand(args []string) string {
 			}
 			arg = flag + below
 		}
-		if !plain.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words = append(words, arg)
+		words = append(words, foreign.ShellWord(arg))
 	}
 	return strings.Join(words, " ")
 }

@@ -3,6 +3,7 @@ package analyzetest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"vkperf/collect/sample"
 )
@@ -67,4 +68,27 @@ func (l *Lab) Machine() {
 			l.Time(roundtrip, size, sample.HostCompile, 3e7)
 		}
 	}
+}
+
+// NoisyMachine returns a Lab that holds Machine, with 2% of noise.
+func NoisyMachine() *Lab {
+	lab := NewLab(1)
+	lab.RoundNoise, lab.SampleNoise = 0.02, 0.02
+	lab.Machine()
+	return lab
+}
+
+// Hostile returns a run that has the same text as every name and fact that a user controls.
+func Hostile(text string) sample.Set {
+	lab := NewLab(1)
+	gpu := sample.Case{Run: text, Backend: text, Device: text, Workload: text, Params: "k=" + strings.Fields(text)[0], Variant: sample.Resident}
+	cpu := sample.Case{Run: text, Backend: sample.BackendCPU, Device: text, Workload: text, Variant: sample.OneCore}
+	lab.Fact(sample.Case{Run: text}, sample.FactLabel, text, sample.FactUnit, text, sample.FactBaseline, text, sample.FactDriver, text, text, text)
+	lab.Line(gpu, 1000, 1, 1, 1000)
+	lab.Line(cpu, 0, 10, 1, 1000)
+	lab.Section(gpu, 1000, text, 100)
+	gpu.Size = 7
+	lab.Fact(gpu, sample.FactError, text, sample.FactSkipped, text)
+	lab.Warnings = []string{text}
+	return lab.Set
 }

@@ -115,30 +115,12 @@ func written(t *testing.T, r *verdict.Result, write func(io.Writer, *verdict.Res
 	return out.String()
 }
 
-// hostileRun has the same text as every name and fact that a user controls.
 func hostileRun(text string) *verdict.Result {
-	lab := analyzetest.NewLab(1)
-	gpu := sample.Case{Run: text, Backend: text, Device: text, Workload: text, Params: "k=" + strings.Fields(text)[0], Variant: sample.Resident}
-	cpu := sample.Case{Run: text, Backend: sample.BackendCPU, Device: text, Workload: text, Variant: sample.OneCore}
-	lab.Fact(sample.Case{Run: text}, sample.FactLabel, text, sample.FactUnit, text, sample.FactBaseline, text, sample.FactDriver, text, text, text)
-	lab.Line(gpu, 1000, 1, 1, 1000)
-	lab.Line(cpu, 0, 10, 1, 1000)
-	lab.Section(gpu, 1000, text, 100)
-	gpu.Size = 7
-	lab.Fact(gpu, sample.FactError, text, sample.FactSkipped, text)
-	lab.Warnings = []string{text}
-	return verdict.Analyze(lab.Set, verdict.Options{})
-}
-
-func simulatedMachine() *analyzetest.Lab {
-	lab := analyzetest.NewLab(1)
-	lab.RoundNoise, lab.SampleNoise = 0.02, 0.02
-	lab.Machine()
-	return lab
+	return verdict.Analyze(analyzetest.Hostile(text), verdict.Options{})
 }
 
 func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
-	lab := simulatedMachine()
+	lab := analyzetest.NoisyMachine()
 	outputs := func() string {
 		r := verdict.Analyze(lab.Set, verdict.Options{})
 		return written(t, r, JSON) + written(t, r, CSV)

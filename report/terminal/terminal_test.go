@@ -19,13 +19,6 @@ import (
 
 var updateTerminal = flag.Bool("update-terminal", false, "rewrite testdata/terminal.txt")
 
-func simulatedMachine() *analyzetest.Lab {
-	lab := analyzetest.NewLab(1)
-	lab.RoundNoise, lab.SampleNoise = 0.02, 0.02
-	lab.Machine()
-	return lab
-}
-
 func written(t *testing.T, r *verdict.Result, write func(io.Writer, *verdict.Result) error) string {
 	t.Helper()
 	var out bytes.Buffer
@@ -54,7 +47,7 @@ func checkWidth(t *testing.T, text string) {
 
 func TestTerminalOfAWholeRun(t *testing.T) {
 	const golden = "testdata/terminal.txt"
-	r := verdict.Analyze(simulatedMachine().Set, verdict.Options{})
+	r := verdict.Analyze(analyzetest.NoisyMachine().Set, verdict.Options{})
 	got := written(t, r, terminalAt(view.Evidence)) + written(t, r, warnings)
 	if *updateTerminal {
 		if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
@@ -75,7 +68,7 @@ func TestTerminalOfAWholeRun(t *testing.T) {
 }
 
 func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
-	lab := simulatedMachine()
+	lab := analyzetest.NoisyMachine()
 	outputs := func() string {
 		r := verdict.Analyze(lab.Set, verdict.Options{})
 		return written(t, r, terminalAt(view.Everything))
@@ -91,19 +84,8 @@ func TestOutputsDoNotDependOnRowOrder(t *testing.T) {
 	}
 }
 
-// hostileRun has the same text as every name and fact that a user controls.
 func hostileRun(text string) *verdict.Result {
-	lab := analyzetest.NewLab(1)
-	gpu := sample.Case{Run: text, Backend: text, Device: text, Workload: text, Params: "k=" + strings.Fields(text)[0], Variant: sample.Resident}
-	cpu := sample.Case{Run: text, Backend: sample.BackendCPU, Device: text, Workload: text, Variant: sample.OneCore}
-	lab.Fact(sample.Case{Run: text}, sample.FactLabel, text, sample.FactUnit, text, sample.FactBaseline, text, sample.FactDriver, text, text, text)
-	lab.Line(gpu, 1000, 1, 1, 1000)
-	lab.Line(cpu, 0, 10, 1, 1000)
-	lab.Section(gpu, 1000, text, 100)
-	gpu.Size = 7
-	lab.Fact(gpu, sample.FactError, text, sample.FactSkipped, text)
-	lab.Warnings = []string{text}
-	return verdict.Analyze(lab.Set, verdict.Options{})
+	return verdict.Analyze(analyzetest.Hostile(text), verdict.Options{})
 }
 
 func TestControlCharactersReachNoOutput(t *testing.T) {

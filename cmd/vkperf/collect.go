@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -82,7 +81,7 @@ func collectTo(c *cli.Context, config collect.Config, name string) (collect.Summ
 		if err != nil {
 			return nil, err
 		}
-		return sample.NewWriter(out, strings.HasSuffix(strings.ToLower(name), ".gz")).Write, nil
+		return sample.NewWriter(out, isGzipName(name)).Write, nil
 	})
 	if out == nil {
 		return summary, err

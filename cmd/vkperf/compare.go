@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -133,7 +132,7 @@ func measureBoth(ctx context.Context, c *cli.Context, config collect.Config, sam
 			return err
 		}
 		defer func() { err = errors.Join(err, out.Close()) }()
-		save = sample.NewWriter(out, strings.HasSuffix(strings.ToLower(*samplesName), ".gz")).Write
+		save = sample.NewWriter(out, isGzipName(*samplesName)).Write
 	}
 	bar := newProgress(c.App.ErrWriter, comparison.New)
 	defer bar.clear()

@@ -131,7 +131,7 @@ func writeImported(c *cli.Context, set sample.Set) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(sample.NewWriter(out, strings.HasSuffix(name, ".gz")).Write(set), out.Close())
+	return errors.Join(sample.NewWriter(out, isGzipName(name)).Write(set), out.Close())
 }
 
 // suggestingImport rewords the error about a file that is not a sample file, if import can read it.

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 )
+
+func isGzipName(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".gz") }
 
 // createSampleFile opens where samples go. Without force, it refuses a file that holds anything.
 func createSampleFile(name string, force bool, stdout io.Writer) (io.WriteCloser, error) {

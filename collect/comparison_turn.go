@@ -86,20 +86,10 @@ func (t *pairTurn) check(ctx context.Context, of *task) (*task, error) {
 	if of == nil || t.results[of.Run].failed(of.plain) {
 		return nil, nil
 	}
-	checking := *of
-	checking.CheckOnly = true
-	outcome, cause := t.worker.do(ctx, &checking)
-	switch {
-	case endsRound(ctx, cause):
-		return nil, cause
-	case ends(outcome, cause):
-		return nil, t.record(of, outcome, cause)
+	if runs, err := t.worker.check(ctx, of, t.results[of.Run]); !runs {
+		return nil, err
 	}
 	return of, nil
-}
-
-func ends(o protocol.Outcome, cause error) bool {
-	return cause != nil || o.Mismatch != "" || o.Skipped != "" || o.Omitted
 }
 
 // measureAlone gives a figure to a case that the other run lacks, which shows that it was lost or gained.
@@ -122,7 +112,7 @@ func (t *pairTurn) findCulprit(ctx context.Context, p pair, fault error) error {
 		if endsRound(ctx, cause) {
 			return cause
 		}
-		if ends(outcome, cause) || !t.results[each.Run].measured(each.Case) {
+		if endsCase(outcome, cause) || !t.results[each.Run].measured(each.Case) {
 			if err := t.record(each, outcome, cause); err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package collect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"vkperf/collect/protocol"
@@ -78,7 +77,7 @@ func (r *Run) attemptOn(ctx context.Context, list *caseList, keyOf func(sample.C
 			attempt.Failure = err.Error()
 		}
 		attempts = append(attempts, attempt)
-		if _, lost := errors.AsType[openError](err); lost {
+		if isOpenError(err) {
 			return attempts, nil
 		}
 	}

@@ -20,7 +20,7 @@ func (s *pipelineScout) checkStages(ctx context.Context) (choices placement.Choi
 			if side == placement.CPU {
 				check = s.stageTask(stage, s.variantOnCPU(stage))
 			}
-			runs, err := s.check(ctx, check)
+			runs, err := s.worker.check(ctx, check, s.results)
 			if err != nil || s.results.failed(check.Case) {
 				return nil, err
 			}
@@ -47,18 +47,4 @@ func (s *pipelineScout) variantOnCPU(stage kernels.Stage) string {
 		return sample.OneCore
 	}
 	return sample.AllCores
-}
-
-// check records only a stage that fails or is skipped, since one that passes has no time of its own.
-func (s *pipelineScout) check(ctx context.Context, stage *task) (runs bool, _ error) {
-	check := *stage
-	check.CheckOnly = true
-	outcome, cause := s.worker.do(ctx, &check)
-	switch {
-	case endsRound(ctx, cause):
-		return false, cause
-	case cause == nil && outcome.Mismatch == "" && outcome.Skipped == "":
-		return true, nil
-	}
-	return false, s.results.record(stage, s.round, outcome, cause)
 }

@@ -51,10 +51,19 @@ type remote struct {
 // An openError says that a child could not open the device.
 type openError struct{ error }
 
+func isOpenError(err error) bool {
+	_, is := errors.AsType[openError](err)
+	return is
+}
+
 // endsRound tells an error after which no task can run from a task's own.
 func endsRound(ctx context.Context, err error) bool {
-	_, lost := errors.AsType[openError](err)
-	return lost || err != nil && ctx.Err() != nil
+	return isOpenError(err) || err != nil && ctx.Err() != nil
+}
+
+// endsCase reports whether a task failed, was skipped or was omitted. cause is the error that it ended in, if any.
+func endsCase(o protocol.Outcome, cause error) bool {
+	return cause != nil || o.Mismatch != "" || o.Skipped != "" || o.Omitted
 }
 
 // do returns the task's own error, an openError, or the cause of ctx's end.
@@ -72,6 +81,21 @@ func (r *remote) do(ctx context.Context, t *task) (protocol.Outcome, error) {
 		r.learnt.hungAt[series] = t.Size
 	}
 	return o, err
+}
+
+// check admits a task and checks it thoroughly. It records only one that cannot
+// run, since one that passes has no samples yet. An error ends the round.
+func (r *remote) check(ctx context.Context, t *task, results *results) (runs bool, _ error) {
+	checking := *t
+	checking.CheckOnly = true
+	outcome, cause := r.do(ctx, &checking)
+	switch {
+	case endsRound(ctx, cause):
+		return false, cause
+	case endsCase(outcome, cause):
+		return false, results.record(t, int(r.job.Round), outcome, cause)
+	}
+	return true, nil
 }
 
 // ask is do for any request that has an outcome. Its references work on hostBytes.

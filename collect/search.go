@@ -3,7 +3,6 @@ package collect
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (c *coordinator) searchAll(ctx context.Context) error {
 	end := time.Now().Add(c.run.config.searchTime())
 	for i, s := range searches {
 		err := s.run(ctx, time.Until(end)/time.Duration(len(searches)-i))
-		if _, lost := errors.AsType[openError](err); err != nil && !lost || ctx.Err() != nil { // the first round tells of a lost device
+		if err != nil && !isOpenError(err) || ctx.Err() != nil { // the first round tells of a lost device
 			return cmp.Or(context.Cause(ctx), err)
 		}
 	}

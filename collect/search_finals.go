@@ -98,11 +98,10 @@ func (s *search) check(ctx context.Context, number int) (sound bool, _ error) {
 	if endsRound(ctx, cause) {
 		return false, cause
 	}
-	if cause == nil && outcome.Mismatch == "" && outcome.Skipped == "" {
+	if !endsCase(outcome, cause) {
 		return true, nil
 	}
-	result, err := s.record(t, outcome, cause)
-	result.number = number
+	result, err := s.record(number, outcome, cause)
 	s.trials[slices.IndexFunc(s.trials, func(t trial) bool { return t.number == number })] = result
 	return false, err
 }

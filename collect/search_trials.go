@@ -34,8 +34,7 @@ func (s *search) try(ctx context.Context, number int, compiled protocol.Outcome)
 	if endsRound(ctx, cause) {
 		return cause
 	}
-	result, err := s.record(t, outcome, cause)
-	result.number = number
+	result, err := s.record(number, outcome, cause)
 	s.trials = append(s.trials, result)
 	s.strategy.Tell(number, result.ns)
 	return err
@@ -67,8 +66,8 @@ func (s *search) race(ctx context.Context, t *task) (protocol.Outcome, error) {
 }
 
 // record writes how a combination's task ended. One that is wrong or crashes is a failed case too.
-func (s *search) record(t *task, o protocol.Outcome, cause error) (trial, error) {
-	result := trial{ns: math.Inf(1)}
+func (s *search) record(number int, o protocol.Outcome, cause error) (trial, error) {
+	t, result := s.taskOf(number), trial{number: number, ns: math.Inf(1)}
 	var value string
 	switch {
 	case cause != nil:

@@ -3,7 +3,6 @@ package collect
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"vkperf/collect/protocol"
@@ -106,7 +105,7 @@ func (t *turn) measure(ctx context.Context, next *task) (_ *task, err error) {
 
 // conclude gives up the device if err is an openError. Any other error ends the run, and is returned.
 func (t *turn) conclude(ctx context.Context, err error) error {
-	if _, lost := errors.AsType[openError](err); !lost || ctx.Err() != nil {
+	if !isOpenError(err) || ctx.Err() != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	left, device := t.list.tasks[t.list.next:], t.list.locate(sample.Case{})

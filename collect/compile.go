@@ -53,10 +53,7 @@ func (r *Run) attempt(ctx context.Context, keyOf func(sample.Case) string) (all 
 }
 
 func (r *Run) attemptOn(ctx context.Context, list *caseList, keyOf func(sample.Case) string) (attempts []Attempt, _ error) {
-	compiler := &remote{
-		job:     protocol.Job{Settings: r.config.Settings, Device: list.device, Cores: r.cores, BuildDir: r.buildDir, Nonce: r.nonce},
-		timeout: r.config.Timeout, learnt: newLearnt(), relay: func(gpu.Info, string) {},
-	}
+	compiler := r.newRemote(list.device)
 	defer compiler.stop()
 	tried := map[string]bool{"": true}
 	for _, t := range list.tasks {

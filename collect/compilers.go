@@ -15,18 +15,18 @@ import (
 // They are processes, because compilers hold locks, and may crash.
 type compilers []*remote
 
-func (c *coordinator) newCompilers(list *caseList) (all compilers) {
+func (r *Run) newCompilers(device gpu.Info) (all compilers) {
 	const eachNeeds = 512 << 20
-	count := uint64(c.run.cpuList().device.Cores)
+	count := uint64(r.cpuList().device.Cores)
 	if spare, err := host.SpareMemory(); err == nil {
 		count = min(count, spare/eachNeeds)
 	}
-	if list.device.Architecture == "" { // each opens the device, and its driver takes memory there
-		count = min(count, list.device.MemoryBytes/(2*eachNeeds))
+	if device.Architecture == "" { // each opens the device, and its driver takes memory there
+		count = min(count, device.MemoryBytes/(2*eachNeeds))
 	}
 	for range max(count, 1) {
-		compiler := c.newRemote(list, 1)
-		compiler.job.CompilesAhead, compiler.learnt, compiler.relay = true, newLearnt(), func(gpu.Info, string) {}
+		compiler := r.newRemote(device)
+		compiler.job.CompilesAhead = true
 		all = append(all, compiler)
 	}
 	return all

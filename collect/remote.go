@@ -48,6 +48,14 @@ type remote struct {
 	child   *child // nil until it is needed
 }
 
+// newRemote returns a remote for work outside the rounds. It shares nothing that it learns, and drops what its children print.
+func (r *Run) newRemote(device gpu.Info) *remote {
+	return &remote{
+		job:     protocol.Job{Settings: r.config.Settings, Device: device, Cores: r.cores, BuildDir: r.buildDir, Nonce: r.nonce},
+		timeout: r.config.Timeout, learnt: newLearnt(), relay: func(gpu.Info, string) {},
+	}
+}
+
 // An openError says that a child could not open the device.
 type openError struct{ error }
 

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"vkperf/collect/protocol"
 )
 
 // A coordinator takes a Run through its rounds.
@@ -86,11 +84,8 @@ func (c *coordinator) endCPUSweeps(ctx context.Context) (sweepEnds, error) {
 }
 
 func (c *coordinator) newRemote(list *caseList, round int) *remote {
-	r := c.run
-	return &remote{
-		job: protocol.Job{
-			Settings: r.config.Settings, Device: list.device, Cores: r.cores, BuildDir: r.buildDir, Nonce: r.nonce, Started: c.started, Round: int32(round),
-		},
-		timeout: r.config.Timeout, learnt: c.learnt, relay: c.results.relay,
-	}
+	worker := c.run.newRemote(list.device)
+	worker.job.Started, worker.job.Round = c.started, int32(round)
+	worker.learnt, worker.relay = c.learnt, c.results.relay
+	return worker
 }

@@ -162,7 +162,7 @@ func (s *search) taskOf(number int) *task {
 
 // scout tries the first values, and then batches of candidates until the end: all cores compile one, and then it is timed.
 func (s *search) scout(ctx context.Context, first int, end time.Time) error {
-	compilers := s.of.newCompilers(s.list)
+	compilers := s.of.run.newCompilers(s.list.device)
 	defer compilers.stop()
 	inTime, cancel := context.WithDeadline(ctx, end)
 	defer cancel()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
@@ -26,12 +27,14 @@ type task struct {
 	hostBytes uint64 // that its reference works on
 }
 
+// awaitsScouting reports whether the task only stands in for the best way of running t.bestOf.
+func (t *task) awaitsScouting() bool { return t.bestOf != sample.Case{} }
+
 // A caseList holds one device's tasks, in order, and the cases that are skipped without asking it.
 type caseList struct {
 	run      *Run
 	device   gpu.Info
 	tasks    []*task // the paced ones come last
-	paced    []*task // only while the list is being made
 	skipped  []sample.Fact
 	unplaced []*unplaced // pipelines, until the first round has scouted them
 	seen     map[sample.Case]bool
@@ -69,11 +72,17 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 			}
 		}
 	}
-	l.tasks, l.paced = append(l.tasks, l.paced...), nil // so that the GPU's clock has to settle only once a round
+	l.movePacedLast()
 	for _, t := range l.tasks {
 		t.Rivals = rivals[t.workload]
 	}
 	return l, nil
+}
+
+// movePacedLast otherwise keeps the tasks' order. The GPU's clock then has to settle only once a round.
+func (l *caseList) movePacedLast() {
+	paced := slices.DeleteFunc(slices.Clone(l.tasks), func(t *task) bool { return t.FPS == 0 })
+	l.tasks = append(slices.DeleteFunc(l.tasks, func(t *task) bool { return t.FPS > 0 }), paced...)
 }
 
 func (l *caseList) variants(w *kernels.Workload, params sample.Params) []kernels.Variant {
@@ -208,7 +217,7 @@ func (l *caseList) addWays(plain *task, harness protocol.Harness) {
 		if paced == nil {
 			paced = []*task{plain.inWay(protocol.Way{}, fps)}
 		}
-		l.paced = append(l.paced, paced...)
+		l.tasks = append(l.tasks, paced...)
 	}
 }
 

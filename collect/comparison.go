@@ -174,7 +174,7 @@ func (c *Comparison) pairsOn(device int) (pairs []pair) {
 		sample.Case
 		scouted bool
 	}
-	slotOf := func(t *task) slot { return slot{c.key(t.Case), t.bestOf != sample.Case{}} }
+	slotOf := func(t *task) slot { return slot{c.key(t.Case), t.awaitsScouting()} }
 	places := map[slot]int{}
 	for _, t := range c.Old.lists[device].tasks {
 		places[slotOf(t)], pairs = len(pairs), append(pairs, pair{old: t})

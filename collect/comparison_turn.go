@@ -55,7 +55,7 @@ func (t *pairTurn) measure(ctx context.Context, p pair) (_ pair, goesOn bool, er
 
 // ready comes before a pair's first round. It returns the tasks that are right, and fit.
 func (t *pairTurn) ready(ctx context.Context, p pair) (_ pair, err error) {
-	if cmp.Or(p.old, p.new).bestOf != (sample.Case{}) {
+	if cmp.Or(p.old, p.new).awaitsScouting() {
 		p, err = t.inBestWay(ctx, p)
 	}
 	if err == nil {

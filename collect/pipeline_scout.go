@@ -27,8 +27,7 @@ func (t *turn) placePipelines(ctx context.Context) error {
 		list.tasks = append(list.tasks, tasks...)
 	}
 	list.unplaced = nil
-	paced := slices.DeleteFunc(slices.Clone(list.tasks), func(listed *task) bool { return listed.FPS == 0 })
-	list.tasks = append(slices.DeleteFunc(list.tasks, func(listed *task) bool { return listed.FPS > 0 }), paced...)
+	list.movePacedLast()
 	return nil
 }
 

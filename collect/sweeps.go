@@ -44,7 +44,7 @@ func findEnds(ctx context.Context, worker *remote, results *results, list *caseL
 	broken := map[sweepKey]bool{} // the first round will meet the fault too, and name it better
 	for _, t := range list.tasks {
 		key := sweepKey{t.Workload, t.plain.Params}
-		if !t.endsWithOthers() || t.Case != t.plain || t.bestOf != (sample.Case{}) || ends.excludes(key, t.Size) || broken[key] {
+		if !t.endsWithOthers() || t.Case != t.plain || t.awaitsScouting() || ends.excludes(key, t.Size) || broken[key] {
 			continue
 		}
 		if onCPU := (sweepKey{t.Workload, protocol.CPUParams(t.workload, sample.ParseParams(t.Params)).String()}); ofCPU.excludes(onCPU, t.Size) {
@@ -84,7 +84,7 @@ func applyEnds(results *results, list *caseList, ends sweepEnds) error {
 		case !ends.excludes(key, t.Size):
 			t.Optional = false
 			kept = append(kept, t)
-		case t.Case == t.plain && t.bestOf == sample.Case{}:
+		case t.Case == t.plain && !t.awaitsScouting():
 			if err := results.skip(t.Case, ends[key].reason, true); err != nil {
 				return err
 			}

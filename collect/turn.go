@@ -89,7 +89,7 @@ func (t *turn) measureWhile(ctx context.Context, wanted func(*task) bool) error 
 // measure runs a task once, and records how it ended. It returns the task as it is
 // to run in later rounds, or nil where there was nothing to run.
 func (t *turn) measure(ctx context.Context, next *task) (_ *task, err error) {
-	if next.bestOf != (sample.Case{}) {
+	if next.awaitsScouting() {
 		next, err = t.scout.resolve(ctx, next)
 	}
 	if next == nil || t.results.failed(next.plain) { // a failure there voids every way of running the case
@@ -115,7 +115,7 @@ func (t *turn) conclude(ctx context.Context, err error) error {
 	if !t.results.hasCases(device) {
 		return t.results.fail(device, t.round, sample.FactError, reason)
 	}
-	left = slices.DeleteFunc(left, func(lost *task) bool { return lost.bestOf != sample.Case{} })
+	left = slices.DeleteFunc(left, (*task).awaitsScouting)
 	if len(left) == 0 {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"vkperf/collect/route"
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/placement"
+	"vkperf/collect/timing"
 	"vkperf/gpu"
 	"vkperf/kernels"
 )
@@ -202,8 +203,7 @@ func errorText(err error) string {
 func probeOf(placed *protocol.Placed, set sample.Set) placement.Probe {
 	probe := placement.Probe{On: placed.On, Routes: placed.Routes, Ns: map[string]float64{}}
 	for _, series := range set.Series {
-		points := slices.SortedFunc(slices.Values(series.Points), func(a, b sample.Point) int { return cmp.Compare(a.HostNs, b.HostNs) })
-		probe.Ns[series.Name] = points[len(points)/2].HostNs
+		probe.Ns[series.Name] = timing.MedianNs(series.Points)
 	}
 	return probe
 }

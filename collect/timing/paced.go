@@ -20,7 +20,7 @@ type Paced struct {
 
 // Sample implements Schedule.
 func (p Paced) Sample(watch Stopwatch, e Executor) (Samples, error) {
-	meter := &cpuMeter{Executor: &frameLoop{Executor: e, pace: p, next: clock.Now() + p.Period}, othersSleep: true}
+	meter := &cpuMeter{Executor: &frameLoop{Executor: e, schedule: p, next: clock.Now() + p.Period}, othersSleep: true}
 	take := func() (sample.Point, error) { return watch.Once(meter) }
 	if _, err := Repeat(p.WarmUp, take); err != nil {
 		return Samples{}, err
@@ -33,9 +33,9 @@ func (p Paced) Sample(watch Stopwatch, e Executor) (Samples, error) {
 // A frameLoop holds each execution back until its frame begins.
 type frameLoop struct {
 	Executor
-	pace  Paced
-	next  time.Duration // when the next frame begins
-	slice TimeSlice
+	schedule Paced
+	next     time.Duration // when the next frame begins
+	slice    TimeSlice
 }
 
 // Prepare lets the executor restore its input before the sleep, since that may run on the GPU and wake it.
@@ -48,10 +48,10 @@ func (f *frameLoop) Prepare() error {
 		time.Sleep(min(f.next-clock.Now(), 200*time.Millisecond))
 		host.Progress.Add(1)
 	}
-	f.next += f.pace.Period
+	f.next += f.schedule.Period
 	f.slice.Restart()
-	if f.pace.Produce != nil {
-		f.pace.Produce()
+	if f.schedule.Produce != nil {
+		f.schedule.Produce()
 	}
 	if f.slice.Over() {
 		runtime.Gosched()

@@ -3,7 +3,9 @@ package timing
 
 import (
 	"math"
+	"runtime"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"vkperf/collect/host"
@@ -106,6 +108,16 @@ func Fastest(points ...sample.Point) time.Duration {
 	return fastest
 }
 
+// MedianNs is the middle time of one execution among points, of which there is at least one.
+func MedianNs(points []sample.Point) float64 {
+	times := make([]float64, len(points))
+	for i, p := range points {
+		times[i] = p.HostNs / float64(p.Reps)
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
 // Never is longer than any execution.
 const Never = time.Duration(math.MaxInt64)
 
@@ -126,3 +138,11 @@ func (t *TimeSlice) Over() bool { return clock.Now()-t.began > 4*time.Millisecon
 
 // Restart follows a yield.
 func (t *TimeSlice) Restart() { t.began = clock.Now() }
+
+// YieldIfOver is all that an executor needs whose work is on the calling goroutine.
+func (t *TimeSlice) YieldIfOver() {
+	if t.Over() {
+		runtime.Gosched()
+		t.Restart()
+	}
+}

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"math"
-	"runtime"
 
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
@@ -28,10 +27,7 @@ func (e *gpuExecutor) Prepare() error {
 			return err
 		}
 	}
-	if e.slice.Over() {
-		runtime.Gosched()
-		e.slice.Restart()
-	}
+	e.slice.YieldIfOver()
 	return nil
 }
 

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"maps"
-	"runtime"
 	"slices"
 
 	"vkperf/collect/host"
@@ -179,10 +178,7 @@ type pipelineExecutor struct {
 }
 
 func (e *pipelineExecutor) Prepare() error {
-	if e.slice.Over() {
-		runtime.Gosched()
-		e.slice.Restart()
-	}
+	e.slice.YieldIfOver()
 	return e.part.restoreInputs()
 }
 

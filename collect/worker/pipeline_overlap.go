@@ -2,7 +2,6 @@ package worker
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 
 	"vkperf/collect/host"
@@ -63,10 +62,7 @@ type overlapExecutor struct {
 }
 
 func (e *overlapExecutor) Prepare() error {
-	if e.slice.Over() {
-		runtime.Gosched()
-		e.slice.Restart()
-	}
+	e.slice.YieldIfOver()
 	beginning := e.next
 	e.next, e.due = (e.next+1)%len(e.frames), e.due[:0]
 	for i, frame := range e.frames {

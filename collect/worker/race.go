@@ -139,7 +139,7 @@ func (w *worker) timeByTurns(t protocol.Task, parts []*gpuPart) (ns []float64, e
 		return nil, err
 	}
 	for _, of := range points {
-		ns = append(ns, median(of))
+		ns = append(ns, timing.MedianNs(of))
 	}
 	return ns, nil
 }

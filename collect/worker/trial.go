@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"vkperf/collect/protocol"
-	"vkperf/collect/sample"
 	"vkperf/collect/timing"
 	"vkperf/collect/verify"
 	"vkperf/gpu"
@@ -50,7 +49,7 @@ func (w *worker) try(t protocol.Task) (m measured, err error) {
 		return m, err
 	}
 	for i, of := range points {
-		m.trialNs[tried[i]], m.fastest = median(of), min(m.fastest, timing.Fastest(of...))
+		m.trialNs[tried[i]], m.fastest = timing.MedianNs(of), min(m.fastest, timing.Fastest(of...))
 	}
 	return m, nil
 }
@@ -67,13 +66,4 @@ func (w *worker) trialSchedule(t protocol.Task) timing.Alternating {
 		WarmUp: timing.UntilSettled{Budget: budget / 4}, Streak: streak,
 		Until: timing.UntilBeaten{Ns: t.Trial.BestNs, Or: timing.UntilPrecise{Fewest: 3, Wanted: 20, Most: 40, Budget: budget}},
 	}
-}
-
-func median(points []sample.Point) float64 {
-	var times []float64
-	for _, p := range points {
-		times = append(times, p.HostNs/float64(p.Reps))
-	}
-	slices.Sort(times)
-	return times[len(times)/2]
 }

@@ -43,13 +43,7 @@ func (d *device) bindOnly(spec partSpec) (err error) {
 		}
 		cleanup.Add(buffers[i].Close)
 	}
-	plan, err := batch.Plan(buffers, func(source gpu.Source) (gpu.Kernel, error) {
-		k, err := d.compile(source)
-		if err != nil {
-			return nil, err
-		}
-		return k.kernel, nil
-	})
+	plan, err := batch.Plan(buffers, d.kernelOf)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (p *cpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, _ pro
 		samples, err = schedule.Sample(watch, e)
 		return err
 	})
-	return wholeSeries(samples), err
+	return wholeSeries(samples, 0), err
 }
 
 // shortestSample is long enough that reading the clock does not count.

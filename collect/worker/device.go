@@ -110,6 +110,15 @@ func (d *device) compile(source gpu.Source) (*compiledKernel, error) {
 	return k, nil
 }
 
+// kernelOf is compile as a kernels.Compiler.
+func (d *device) kernelOf(source gpu.Source) (gpu.Kernel, error) {
+	k, err := d.compile(source)
+	if err != nil {
+		return nil, err
+	}
+	return k.kernel, nil
+}
+
 // startUpCosts gives what a process pays once for a part's kernels, to the first
 // case that needs them: their compilation, and their first execution, which took first.
 func (d *device) startUpCosts(p part, first time.Duration) (series []sample.Series) {

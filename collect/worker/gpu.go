@@ -140,11 +140,7 @@ func (p *gpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, prof 
 		point := &samples.Points[i]
 		point.DeviceNs = math.Round(separate.DeviceNs / float64(separate.Reps) * float64(point.Reps))
 	}
-	samples.CPUNs += p.accessNs
-	s := wholeSeries(samples)
-	if p.accessNs > 0 {
-		s.facts = append(s.facts, sample.Number(sample.FactHostAccess, p.accessNs))
-	}
+	s := wholeSeries(samples, p.accessNs)
 	if prof.wholes != nil {
 		s.facts = append(s.facts, sample.Fact{Name: sample.FactDeviceTime, Value: sample.DeviceTimeSeparate})
 	}

@@ -39,10 +39,8 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 	if err != nil {
 		return m, err
 	}
-	if p := s.parts()[0]; t.Save && !t.Admitted {
-		if err := w.verifier.SaveOutputs(p.spec().workload, p.spec().request, p.data(), verify.FirstMarker); err != nil {
-			return m, err
-		}
+	if err := w.saveIfAsked(t, s.parts()[0]); err != nil {
+		return m, err
 	}
 	var all sampled
 	if w.job.Settings.VerifyOnly {
@@ -60,6 +58,14 @@ func (w *worker) measure(t protocol.Task) (m measured, err error) {
 	}
 	m.set = w.rowsOf(t, s, all)
 	return m, w.notStalled(w.workloads.Named(t.Workload), t.Size, m.fastest)
+}
+
+// saveIfAsked writes what a part's first execution gave, in the first round.
+func (w *worker) saveIfAsked(t protocol.Task, p part) error {
+	if !t.Save || t.Admitted {
+		return nil
+	}
+	return w.verifier.SaveOutputs(p.spec().workload, p.spec().request, p.data(), verify.FirstMarker)
 }
 
 // watchInputs catches a user's code that changes its input only after more executions than the thorough

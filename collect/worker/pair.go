@@ -124,8 +124,8 @@ func (w *worker) measurePair(both []contender, extra bool) (set sample.Set, err 
 func verifyEach(both []contender, marker byte) (slowest time.Duration, err error) {
 	for _, c := range both {
 		took, err := c.worker.executeAndVerify(c.part, marker)
-		if err == nil && c.task.Save && !c.task.Admitted && marker == verify.FirstMarker {
-			err = c.worker.verifier.SaveOutputs(c.part.spec().workload, c.part.spec().request, c.part.data(), marker)
+		if err == nil && marker == verify.FirstMarker {
+			err = c.worker.saveIfAsked(c.task, c.part)
 		}
 		if err != nil {
 			return 0, c.blame(err)

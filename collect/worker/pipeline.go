@@ -202,7 +202,7 @@ func (p *pipelinePart) sample(watch timing.Stopwatch, schedule timing.Schedule, 
 	err := p.withTeam(func(team *host.Team) error {
 		e := &pipelineExecutor{part: p, team: team, keepsLaps: p.partSpec.request.Variant == sample.Steps}
 		samples, err := schedule.Sample(watch, e)
-		s = p.whole(samples)
+		s = wholeSeries(samples, p.hostAccessNs())
 		s.series = append(s.series, e.lapSeries(len(samples.Points))...)
 		return err
 	})
@@ -214,13 +214,4 @@ func (p *pipelinePart) hostAccessNs() (total float64) {
 		total += ns
 	}
 	return total
-}
-
-func (p *pipelinePart) whole(samples timing.Samples) sampled {
-	samples.CPUNs += p.hostAccessNs()
-	s := wholeSeries(samples)
-	if ns := p.hostAccessNs(); ns > 0 {
-		s.facts = append(s.facts, sample.Number(sample.FactHostAccess, ns))
-	}
-	return s
 }

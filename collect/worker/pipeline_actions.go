@@ -88,7 +88,7 @@ func (p *pipelinePart) planOf(steps []placement.Step) (plan gpu.Plan, _ error) {
 	for _, s := range steps {
 		var own []gpu.Step
 		if !s.HandsOver() {
-			stage, err := p.stages[s.Index].batch.Plan(p.placed.BoundBy(s.Index), p.compile)
+			stage, err := p.stages[s.Index].batch.Plan(p.placed.BoundBy(s.Index), p.device.kernelOf)
 			if err != nil {
 				return plan, inStage(p.partSpec.workload.Pipeline.Stages[s.Index], err)
 			}
@@ -106,21 +106,13 @@ func (p *pipelinePart) planOf(steps []placement.Step) (plan gpu.Plan, _ error) {
 	return plan, nil
 }
 
-func (p *pipelinePart) compile(source gpu.Source) (gpu.Kernel, error) {
-	k, err := p.device.compile(source)
-	if err != nil {
-		return nil, err
-	}
-	return k.kernel, nil
-}
-
 // addIdleSubmits adds the two submits that show what a submit costs by itself.
 func (p *pipelinePart) addIdleSubmits() error {
 	noop, err := builtin.Named("dispatch").Batch(kernels.Request{Variant: sample.Noop, Size: 1, Device: &p.device.info})
 	if err != nil {
 		return err
 	}
-	plan, err := noop.Plan(nil, p.compile)
+	plan, err := noop.Plan(nil, p.device.kernelOf)
 	for _, name := range []string{placement.FirstSubmit, placement.NextSubmit} {
 		if err == nil {
 			err = p.addSubmit(0, name, plan)

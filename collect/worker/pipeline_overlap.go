@@ -44,7 +44,7 @@ func (o overlapped) sample(watch timing.Stopwatch, schedule timing.Schedule, _ p
 		if err != nil {
 			return err
 		}
-		s, e.draining = o[0].whole(samples), true
+		s, e.draining = wholeSeries(samples, o[0].hostAccessNs()), true
 		return allButOne()
 	})
 	return s, err

@@ -117,11 +117,14 @@ func executeOnce(watch timing.Stopwatch, p part) (took time.Duration, err error)
 	return took, err
 }
 
-// wholeSeries names the samples of a single part.
-func wholeSeries(samples timing.Samples) sampled {
+// wholeSeries names the samples of a single part. accessNs is what its route's memory costs the host, for each execution.
+func wholeSeries(samples timing.Samples, accessNs float64) sampled {
 	facts := scheduleFacts(samples)
 	if !math.IsNaN(samples.CPUNs) {
-		facts = append(facts, sample.Number(sample.FactCPUTime, samples.CPUNs))
+		facts = append(facts, sample.Number(sample.FactCPUTime, samples.CPUNs+accessNs))
+	}
+	if accessNs > 0 {
+		facts = append(facts, sample.Number(sample.FactHostAccess, accessNs))
 	}
 	return sampled{series: []sample.Series{{Points: samples.Points}}, facts: facts}
 }

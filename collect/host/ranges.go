@@ -19,6 +19,11 @@ func Scan(buffer gpu.Buffer, look kernels.Range) error {
 	return buffer.Read(func(offset uint64, data []byte) { inRanges(offset, data, look) })
 }
 
+// CopyOut copies a whole buffer into dst, which is at least as long.
+func CopyOut(dst []byte, buffer gpu.Buffer) error {
+	return buffer.Read(func(offset uint64, data []byte) { copy(dst[offset:], data) })
+}
+
 // inRanges spreads data, which lies at offset in its buffer, over the cores.
 func inRanges(offset uint64, data []byte, each kernels.Range) {
 	var next atomic.Int64

@@ -31,7 +31,7 @@ func (e *examination) spoilScratch() error {
 	last := make([][]byte, len(e.buffers))
 	for _, i := range scratch {
 		last[i] = make([]byte, e.buffers[i].Size())
-		if err := e.buffers[i].Read(func(offset uint64, data []byte) { copy(last[i][offset:], data) }); err != nil {
+		if err := host.CopyOut(last[i], e.buffers[i]); err != nil {
 			return err
 		}
 	}
@@ -79,7 +79,7 @@ func findLeftBehind(declared kernels.Buffer, last []byte, words []bool) kernels.
 
 // overwrite sets some words of a buffer to a pattern. room has the buffer's size.
 func (e *examination) overwrite(index int, words []bool, pattern byte, room []byte) error {
-	if err := e.buffers[index].Read(func(offset uint64, data []byte) { copy(room[offset:], data) }); err != nil {
+	if err := host.CopyOut(room, e.buffers[index]); err != nil {
 		return err
 	}
 	for at := range room {

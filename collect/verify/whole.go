@@ -20,7 +20,7 @@ func inOrder(declared kernels.Buffer, buffer gpu.Buffer) (gpu.Buffer, error) {
 // wholeOutput copies an output to the host, in order.
 func wholeOutput(declared kernels.Buffer, buffer gpu.Buffer) (gpu.HostBuffer, error) {
 	whole := gpu.NewHostBuffer(buffer.Size())
-	err := buffer.Read(func(offset uint64, data []byte) { copy(whole[offset:], data) })
+	err := host.CopyOut(whole, buffer)
 	if declared.Sort != nil {
 		declared.Sort(unpadded(declared, 0, whole))
 	}

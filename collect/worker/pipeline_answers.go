@@ -111,5 +111,5 @@ func (w *worker) checkStage(p *pipelinePart, stage int, written [][]byte, marker
 
 func contentsOf(buffer gpu.Buffer) ([]byte, error) {
 	contents := make([]byte, buffer.Size())
-	return contents, buffer.Read(func(offset uint64, data []byte) { copy(contents[offset:], data) })
+	return contents, host.CopyOut(contents, buffer)
 }

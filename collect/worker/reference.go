@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"vkperf/collect/host"
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
@@ -74,7 +75,7 @@ func (r *referenceRunner) run(api gpu.API, workload *kernels.Workload, request k
 	for i, declared := range p.data().Batch.Buffers {
 		if declared.IsOutput() {
 			outputs[i] = make([]byte, declared.Bytes)
-			if err := p.data().Output(i).Read(func(offset uint64, data []byte) { copy(outputs[i][offset:], data) }); err != nil {
+			if err := host.CopyOut(outputs[i], p.data().Output(i)); err != nil {
 				return nil, err
 			}
 		}

@@ -24,7 +24,7 @@ type search struct {
 
 	strategy *strategy.Strategy
 	worker   *remote // times the candidates
-	model    task    // of the first values, resident, at the size that is searched
+	template task    // of the first values, resident, at the size that is searched
 	trials   []trial // in the order in which they were made
 	longest  time.Duration
 }
@@ -110,10 +110,10 @@ func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
 	if err != nil {
 		return err
 	}
-	s.model = task{workload: s.workload, plain: s.list.locate(sample.Case{Workload: s.workload.Name, Variant: sample.Resident, Size: size})}
-	s.model.MayNotCompile = true
+	s.template = task{workload: s.workload, plain: s.list.locate(sample.Case{Workload: s.workload.Name, Variant: sample.Resident, Size: size})}
+	s.template.MayNotCompile = true
 	if batch, err := s.workload.Batch(kernels.Request{Variant: sample.Resident, Size: size, Params: first}); err == nil {
-		s.model.hostBytes = batch.HostBytes
+		s.template.hostBytes = batch.HostBytes
 	}
 	return nil
 }
@@ -154,7 +154,7 @@ func (s *search) lastSize(ctx context.Context, worker *remote, sweep []*task, li
 
 // taskOf returns the task of a combination, by its number.
 func (s *search) taskOf(number int) *task {
-	t := s.model
+	t := s.template
 	t.plain.Params = sample.Params(s.group.At(number)).String()
 	t.Case = t.plain
 	return &t

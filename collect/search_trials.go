@@ -123,7 +123,7 @@ func (s *search) report(took time.Duration) error {
 	if s.of.run.config.VerifyOnly {
 		return nil
 	}
-	sheet := factSheet{about: s.model.plain}
+	sheet := factSheet{about: s.template.plain}
 	sheet.about.Params, sheet.about.Variant = s.group.fixed.String(), sample.Search
 	var names, constants []string
 	for _, p := range s.group.Params {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"vkperf/collect/host"
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
@@ -63,7 +64,8 @@ func (w *worker) compare(pair protocol.Pair) (protocol.Outcome, error) {
 	o := protocol.Outcome{Set: set, Passed: slices.Concat(w.old.verifier.TakeFresh(), w.verifier.TakeFresh()), FullSpeed: w.device.fullSpeed()}
 	of, _ := errors.AsType[contenderError](err)
 	o.OfRun = of.task.Run
-	return conclude(of.task, o, err)
+	host.ReleaseMemory()
+	return sortError(of.task, o, err)
 }
 
 // measurePair sets both kernels up, verifies each, lets them take turns, and verifies each again.
@@ -80,7 +82,8 @@ func (w *worker) measurePair(both []contender, extra bool) (set sample.Set, err 
 			return set, c.blame(failure)
 		}
 		defer func() { err = closeUnlessBroken(p, err) }()
-		both[i].part, specs[1].beside = p, p.data()
+		both[i].part = p
+		specs[1].beside = both[0].part.data() // the second shares what buffers it can with the first
 	}
 	var inputsUnchanged [2]func() error
 	for i, c := range both {

@@ -14,28 +14,30 @@ import (
 
 // race verifies some combinations of a task's params, and times them briefly, by turns.
 func (w *worker) race(t protocol.Task) (protocol.Outcome, error) {
-	if w.bench == nil {
-		w.bench = newBench()
+	if w.raceCache == nil {
+		w.raceCache = newRaceCache()
 	}
 	var specs []partSpec
-	for _, t.Params = range t.Race.Params {
-		spec := w.specsFor(t)[0]
-		spec.route.Margin = benchMargin
+	for _, params := range t.Race.Params {
+		candidate := t
+		candidate.Params = params
+		spec := w.specsFor(candidate)[0]
+		spec.route.Margin = candidateMargin
 		specs = append(specs, spec)
 	}
-	err := w.clearBench(specs)
+	err := w.trimRaceCache(specs)
 	var ns []float64
 	if err == nil {
 		ns, err = w.verifyAndTime(t, specs)
 	}
 	if _, wrong := errors.AsType[verify.Mismatch](err); wrong { // it may have changed the input
-		err = cmp.Or(w.bench.refill(), err)
+		err = cmp.Or(w.raceCache.refill(), err)
 	}
 	if mistake, is := errors.AsType[kernels.Mistake](err); is { // the kernel file cannot work with these values
 		err = gpu.UnsupportedError(mistake)
 	}
 	o := protocol.Outcome{TrialNs: ns, FullSpeed: w.device.fullSpeed()}
-	return settle(t, o, err)
+	return sortError(t, o, err) // no memory is released, since the next race shares it
 }
 
 // verifyAndTime returns the time of each candidate.
@@ -45,12 +47,12 @@ func (w *worker) verifyAndTime(t protocol.Task, specs []partSpec) (ns []float64,
 		if err := w.workUpTo(t, spec); err != nil {
 			return nil, err
 		}
-		p, failure := w.onBench(spec)
+		p, failure := w.setUpCandidate(spec)
 		if failure != nil {
 			return nil, failure
 		}
 		defer func() { err = closeUnlessBroken(p, err) }()
-		first, failure := w.verifiedOnBench(p)
+		first, failure := w.executeAndVerifyCandidate(p)
 		if failure != nil {
 			return nil, failure
 		}
@@ -63,10 +65,10 @@ func (w *worker) verifyAndTime(t protocol.Task, specs []partSpec) (ns []float64,
 			return nil, err
 		}
 	}
-	if err := w.bench.placed[benchKeyOf(last.partSpec)].inputsUnchanged(); err != nil {
+	if err := w.raceCache.placed[answerKeyOf(last.partSpec)].inputsUnchanged(); err != nil {
 		return nil, err
 	}
-	return ns, w.verifyOnBench(last) // again, since a kernel may be right only the first time
+	return ns, w.verifyCandidate(last) // again, since a kernel may be right only the first time
 }
 
 // workUpTo admits a candidate by way of smaller sizes, and gives it up at one that shows it to be hopeless.
@@ -81,7 +83,7 @@ func (w *worker) workUpTo(t protocol.Task, spec partSpec) error {
 	}
 	hopeless := max(10*t.Race.BestNs, float64(250*time.Millisecond))
 	_, err := w.rampUp(t, spec, func(smaller partSpec) (time.Duration, error) {
-		p, err := w.onBench(smaller)
+		p, err := w.setUpCandidate(smaller)
 		if err != nil {
 			return 0, err
 		}
@@ -94,8 +96,8 @@ func (w *worker) workUpTo(t protocol.Task, spec partSpec) error {
 	return err
 }
 
-// verifiedOnBench returns the time of the execution that it verifies.
-func (w *worker) verifiedOnBench(p *gpuPart) (time.Duration, error) {
+// executeAndVerifyCandidate runs a candidate once, between guards, and returns its time.
+func (w *worker) executeAndVerifyCandidate(p *gpuPart) (time.Duration, error) {
 	if err := p.placed.Mark(verify.FirstMarker); err != nil {
 		return 0, err
 	}
@@ -110,11 +112,11 @@ func (w *worker) verifiedOnBench(p *gpuPart) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	return took, w.verifyOnBench(p)
+	return took, w.verifyCandidate(p)
 }
 
-func (w *worker) verifyOnBench(p *gpuPart) error {
-	return w.bench.verifier.Outputs(p.partSpec.workload, p.partSpec.request, p.placed, verify.FirstMarker)
+func (w *worker) verifyCandidate(p *gpuPart) error {
+	return w.raceCache.verifier.Outputs(p.partSpec.workload, p.partSpec.request, p.placed, verify.FirstMarker)
 }
 
 // timeByTurns returns each part's median. On hardware it polls, since a blocking wait varies by more than good candidates differ.

@@ -13,7 +13,7 @@ import (
 	"vkperf/kernels"
 )
 
-// A subject is what a case times: a batch on the GPU, a batch on the cores, or both at once.
+// A subject is what a case times: a batch on the GPU, a batch on the cores, both at once, or a placed pipeline.
 type subject interface {
 	// parts lists its batches, each of which is verified.
 	parts() []part
@@ -54,7 +54,8 @@ type partSpec struct {
 	placed   *protocol.Placed // of a pipeline
 }
 
-// specsFor lists the parts of a case: one, or for a mixed case the GPU's and then the cores'.
+// specsFor lists the parts of a case: usually one, for a mixed case the GPU's and then the cores',
+// and for a pipeline one for each frame that is under way.
 func (w *worker) specsFor(t protocol.Task) []partSpec {
 	c := t.Case
 	params, cores := sample.ParseParams(c.Params), w.job.Cores

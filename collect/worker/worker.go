@@ -21,10 +21,10 @@ type worker struct {
 	watch      timing.Stopwatch
 	verifier   *verify.Verifier
 	references *referenceRunner
-	device     *device // nil on the CPU
-	old        *worker // has the old kernel of a comparison, on the same device
-	bench      *bench  // nil until a search needs it
-	sampled    bool    // a case has been timed in this process
+	device     *device    // nil on the CPU
+	old        *worker    // has the old kernel of a comparison, on the same device
+	raceCache  *raceCache // nil until a search needs it
+	sampled    bool       // a case has been timed in this process
 
 	checked map[checkKey]error // what each thorough check found
 	threads map[checkKey]threads
@@ -85,17 +85,12 @@ func (w *worker) do(t protocol.Task) (protocol.Outcome, error) {
 	if m.fastest > 0 {
 		o.Growth = growth.With(t.Size, m.fastest)
 	}
-	return conclude(t, o, err)
-}
-
-// conclude moves into a task's outcome the errors after which the process can go on.
-func conclude(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
 	host.ReleaseMemory()
-	return settle(t, o, err)
+	return sortError(t, o, err)
 }
 
-// settle is conclude for a task whose memory stays in use.
-func settle(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
+// sortError moves into a task's outcome the errors after which the process can go on.
+func sortError(t protocol.Task, o protocol.Outcome, err error) (protocol.Outcome, error) {
 	if unsupported, is := errors.AsType[gpu.UnsupportedError](err); is {
 		o.Skipped, err = unsupported.Error(), nil
 	}

@@ -63,21 +63,20 @@ func forcedWays(w *kernels.Workload, variant string, device gpu.Info, given map[
 	if (variant == sample.Roundtrip || variant == sample.Mixed) && canNameMemory(w) {
 		applies = append(applies, sample.ParamMemory, sample.ParamChunks)
 	}
-	var names []string
-	var values [][]string
+	var named kernels.Space
 	for _, name := range applies {
 		p := wayParams[slices.IndexFunc(wayParams, func(p kernels.Param) bool { return p.Name == name })]
 		if taken := takenValues(p, given); len(taken) > 0 && !hasParam(w, name) {
-			names, values = append(names, name), append(values, taken)
+			named.Params = append(named.Params, kernels.Param{Name: name, Values: taken})
 		}
 	}
-	for params := range kernels.Combinations(names, values) {
-		way := wayOf(params, variant, device)
+	for number := range named.Size() {
+		way := wayOf(named.At(number), variant, device)
 		if way != (protocol.Way{}) && !slices.Contains(ways, way) {
 			ways = append(ways, way)
 		}
 	}
-	return ways, names != nil
+	return ways, named.Params != nil
 }
 
 // wayOf reads params that have been checked. What means nothing on the device's API is left out.

@@ -1,10 +1,5 @@
 package kernels
 
-import (
-	"iter"
-	"maps"
-)
-
 // A Param is a setting that can be swept.
 type Param struct {
 	Name   string
@@ -15,28 +10,6 @@ type Param struct {
 
 	SameAnswer bool   // no value of it changes the input or the right answer
 	ConstantID string // of the specialisation constant that a kernel file makes of it; empty for none
-}
-
-// Combinations yields every choice of one value for each name, in a map of its
-// own. The first choice has all the first values, and the last name varies fastest.
-func Combinations[V any](names []string, values [][]V) iter.Seq[map[string]V] {
-	return func(yield func(map[string]V) bool) {
-		chosen := map[string]V{}
-		var choose func(i int) bool
-		choose = func(i int) bool {
-			if i == len(names) {
-				return yield(maps.Clone(chosen))
-			}
-			for _, value := range values[i] {
-				chosen[names[i]] = value
-				if !choose(i + 1) {
-					return false
-				}
-			}
-			return true
-		}
-		choose(0)
-	}
 }
 
 // DefaultParams gives each of a workload's params its first value.

@@ -2,6 +2,7 @@ package kernels
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -27,7 +28,7 @@ func TestASpaceAgreesWithItsCombinationsOneByOne(t *testing.T) {
 			}})
 		}
 		var want []map[string]string
-		for params := range Combinations(names, values) {
+		for params := range everyCombination(names, values) {
 			if !slices.ContainsFunc(space.Constraints, func(c Constraint) bool { return !c.Holds(params) }) {
 				want = append(want, params)
 			}
@@ -48,4 +49,26 @@ func TestASpaceAgreesWithItsCombinationsOneByOne(t *testing.T) {
 			t.Fatalf("a spread of %d among %d: %v", count, len(want), spread)
 		}
 	})
+}
+
+// everyCombination yields every choice of one value for each name, in a map of its
+// own. The first choice has all the first values, and the last name varies fastest.
+func everyCombination(names []string, values [][]string) iter.Seq[map[string]string] {
+	return func(yield func(map[string]string) bool) {
+		chosen := map[string]string{}
+		var choose func(i int) bool
+		choose = func(i int) bool {
+			if i == len(names) {
+				return yield(maps.Clone(chosen))
+			}
+			for _, value := range values[i] {
+				chosen[names[i]] = value
+				if !choose(i + 1) {
+					return false
+				}
+			}
+			return true
+		}
+		choose(0)
+	}
 }

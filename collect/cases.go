@@ -30,6 +30,16 @@ type task struct {
 // awaitsScouting reports whether the task only stands in for the best way of running t.bestOf.
 func (t *task) awaitsScouting() bool { return t.bestOf != sample.Case{} }
 
+// hasValues reports whether the task has a combination's values, as far as it has its params.
+func (t *task) hasValues(combination sample.Params) bool {
+	for name, value := range sample.ParseParams(t.plain.Params) {
+		if wanted, named := combination[name]; named && value != wanted {
+			return false
+		}
+	}
+	return true
+}
+
 // A caseList holds one device's tasks, in order, and the cases that are skipped without asking it.
 type caseList struct {
 	run      *Run
@@ -45,7 +55,6 @@ type caseList struct {
 
 func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 	l := &caseList{run: r, device: device, seen: map[sample.Case]bool{}}
-	rivals := map[*kernels.Workload]int{}
 	for _, w := range r.workloads.Measured {
 		if w.Pipeline != nil {
 			if err := l.addPipeline(w); err != nil {
@@ -61,9 +70,7 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 		if err != nil {
 			return nil, err
 		}
-		if w.FromFile && !protocol.IsCPU(device) {
-			rivals[w] = len(combinations) - 1
-		}
+		listed := len(l.tasks)
 		for _, params := range combinations {
 			for _, variant := range l.variants(w, params) {
 				if err := l.addSizes(w, variant, l.paramsFor(w, variant, params)); err != nil {
@@ -71,12 +78,27 @@ func (r *Run) listCases(device gpu.Info) (*caseList, error) {
 				}
 			}
 		}
+		if w.FromFile && !protocol.IsCPU(device) {
+			for _, t := range l.tasks[listed:] {
+				t.Rivals = len(combinations) - 1
+			}
+		}
+		if r.config.SaveDir != "" {
+			markSaved(l.tasks[listed:], spaceOf(w, r.config.Params))
+		}
 	}
 	l.movePacedLast()
-	for _, t := range l.tasks {
-		t.Rivals = rivals[t.workload]
-	}
 	return l, nil
+}
+
+// markSaved picks those of a workload's tasks whose right outputs are saved: at the
+// deciding size, with the first combination of its own params that the constraints allow.
+func markSaved(tasks []*task, own kernels.Space) {
+	for _, first := range own.Spread(1) {
+		for _, t := range tasks {
+			t.Save = t.decides && t.Variant != sample.Mixed && t.hasValues(first)
+		}
+	}
 }
 
 // movePacedLast otherwise keeps the tasks' order. The GPU's clock then has to settle only once a round.
@@ -142,7 +164,6 @@ func (l *caseList) addSizes(w *kernels.Workload, variant kernels.Variant, params
 		t.Deciding = size == deciding && !timesOverhead(variant.Name) && (w.UnitsPerFrame > 0 || config.Sustain > 0)
 		t.DefaultOnly = !config.namesSizes() && size > max(w.Essential, config.frameSize(w), sizes[0]) && !t.Deciding
 		t.Optional, t.MayNotCompile = t.DefaultOnly, w.FromFile && w.Params != nil
-		t.Save = config.SaveDir != "" && size == deciding && variant.Name != sample.Mixed && hasFirstValues(w, params, config.Params)
 		if l.seen[t.Case] {
 			continue
 		}

@@ -82,11 +82,3 @@ func takes(p kernels.Param, value string) bool { return p.Open || slices.Contain
 func takenValues(p kernels.Param, given map[string][]string) []string {
 	return slices.DeleteFunc(slices.Clone(given[p.Name]), func(value string) bool { return !takes(p, value) })
 }
-
-// hasFirstValues reports whether a case has the first value of each of a workload's own params.
-func hasFirstValues(w *kernels.Workload, params sample.Params, asked map[string][]string) bool {
-	return !slices.ContainsFunc(w.Params, func(p kernels.Param) bool {
-		value, set := params[p.Name]
-		return set && value != slices.Concat(asked[p.Name], p.Values)[0]
-	})
-}

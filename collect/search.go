@@ -118,12 +118,10 @@ func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
 	return nil
 }
 
-// sweepOf picks the plain tasks of a variant that have a combination's values, as far as they have its params.
+// sweepOf picks the plain tasks of a variant that have a combination's values.
 func (s *search) sweepOf(list *caseList, params sample.Params, variant string) []*task {
 	return slices.DeleteFunc(slices.Clone(list.tasks), func(t *task) bool {
-		has := sample.ParseParams(t.Params)
-		differs := func(p kernels.Param) bool { return cmp.Or(has[p.Name], params[p.Name]) != params[p.Name] }
-		return t.workload != s.workload || t.Variant != variant || t.Case != t.plain || slices.ContainsFunc(s.workload.Params, differs)
+		return t.workload != s.workload || t.Variant != variant || t.Case != t.plain || !t.hasValues(params)
 	})
 }
 

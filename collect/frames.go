@@ -11,9 +11,6 @@ import (
 	"vkperf/kernels"
 )
 
-// The frame that a workload's UnitsPerFrame is for, and the usual rate.
-var referenceFrame = kernels.Frame{Width: 1920, Height: 1080}
-
 const (
 	defaultFPS     = 30
 	minFPS, maxFPS = 0.1, 10_000.0
@@ -31,7 +28,7 @@ func formatFPS(fps float64) string {
 	return strconv.FormatFloat(math.Round(fps*1000)/1000, 'f', -1, 64)
 }
 
-func (c Config) frame() kernels.Frame { return cmp.Or(c.Frame, referenceFrame) }
+func (c Config) frame() kernels.Frame { return cmp.Or(c.Frame, kernels.FullHD) }
 func (c Config) fps() float64         { return cmp.Or(c.FPS, defaultFPS) }
 
 // frameSize is the least size that holds one frame, or 0 for a workload without frames.
@@ -41,7 +38,7 @@ func sizeOfFrame(w *kernels.Workload, frame kernels.Frame) uint64 {
 	if w.Frames != nil {
 		return frame.RoundUp(w.FrameGranule).Pixels()
 	}
-	units := uint64(math.Ceil(float64(w.UnitsPerFrame) * float64(frame.Pixels()) / float64(referenceFrame.Pixels())))
+	units := uint64(math.Ceil(float64(w.UnitsPerFrame) * float64(frame.Pixels()) / float64(kernels.FullHD.Pixels())))
 	granule := max(w.Granule, 1)
 	return kernels.CeilDiv(units, granule) * granule
 }

@@ -9,6 +9,9 @@ import (
 // A Frame is the size of a picture.
 type Frame struct{ Width, Height uint64 }
 
+// FullHD is the frame that a workload's UnitsPerFrame is for.
+var FullHD = Frame{Width: 1920, Height: 1080}
+
 const maxFrameSide = 1 << 20
 
 // Pixels is the frame's size as one number.

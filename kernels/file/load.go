@@ -113,18 +113,25 @@ func load(path, buildDir string, frames []kernels.Frame) (*kernel, error) {
 	return k, k.buildLibrary()
 }
 
-// open reads the kernel file and its GPU sources.
-func open(path, buildDir string) (*kernel, error) {
-	kernelFile, errFile := filepath.Abs(path)
+// readOnce returns a file's folder, and its text as the run first read it.
+func readOnce(path, buildDir string) (source.Folder, []byte, error) {
+	file, errFile := filepath.Abs(path)
 	buildDir, errDir := filepath.Abs(buildDir)
 	if err := errors.Join(errFile, errDir); err != nil {
-		return nil, err
+		return source.Folder{}, nil, err
 	}
-	k := &kernel{Folder: source.Folder{KernelFile: kernelFile, BuildDir: buildDir}, sources: map[gpu.API][]*passSource{}}
-	text, err := k.Keep("kernel file", func() ([]byte, error) { return source.ReadText(path, maxFileBytes) })
+	folder := source.Folder{KernelFile: file, BuildDir: buildDir}
+	text, err := folder.Keep("kernel file", func() ([]byte, error) { return source.ReadText(path, maxFileBytes) })
+	return folder, text, err
+}
+
+// open reads the kernel file and its GPU sources.
+func open(path, buildDir string) (*kernel, error) {
+	folder, text, err := readOnce(path, buildDir)
 	if err != nil {
 		return nil, err
 	}
+	k := &kernel{Folder: folder, sources: map[gpu.API][]*passSource{}}
 	k.spec, err = parse(text)
 	if err != nil {
 		return nil, err
@@ -132,7 +139,7 @@ func open(path, buildDir string) (*kernel, error) {
 	if err := k.findSpread(); err != nil {
 		return nil, err
 	}
-	k.name = cmp.Or(k.name, nameOf(kernelFile))
+	k.name = cmp.Or(k.name, nameOf(k.KernelFile))
 	if !isName(k.name) {
 		return nil, mistakeAt(1, `name is missing: add a line such as name = "idct"`)
 	}

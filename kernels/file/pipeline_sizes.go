@@ -42,14 +42,14 @@ func (p *pipeline) findSizes(asked []kernels.Frame) error {
 		return err
 	}
 
-	usual := fullHD
+	usual := kernels.FullHD
 	for _, s := range followers {
 		if s.onlySize != 0 {
 			usual = s.listed[0].frame
 		}
 	}
 	p.usual = extentOf(usual.RoundUp(p.granule))
-	p.unit, p.unitsPerFrame = "pixel", extentOf(fullHD.RoundUp(p.granule)).n
+	p.unit, p.unitsPerFrame = "pixel", extentOf(kernels.FullHD.RoundUp(p.granule)).n
 	for _, s := range p.stages {
 		s.frames = nil // they follow from the pipeline's
 	}
@@ -62,7 +62,7 @@ func (p *pipeline) findSizes(asked []kernels.Frame) error {
 		_, err := p.jobsAt(size)
 		switch same := slices.IndexFunc(p.frames, func(e extent) bool { return e.n == size.n }); {
 		case i < len(needed) && same >= 0 && p.frames[same] != size:
-			return fmt.Errorf("%s and %s have as many pixels, and the sample file tells sizes apart by that: measure them in separate runs", p.frames[same], size)
+			return fmt.Errorf(samePixels, p.frames[same], size)
 		case i < len(needed) && err != nil:
 			return err
 		case err == nil && same < 0:

@@ -50,13 +50,7 @@ type ends struct {
 
 // pipelineAt returns the document of a pipeline file, or nil for any other file. It leaves errors to the reading of a kernel file.
 func pipelineAt(path, buildDir string) (source.Folder, *value) {
-	file, errFile := filepath.Abs(path)
-	buildDir, errDir := filepath.Abs(buildDir)
-	folder := source.Folder{KernelFile: file, BuildDir: buildDir}
-	if errFile != nil || errDir != nil {
-		return folder, nil
-	}
-	text, _ := folder.Keep("kernel file", func() ([]byte, error) { return source.ReadText(path, maxFileBytes) })
+	folder, text, _ := readOnce(path, buildDir)
 	root, err := parseDocument(text)
 	if err != nil || cmp.Or(root.get("stage"), root.get("stages")) == nil && filepath.Base(path) != usualPipelineName || text == nil {
 		return folder, nil

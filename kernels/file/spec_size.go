@@ -50,6 +50,9 @@ func (e extent) rows() uint64 { return cmp.Or(e.frame.Height, e.n) }
 
 func (s sizing) fits(e extent) bool { return e.rows()%s.granule == 0 && e.frame.Width%s.granule == 0 }
 
+// samePixels is the format of the message that refuses two frames.
+const samePixels = "%s and %s have as many pixels, and the sample file tells sizes apart by that: measure them in separate runs"
+
 func bySize(a, b extent) int { return cmp.Compare(a.n, b.n) }
 
 func (r *reader) sizing(s *spec, root *value) sizing {
@@ -86,7 +89,7 @@ func (r *reader) checkFrames(s *spec, z sizing, root *value) {
 		if size.frame.Width == 0 {
 			r.fail(root.get("sizes"), `the file uses w and h, so size %d needs a width and a height: write sizes as "1920x1080"`, size.n)
 		} else if i > 0 && z.listed[i-1].n == size.n {
-			r.fail(root.get("sizes"), "%s and %s have as many pixels, and the sample file tells sizes apart by that: measure them in separate runs", z.listed[i-1], size)
+			r.fail(root.get("sizes"), samePixels, z.listed[i-1], size)
 		}
 	}
 	for _, p := range s.params {

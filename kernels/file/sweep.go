@@ -15,13 +15,10 @@ const (
 	sweepBytes = 256 << 20
 )
 
-var (
-	fullHD      = kernels.Frame{Width: 1920, Height: 1080}
-	usualFrames = []kernels.Frame{
-		{Width: 64, Height: 64}, {Width: 320, Height: 180}, {Width: 640, Height: 360}, {Width: 1280, Height: 720},
-		fullHD, {Width: 2560, Height: 1440}, {Width: 3840, Height: 2160},
-	}
-)
+var usualFrames = []kernels.Frame{
+	{Width: 64, Height: 64}, {Width: 320, Height: 180}, {Width: 640, Height: 360}, {Width: 1280, Height: 720},
+	kernels.FullHD, {Width: 2560, Height: 1440}, {Width: 3840, Height: 2160},
+}
 
 // padded rounds a frame's sides up to the granule, as a codec does.
 func (s sizing) padded(frame kernels.Frame) extent {
@@ -85,7 +82,7 @@ func (s *spec) defaultSizes(params variables) (sizes []extent) {
 	}
 	if s.inFrames {
 		for _, frame := range usualFrames {
-			if size := s.padded(frame); size == s.smallest() || frame == fullHD || !tooBig(size) {
+			if size := s.padded(frame); size == s.smallest() || frame == kernels.FullHD || !tooBig(size) {
 				sizes = append(sizes, size)
 			}
 		}
@@ -104,7 +101,7 @@ func (s *spec) defaultSizes(params variables) (sizes []extent) {
 // frameUnits is the smallest size that holds a 1920x1080 frame, or 0.
 func (s *spec) frameUnits() uint64 {
 	if s.inFrames {
-		return s.padded(fullHD).n
+		return s.padded(kernels.FullHD).n
 	}
 	return kernels.CeilDiv(s.unitsPerFrame, s.granule) * s.granule
 }
@@ -116,7 +113,7 @@ func (s *spec) knownFrames(asked []kernels.Frame, sweep []extent) ([]extent, err
 	for _, frame := range asked {
 		size := s.padded(frame)
 		if i := slices.IndexFunc(known, func(e extent) bool { return e.n == size.n && e != size }); i >= 0 {
-			return nil, fmt.Errorf("%s and %s have as many pixels, and the sample file tells sizes apart by that: measure them in separate runs", known[i], size)
+			return nil, fmt.Errorf(samePixels, known[i], size)
 		}
 		known = append(known, size)
 	}

@@ -16,30 +16,6 @@ const maxCases = 100_000 // on one device
 
 var errTooManyCases = fmt.Errorf("the sizes and params make over %d cases for one device", maxCases)
 
-// A task is a case, as the parent keeps it from round to round.
-type task struct {
-	protocol.Task
-	workload *kernels.Workload
-	plain    sample.Case // the same case in the plain way, back to back
-	// bestOf, when set, is the plain case whose best way this task is to take, once scouting has found that.
-	bestOf    sample.Case
-	decides   bool   // it has one frame's size, or else the largest
-	hostBytes uint64 // that its reference works on
-}
-
-// awaitsScouting reports whether the task only stands in for the best way of running t.bestOf.
-func (t *task) awaitsScouting() bool { return t.bestOf != sample.Case{} }
-
-// hasValues reports whether the task has a combination's values, as far as it has its params.
-func (t *task) hasValues(combination sample.Params) bool {
-	for name, value := range sample.ParseParams(t.plain.Params) {
-		if wanted, named := combination[name]; named && value != wanted {
-			return false
-		}
-	}
-	return true
-}
-
 // A caseList holds one device's tasks, in order, and the cases that are skipped without asking it.
 type caseList struct {
 	run      *Run
@@ -240,16 +216,6 @@ func (l *caseList) addWays(plain *task, harness protocol.Harness) {
 		}
 		l.tasks = append(l.tasks, paced...)
 	}
-}
-
-// scoutedFor is the case whose best way a plain case takes. Beside the cores, the GPU moves its data as a round trip does.
-func scoutedFor(plain sample.Case) sample.Case {
-	if plain.Variant == sample.Mixed {
-		params := sample.ParseParams(plain.Params)
-		delete(params, sample.ParamWith)
-		plain.Variant, plain.Params = sample.Roundtrip, params.String()
-	}
-	return plain
 }
 
 func (l *caseList) locate(c sample.Case) sample.Case {

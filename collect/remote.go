@@ -24,20 +24,6 @@ func newLearnt() *learnt {
 	return &learnt{fullSpeed: map[gpu.Info]timing.FullSpeed{}, growth: map[sample.Case]timing.Growth{}, hungAt: map[sample.Case]uint64{}}
 }
 
-// series is a task's case with only what decides how its time grows: not the size,
-// nor how it is submitted or paced. A mixed case's is that of its GPU's part.
-func (t *task) series() sample.Case {
-	c := t.inWay(protocol.Way{Transfer: t.Way.Transfer}, 0).Case
-	c.Size = 0
-	if c.Variant == sample.Mixed {
-		c = scoutedFor(c)
-		if t.Way.Transfer == (protocol.Transfer{}) {
-			c.Variant = sample.Resident
-		}
-	}
-	return c
-}
-
 // A remote runs tasks on one device in one round. It uses one child, and starts
 // another after each task that ends in an error.
 type remote struct {

@@ -2,7 +2,6 @@ package collect
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -96,19 +95,6 @@ func wayOf(params sample.Params, variant string, device gpu.Info) (way protocol.
 		way.Transfer = protocol.Transfer{}
 	}
 	return way
-}
-
-// inWay returns the task that runs a plain one's case in a way, and at a frame rate unless that is 0.
-func (t *task) inWay(way protocol.Way, fps float64) *task {
-	other := *t
-	other.Way, other.FPS = way, fps
-	params := sample.ParseParams(t.plain.Params)
-	maps.Copy(params, way.Params())
-	if fps > 0 {
-		params[sample.ParamFPS] = formatFPS(fps)
-	}
-	other.Params = params.String()
-	return &other
 }
 
 // submitsOn lists the ways of submitting that scouting tries, the simplest first.

@@ -18,6 +18,11 @@ type Batch struct {
 	// CPU readies the CPU version for a number of workers. buffers parallels Buffers.
 	CPU func(buffers [][]byte, workers int) (Share, error)
 
+	// CPURange, when set, readies one call of a user's CPU version, for count granules from first.
+	// Granules is how many the cores share out: 0 without CPURange, and 1 where they cannot share.
+	CPURange func(buffers [][]byte, first, count uint64) (func(), error)
+	Granules uint64
+
 	// LimitThreads, when set, follows CPU. It asks the libraries that the CPU
 	// version uses for at most n threads, in calls from the calling thread.
 	LimitThreads func(n int)

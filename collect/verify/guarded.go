@@ -23,6 +23,7 @@ type Subject struct {
 	Request  kernels.Request
 	Device   gpu.Device // nil for the baseline
 	Far      bool       // the guards reach megabytes past each buffer, and have a tail for gpu.Plan.Clamped
+	Shared   bool       // several cores share the baseline's batch
 	// Ready readies a batch to run on buffers, which parallel the batch's.
 	Ready func(batch *kernels.Batch, buffers []gpu.Buffer) (Execution, error)
 }

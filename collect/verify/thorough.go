@@ -46,6 +46,9 @@ func (v *Verifier) Thoroughly(g *Guarded) error {
 	if !Possible(g.batch) {
 		return nil
 	}
+	if err := e.keepsToItsRange(); err != nil {
+		return err
+	}
 	if err := e.spoilResults(); err != nil {
 		return err
 	}

@@ -133,18 +133,11 @@ func (w *worker) setUpGuarded(spec partSpec, far bool) (*verify.Guarded, error) 
 		return nil, err
 	}
 	ready := func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
-		share, err := batch.CPU(hostBytes(buffers), spec.layout.Workers)
+		share, err := batch.CPU(verify.HostBytes(buffers), spec.layout.Workers)
 		p := &cpuPart{partSpec: spec, share: share}
 		return verify.Execution{Run: func() (time.Duration, error) { return executeOnce(w.watch, p) }}, err
 	}
-	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Far: far, Ready: ready})
-}
-
-func hostBytes(buffers []gpu.Buffer) (all [][]byte) {
-	for _, buffer := range buffers {
-		all = append(all, buffer.(gpu.HostBuffer))
-	}
-	return all
+	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Far: far, Shared: spec.layout.Workers > 1, Ready: ready})
 }
 
 // readyUnclipped records a batch so that its kernels can reach the guards.

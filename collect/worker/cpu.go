@@ -11,6 +11,7 @@ import (
 	"vkperf/collect/route"
 	"vkperf/collect/sample"
 	"vkperf/collect/timing"
+	"vkperf/collect/verify"
 	"vkperf/gpu"
 	"vkperf/kernels"
 )
@@ -32,7 +33,7 @@ func (w *worker) newCPUPart(spec partSpec) (*cpuPart, error) {
 	if err != nil {
 		return nil, err
 	}
-	share, err := placed.Batch.CPU(hostBytes(placed.Bound()), spec.layout.Workers)
+	share, err := placed.Batch.CPU(verify.HostBytes(placed.Bound()), spec.layout.Workers)
 	if err != nil {
 		return nil, errors.Join(err, placed.Close())
 	}

@@ -87,12 +87,12 @@ func (w *worker) findThreads(spec partSpec) (found threads, err error) {
 		return known, nil
 	}
 	ready := func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
-		share, err := batch.CPU(hostBytes(buffers), 1)
+		share, err := batch.CPU(verify.HostBytes(buffers), 1)
 		found.limit = batch.LimitThreads
 		return verify.Execution{Run: func() (_ time.Duration, err error) {
 			defer threads{limit: found.limit, cores: w.job.Cores}.hold()()
 			defer timing.PauseCollector()()
-			restore := snapshotInPlace(batch, hostBytes(buffers))
+			restore := snapshotInPlace(batch, verify.HostBytes(buffers))
 			found.own, err = host.UsesOtherThreads(func() {
 				restore()
 				share(0, func() {})

@@ -8,6 +8,7 @@ import (
 
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
+	"vkperf/gpu/native"
 	"vkperf/kernels"
 )
 
@@ -30,6 +31,7 @@ func (k *kernel) batch(request kernels.Request) (*kernels.Batch, error) {
 	batch := &kernels.Batch{Plan: j.plan, Prepare: j.prepare, Fault: func() error { return j.fault }, HostBytes: j.hostBytes()}
 	if k.baseline() != "" {
 		batch.CPU, batch.LimitThreads = j.share, k.library.limitThreads
+		batch.CPURange, batch.Granules = j.callRange, j.granules()
 	}
 	for i, growth := range k.perUnit(j.extent, j.paramValues()) {
 		batch.Buffers = append(batch.Buffers, j.declare(i, uint64(growth)))
@@ -179,21 +181,41 @@ func (j *job) dispatch(pass int, buffers []gpu.Buffer, compile kernels.Compiler)
 	return b.dispatch, err
 }
 
+// granules is how many runs of units the cores can share out.
+func (j *job) granules() uint64 {
+	if j.cpu.serial {
+		return 1
+	}
+	return j.extent.rows() / j.granule
+}
+
+// bindGranules prepares a call of the baseline for count granules from first.
+func (j *job) bindGranules(baseline native.Func, buffers [][]byte, first, count uint64) func() {
+	granule := j.extent.rows() / j.granules()
+	call := bindCall(baseline, buffers, j.forC, first*granule, count*granule)
+	return func() { call.Status() }
+}
+
+func (j *job) callRange(buffers [][]byte, first, count uint64) (func(), error) {
+	baseline, err := j.library.function(j.baseline())
+	if err != nil {
+		return nil, err
+	}
+	return j.bindGranules(baseline, buffers, first, count), nil
+}
+
 // share gives each worker whole granules.
 func (j *job) share(buffers [][]byte, workers int) (kernels.Share, error) {
 	baseline, err := j.library.function(j.baseline())
 	if err != nil {
 		return nil, err
 	}
-	granule, bytes := j.granule, uint64(0)
+	var bytes uint64
 	for _, buffer := range buffers {
 		bytes += uint64(len(buffer))
 	}
 	if j.cpu.serial {
-		granule, bytes = j.extent.rows(), 0
+		bytes = 0
 	}
-	return kernels.ShareUnits(j.extent.rows()/granule, bytes, workers, func(first, count uint64) func() {
-		call := bindCall(baseline, buffers, j.forC, first*granule, count*granule)
-		return func() { call.Status() }
-	}), nil
+	return kernels.ShareUnits(j.granules(), bytes, workers, func(first, count uint64) func() { return j.bindGranules(baseline, buffers, first, count) }), nil
 }

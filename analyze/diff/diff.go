@@ -45,7 +45,6 @@ type Result struct {
 
 	Outcome Outcome
 	Causes  []Cause // why it did not pass
-
 }
 
 // An Outcome is what a build should make of a Result.
@@ -56,6 +55,7 @@ const (
 	Passed          Outcome = "passed"
 	Failed          Outcome = "failed"
 	NothingCompared Outcome = "nothing-compared"
+	Undecided       Outcome = "undecided" // nothing failed, but some of what gates could not have
 )
 
 // A DevicePair is an old device and the new one that it is held against.
@@ -130,6 +130,11 @@ func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 	d.Conditions = d.conditions()
 	d.conclude()
 	return d, nil
+}
+
+// Unjudged counts the changes that gate and have one round on a side. With no interval, they cannot be called slower.
+func (d *Result) Unjudged() int {
+	return len(analyze.Filter(d.Changes, func(c Change) bool { return c.Gates && !c.Change.HasInterval() }))
 }
 
 // Count returns how many changes have the verdict, and how many of those gate.

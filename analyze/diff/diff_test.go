@@ -54,6 +54,20 @@ func mustCompare(t *testing.T, before, after sample.Set, options Options) *Resul
 	return d
 }
 
+func TestATimingThatCannotFailDoesNotPass(t *testing.T) {
+	other := edited(onGPU, func(c *sample.Case) { c.Workload = "other" })
+	steady := []float64{1000, 1001, 1002, 1003, 1004, 1005, 1006}
+	withOneRound := func(c sample.Case, name string, ns float64) sample.Set {
+		return trial{}.named(onGPU, "", steady...).named(c, name, ns).Set
+	}
+	if d := mustCompare(t, withOneRound(other, "", 1000), withOneRound(other, "", 10000), Options{}); d.Outcome != Undecided || d.Unjudged() != 1 {
+		t.Errorf("a kernel with one round: %s, with %d unjudged", d.Outcome, d.Unjudged())
+	}
+	if d := mustCompare(t, withOneRound(onGPU, sample.HostCompile, 1000), withOneRound(onGPU, sample.HostCompile, 10000), Options{}); d.Outcome != Passed {
+		t.Errorf("one round of what does not gate: %s", d.Outcome)
+	}
+}
+
 func TestDiffOfRealRuns(t *testing.T) {
 	var runs []sample.Set
 	for _, path := range []string{"../testdata/h100-a.csv.gz", "../testdata/h100-b.csv.gz"} {

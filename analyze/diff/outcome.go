@@ -77,6 +77,8 @@ func (d *Result) conclude() {
 		d.Outcome = Failed
 	case d.missesTheGPU(), d.lostEveryGPUCase():
 		d.Outcome = NothingCompared // the baselines alone must not pass a build that was meant to check a GPU
+	case d.Unjudged() > 0:
+		d.Outcome = Undecided
 	default:
 		d.Outcome = Passed
 	}

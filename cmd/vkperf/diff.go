@@ -25,8 +25,9 @@ func diffCommand() *cli.Command {
 		Usage:     "compare two sample files, and fail on a regression",
 		ArgsUsage: "OLD NEW",
 		Description: `Exits 1 on a slower GPU case, a new failure, a run that was cut short, or a GPU, workload,
-case or verification that OLD had and NEW lost. Exits 2 when nothing could be compared.
-The runs of one side are pooled. To gate a change to a kernel, 'vkperf compare' is far sharper.
+case or verification that OLD had and NEW lost. Exits 2 when nothing could be compared,
+or a timing has only one round. The runs of one side are pooled.
+To gate a change to a kernel, 'vkperf compare' is far sharper.
 
 Examples:
   vkperf diff main.csv.gz branch.csv.gz
@@ -118,7 +119,7 @@ func (j diffJudge) conclude(c *cli.Context, d *diff.Result) error {
 		say(c.App.ErrWriter, "warning: %s", sample.Printable(warning.String()))
 	}
 	switch d.Outcome {
-	case diff.NothingCompared:
+	case diff.NothingCompared, diff.Undecided:
 		return errors.New(view.DiffSummary(d))
 	case diff.Failed:
 		if c.String("format") != "table" {

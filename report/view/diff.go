@@ -27,7 +27,7 @@ type timing struct {
 	clock  analyze.Clock
 }
 
-var outcomeTones = map[diff.Outcome]Tone{diff.Passed: green, diff.Failed: red, diff.NothingCompared: yellow}
+var outcomeTones = map[diff.Outcome]Tone{diff.Passed: green, diff.Failed: red, diff.NothingCompared: yellow, diff.Undecided: yellow}
 
 // Diff words a comparison. Its answer holds the outcome and all that caused it, and nothing else.
 func Diff(result *diff.Result, detail Detail) Document {

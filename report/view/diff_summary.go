@@ -37,6 +37,8 @@ func DiffSummary(d *diff.Result) string {
 	switch {
 	case d.Outcome == diff.Failed:
 		return "Failed: " + because + "."
+	case d.Outcome == diff.Undecided:
+		return "Undecided: one round cannot show a slowdown, and that is all there is for " + counted(d.Unjudged(), "timing") + ". Measure several rounds on both sides."
 	case d.Outcome == diff.NothingCompared && len(d.Changes) > 0:
 		return "Nothing could be compared on the GPU: the two sides have no measured case in common there."
 	case d.Outcome == diff.NothingCompared:

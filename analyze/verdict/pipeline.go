@@ -68,6 +68,25 @@ func (p *Pipeline) Firm() bool {
 	return p.Certain && !slices.ContainsFunc(p.Warnings, func(w analyze.Warning) bool { return slices.Contains(doubts, w.Kind) })
 }
 
+// Leans says where the chosen placement has its stages: UseGPU, UseCPU or Split.
+func (p *Pipeline) Leans() Advice {
+	switch on := p.Chosen.On; on.Count(placement.GPU) {
+	case 0:
+		return UseCPU
+	case len(on):
+		return UseGPU
+	}
+	return Split
+}
+
+// Advice is Leans where that is firm, and otherwise Unsure.
+func (p *Pipeline) Advice() Advice {
+	if !p.Firm() {
+		return Unsure
+	}
+	return p.Leans()
+}
+
 // RunnerUp is nil where only one placement ran.
 func (p *Pipeline) RunnerUp() *Placed {
 	if len(p.Placements) < 2 {

@@ -51,6 +51,11 @@ func (r *Result) pipelineWarnings(p *Pipeline, series []*analyze.Series) []analy
 	return warnings
 }
 
+// LeadingPipelines are those whose verdicts are shown.
+func (r *Result) LeadingPipelines() []*Pipeline {
+	return analyze.Filter(r.Pipelines, func(p *Pipeline) bool { return p.Leads })
+}
+
 // markLeaders lets the latest run that tried a pipeline decide, even where it gave nothing.
 func (r *Result) markLeaders(m *Machine) {
 	own := analyze.Filter(r.Pipelines, func(p *Pipeline) bool {

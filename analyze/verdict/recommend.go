@@ -80,6 +80,10 @@ func (k *Kernel) evidence(times variantTimes, gpu variantTime) Recommendation {
 	rec := Recommendation{Basis: times.basis, Variant: gpu.variant, Way: gpu.way, Against: cpu.variant, RoundtripRatio: nan, PlainRatio: nan, MixedRatio: nan}
 	if times.basis == AtFrameRate {
 		rec.Size, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = times.size, times.ratio(gpu), gpu.ns, cpu.ns
+		rec.RestsOn = gpu.curve.Closest(times.size).Case
+		if gpu.paced != nil {
+			rec.RestsOn = gpu.paced.Case
+		}
 		if trip := times.onGPU(sample.Roundtrip); trip.measured {
 			rec.RoundtripRatio = times.ratio(trip).Value
 		}
@@ -92,6 +96,7 @@ func (k *Kernel) evidence(times variantTimes, gpu variantTime) Recommendation {
 	}
 	d := k.Decision(gpu.variant, cpu.variant)
 	rec.Size, rec.Way, rec.Ratio, rec.TimeNs, rec.CPUTimeNs = d.Size, d.Way, d.Ratio, d.TimeNs, d.CPUTimeNs
+	rec.RestsOn = gpu.curve.Closest(d.Size).Case
 	rec.Extrapolated = !gpu.measured || !cpu.measured
 	if trip := k.Decision(sample.Roundtrip, cpu.variant); trip != nil && analyze.NearSize(trip.Size, d.Size) {
 		rec.RoundtripRatio = trip.Ratio.Value

@@ -3,6 +3,7 @@ package verdict
 import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample"
 )
 
 // An Advice is where a kernel should run.
@@ -15,6 +16,8 @@ const (
 	UseAsHelper   Advice = "helper"
 	UseCPU        Advice = "cpu"
 	Unsure        Advice = "unsure"
+
+	Split Advice = "split" // of a pipeline: some stages on each side
 )
 
 // A Recommendation is the one answer for a kernel.
@@ -33,7 +36,8 @@ type Recommendation struct {
 	Size              uint64         // the deciding size, unless Extrapolated
 	Ratio             stats.Estimate // unknown where the two have no range of sizes in common
 	TimeNs, CPUTimeNs stats.Estimate
-	Extrapolated      bool // one of the two was not measured around the deciding size, so Leans does not follow from Ratio
+	RestsOn           sample.Case // the GPU's measured case that is nearest to that figure
+	Extrapolated      bool        // one of the two was not measured around the deciding size, so Leans does not follow from Ratio
 
 	// Other speeds over that of Against, on the same basis; each is NaN where it was not measured around Size.
 	// PlainRatio is Variant's in the plain way, and NaN too where that is Way. The mixed run is at its own size.

@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/report/view"
 )
 
 // CSV writes a row for each series: its figures, then a column for each param
@@ -18,7 +19,7 @@ func CSV(w io.Writer, r *verdict.Result) error {
 	table := newSheet(slices.Concat(
 		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, textColumn),
 		timingColumns(analyze.HostClock), timingColumns(analyze.DeviceClock),
-		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings"}, textColumn))...)
+		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings", "recommendation", "reason"}, textColumn))...)
 
 	params, facts := make([]map[string]string, len(r.Series)), make([]map[string]string, len(r.Series))
 	for i, s := range r.Series {
@@ -32,7 +33,12 @@ func CSV(w io.Writer, r *verdict.Result) error {
 	}
 	paramNames, factNames := addColumns(table, params, "param_"), addColumns(table, facts, "fact_")
 
+	verdicts := verdictsByCase(r)
 	for i, s := range r.Series {
+		var decided wordedVerdict
+		if s.Name == "" {
+			decided = verdicts[s.Case]
+		}
 		table.add(slices.Concat(
 			[]string{
 				s.Run, s.Backend, s.Device, s.Workload, s.Params, s.Variant, strconv.FormatUint(s.Size, 10), s.Name, s.Unit,
@@ -40,11 +46,28 @@ func CSV(w io.Writer, r *verdict.Result) error {
 			},
 			timingCells(s.Host), timingCells(s.GPU),
 			each([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, exact),
-			[]string{strings.Join(warningTexts(s.Warnings), " | ")},
+			[]string{strings.Join(warningTexts(s.Warnings), " | "), string(decided.advice), decided.reason},
 			each(paramNames, func(name string) string { return params[i][name] }),
 			each(factNames, func(name string) string { return facts[i][name] }))...)
 	}
 	return table.write(w)
+}
+
+type wordedVerdict struct {
+	advice verdict.Advice
+	reason string
+}
+
+// verdictsByCase gives each verdict that a report shows to the GPU's case that it rests on.
+func verdictsByCase(r *verdict.Result) map[sample.Case]wordedVerdict {
+	verdicts := map[sample.Case]wordedVerdict{}
+	for _, k := range r.Headlines {
+		verdicts[k.Recommendation.RestsOn] = wordedVerdict{k.Recommendation.Advice, view.Reason(r, k)}
+	}
+	for _, p := range r.LeadingPipelines() {
+		verdicts[p.Chosen.Deciding.Case] = wordedVerdict{p.Advice(), view.PipelineReason(r, p)}
+	}
+	return verdicts
 }
 
 func timingColumns(clock analyze.Clock) []column {

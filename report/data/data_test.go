@@ -17,7 +17,12 @@ import (
 
 func csvRows(t *testing.T, r *verdict.Result) []map[string]string {
 	t.Helper()
-	records, err := csv.NewReader(strings.NewReader(written(t, r, CSV))).ReadAll()
+	return rowsOf(t, written(t, r, CSV))
+}
+
+func rowsOf(t *testing.T, text string) []map[string]string {
+	t.Helper()
+	records, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,6 +44,36 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 			if strings.HasPrefix(title, "=") || strings.HasPrefix(cell, "=") {
 				t.Errorf("%q is %q", title, cell)
 			}
+		}
+	}
+}
+
+func TestBothCSVsHaveEveryVerdict(t *testing.T) {
+	set, err := sample.ReadFiles([]string{"../../analyze/testdata/pipeline-vulkan.csv.gz", "../../analyze/testdata/h100-format1.csv.gz"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := verdict.Analyze(set, verdict.Options{})
+	download := rowsOf(t, written(t, r, VerdictsCSV))
+	series := analyze.Filter(csvRows(t, r), func(row map[string]string) bool { return row["recommendation"] != "" })
+	if len(r.Headlines) == 0 || len(download) != len(r.Headlines)+1 || len(series) != len(download) {
+		t.Fatalf("%d kernels and a pipeline give %d and %d verdicts", len(r.Headlines), len(download), len(series))
+	}
+	for _, want := range download {
+		if !slices.ContainsFunc(series, func(row map[string]string) bool {
+			return row["workload"] == want["workload"] && row["variant"] == want["deciding_variant"] && row["reason"] == want["reason"] &&
+				row["recommendation"] == want["recommendation"] && (row["size"] != want["deciding_size"] || row["host_median_ns"] == want["gpu_ns"])
+		}) {
+			t.Errorf("no series has the verdict %v", want)
+		}
+	}
+	pipeline := download[len(download)-1]
+	for title, want := range map[string]string{
+		"workload": "preview", "params": "on=ggcc", "against": "on=cccc", "recommendation": "unsure", "leans": "split", "basis": "paced",
+		"gpu_ns": "91", "cpu_ns": "99", "deciding_ratio": "1.08", "reason": "Unsure, leaning to convert and sharpen on the GPU",
+	} {
+		if !strings.HasPrefix(pipeline[title], want) {
+			t.Errorf("%s is %q, which should begin with %q", title, pipeline[title], want)
 		}
 	}
 }

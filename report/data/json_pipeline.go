@@ -10,21 +10,23 @@ import (
 
 type jsonPipeline struct {
 	jsonTarget
-	Workload    string          `json:"workload"`
-	Size        uint64          `json:"size"`
-	Stages      []jsonStage     `json:"stages"`
-	PredictedNs Number          `json:"predicted_ns"`
-	MeasuredNs  Number          `json:"measured_ns"`
-	AllCPUNs    Number          `json:"all_cpu_ns"`
-	AllGPUNs    Number          `json:"all_gpu_ns"`
-	Margin      Number          `json:"margin"`
-	Basis       verdict.Basis   `json:"basis"`
-	Certain     bool            `json:"certain"`
-	Verified    bool            `json:"verified"`
-	Best        bool            `json:"best"`
-	Handovers   []jsonHandover  `json:"handovers"`
-	Placements  []jsonPlacement `json:"placements"`
-	Warnings    []string        `json:"warnings"`
+	Workload       string          `json:"workload"`
+	Size           uint64          `json:"size"`
+	Recommendation verdict.Advice  `json:"recommendation"`
+	Leans          verdict.Advice  `json:"leans"`
+	Stages         []jsonStage     `json:"stages"`
+	PredictedNs    Number          `json:"predicted_ns"`
+	MeasuredNs     Number          `json:"measured_ns"`
+	AllCPUNs       Number          `json:"all_cpu_ns"`
+	AllGPUNs       Number          `json:"all_gpu_ns"`
+	Margin         Number          `json:"margin"`
+	Basis          verdict.Basis   `json:"basis"`
+	Certain        bool            `json:"certain"`
+	Verified       bool            `json:"verified"`
+	Best           bool            `json:"best"`
+	Handovers      []jsonHandover  `json:"handovers"`
+	Placements     []jsonPlacement `json:"placements"`
+	Warnings       []string        `json:"warnings"`
 }
 
 type jsonStage struct {
@@ -62,7 +64,7 @@ func pipelineJSON(p *verdict.Pipeline) jsonPipeline {
 		return jsonHandover{p.Model.Subject(h), to.String(), p.Model.Flows[h.Index].Bytes, routes[h], Number(p.StepNs(h))}
 	}
 	return jsonPipeline{
-		jsonTarget(analyze.TargetOf(p.Case)), p.Workload, p.Size, stagesJSON(p),
+		jsonTarget(analyze.TargetOf(p.Case)), p.Workload, p.Size, p.Advice(), p.Leans(), stagesJSON(p),
 		Number(p.Chosen.PredictedNs), Number(p.Chosen.Ns()), Number(p.AllCPU.Ns()), Number(p.AllGPU.Ns()), Number(p.Margin.Value),
 		p.Basis, p.Certain, p.Chosen.Deciding.Verified, p.Leads,
 		each(p.Model.Handovers(p.Chosen.On), handover), each(p.Placements, placementJSON), warningTexts(p.Warnings),

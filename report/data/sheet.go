@@ -28,6 +28,11 @@ func newSheet(columns ...column) *sheet { return &sheet{columns: columns} }
 
 func (s *sheet) add(cells ...string) { s.rows = append(s.rows, cells) }
 
+// addByTitle adds a row that is empty in the columns that cells does not name.
+func (s *sheet) addByTitle(cells map[string]string) {
+	s.add(each(s.columns, func(c column) string { return cells[c.title] })...)
+}
+
 // write guards every cell that a spreadsheet would take for a formula.
 func (s *sheet) write(w io.Writer) error {
 	records := slices.Insert(s.rows, 0, each(s.columns, func(c column) string { return c.title }))

@@ -33,16 +33,42 @@ func VerdictsCSV(w io.Writer, r *verdict.Result) error {
 		row = append(append(row, exactFigures(d)...), exactFigures(k.WithTransfers)...)
 		t.add(slices.Concat(row, []string{exact(d.CPUMargin.Value)}, decidingCells(k))...)
 	}
+	for _, p := range r.LeadingPipelines() {
+		t.addByTitle(pipelineCells(r, p))
+	}
 	return t.write(w)
+}
+
+// pipelineCells holds the chosen placement against every stage on the CPU.
+func pipelineCells(r *verdict.Result, p *verdict.Pipeline) map[string]string {
+	chosen, size := p.Chosen.Deciding, strconv.FormatUint(p.Size, 10)
+	cells := map[string]string{
+		"run": p.Run, "backend": p.Backend, "device": p.Device, "workload": p.Workload, "params": "on=" + string(p.Chosen.On),
+		"software": strconv.FormatBool(chosen.Software), "verified": strconv.FormatBool(chosen.Verified),
+		"recommendation": string(p.Advice()), "leans": string(p.Leans()), "reason": view.PipelineReason(r, p), "certain": strconv.FormatBool(p.Certain),
+		"variant": chosen.Variant, "deciding_variant": chosen.Variant, "how": chosen.Way.Params().String(), "basis": string(p.Basis),
+		"frame": r.Options.Frame.String(), "fps": exact(r.Options.FPS), "size": size, "deciding_size": size,
+		"cores": coresCell(p.Cores), "margin": exact(p.Margin.Value), "gpu_ns": exact(p.Chosen.Ns()), "cpu_ns": exact(p.AllCPU.Ns()),
+	}
+	if p.AllCPU != nil && p.AllCPU != p.Chosen {
+		ratio := p.AllCPU.Deciding.Host.Over(chosen.Host.Estimate)
+		cells["against"] = "on=" + string(p.AllCPU.On)
+		cells["deciding_ratio"], cells["deciding_ratio_lo"], cells["deciding_ratio_hi"] = exact(ratio.Value), exact(ratio.Lo), exact(ratio.Hi)
+	}
+	return cells
+}
+
+func coresCell(cores int) string {
+	if cores == 0 {
+		return ""
+	}
+	return strconv.Itoa(cores)
 }
 
 // decidingCells are the figures that the recommendation rests on.
 func decidingCells(k *verdict.Kernel) []string {
-	rec, cores := k.Recommendation, ""
-	if k.Cores > 0 {
-		cores = strconv.Itoa(k.Cores)
-	}
-	return append([]string{string(rec.Leans), string(rec.Basis), rec.Variant, rec.Way.Params().String(), rec.Against, cores, strconv.FormatUint(rec.Size, 10)},
+	rec := k.Recommendation
+	return append([]string{string(rec.Leans), string(rec.Basis), rec.Variant, rec.Way.Params().String(), rec.Against, coresCell(k.Cores), strconv.FormatUint(rec.Size, 10)},
 		each([]float64{rec.Ratio.Value, rec.Ratio.Lo, rec.Ratio.Hi, rec.TimeNs.Value, rec.CPUTimeNs.Value, rec.FromSize, rec.RepayBatches}, exact)...)
 }
 

@@ -43,7 +43,7 @@ const mostSwitched = 60
 func PageReport(result *verdict.Result, title string, writeCSV func(io.Writer, *verdict.Result) error) Document {
 	build := func(r *verdict.Result) Document {
 		d := Report(r, title, Page)
-		if len(r.Headlines) > 0 {
+		if len(r.Headlines)+len(r.LeadingPipelines()) > 0 {
 			var text bytes.Buffer
 			_ = writeCSV(&text, r) // a buffer takes every write
 			d.Download = text.String()

@@ -10,13 +10,9 @@ import (
 	places "vkperf/collect/sample/placement"
 )
 
-func leadingPipelines(r *verdict.Result) []*verdict.Pipeline {
-	return analyze.Filter(r.Pipelines, func(p *verdict.Pipeline) bool { return p.Leads })
-}
-
 // pipelineAnswers gives each pipeline its verdict, its time line, and its stages.
 func (r report) pipelineAnswers() (blocks []Block) {
-	for _, p := range leadingPipelines(r.Result) {
+	for _, p := range r.LeadingPipelines() {
 		blocks = slices.Concat(blocks, []Block{{Verdicts: []Verdict{r.pipelineVerdict(p)}}}, r.timeLine(p), []Block{r.stages(p)})
 	}
 	return blocks
@@ -99,29 +95,36 @@ func listFew(names []string) string {
 	return listNames(names)
 }
 
-func (r report) pipelineVerdict(p *verdict.Pipeline) Verdict {
-	chosen := p.Chosen
-	v := Verdict{Kernel: p.Workload, Params: r.sizeOf(p), Device: r.device(p.Case), Label: "SPLIT", Tone: plain, Advice: "Run " + where(p, chosen.On)}
-	for _, side := range []places.Side{places.CPU, places.GPU} {
-		if chosen.On.Count(side) == len(chosen.On) {
-			v.Label = sideName(side)
-		}
+// PipelineReason is the sentence that leads a pipeline's verdict.
+func PipelineReason(r *verdict.Result, p *verdict.Pipeline) string {
+	advice, evidence := pipelineLead(p, r.Options.FPS)
+	return advice + evidence
+}
+
+func pipelineLead(p *verdict.Pipeline, fps float64) (advice, evidence string) {
+	advice = "Run " + where(p, p.Chosen.On)
+	if !p.Firm() {
+		advice = "Unsure, leaning to " + where(p, p.Chosen.On)
 	}
-	v.Evidence = ": it takes " + formatTime(chosen.Ns()) + " from end to end"
+	basis := ", back to back"
 	if p.Basis == verdict.AtFrameRate {
-		v.Evidence += " at " + formatFPS(r.Options.FPS)
-	} else {
-		v.Evidence += ", back to back"
+		basis = " at " + formatFPS(fps)
 	}
 	var rivals []string
 	for _, extreme := range distinct([]*verdict.Placed{p.AllCPU, p.AllGPU}) {
-		if extreme != nil && extreme != chosen {
+		if extreme != p.Chosen {
 			rivals = append(rivals, formatTime(extreme.Ns())+" with "+placementName(p, extreme))
 		}
 	}
-	v.Evidence = sentence(join(", against ", v.Evidence, joinClauses(rivals)))
+	return advice, sentence(join(", against ", ": it takes "+formatTime(p.Chosen.Ns())+" from end to end"+basis, joinClauses(rivals)))
+}
+
+func (r report) pipelineVerdict(p *verdict.Pipeline) Verdict {
+	chosen := p.Chosen
+	v := Verdict{Kernel: p.Workload, Params: r.sizeOf(p), Device: r.device(p.Case), Label: strings.ToUpper(string(p.Advice())), Tone: plain}
+	v.Advice, v.Evidence = pipelineLead(p, r.Options.FPS)
 	if !p.Firm() {
-		v.Label, v.Tone, v.Advice = "UNSURE", yellow, "Unsure, leaning to "+where(p, chosen.On)
+		v.Tone = yellow
 	}
 	if !chosen.Deciding.Verified {
 		v.Label += ", UNVERIFIED"

@@ -64,7 +64,7 @@ func verdictWarnings(r *verdict.Result) []caseWarning {
 	for _, k := range r.Headlines {
 		touching = append(touching, warningsAbout(k.Case, k.Warnings)...)
 	}
-	for _, p := range leadingPipelines(r) {
+	for _, p := range r.LeadingPipelines() {
 		touching = append(touching, warningsAbout(p.Case, p.Warnings)...)
 	}
 	for _, s := range analyze.Filter(r.Series, r.Decides) {

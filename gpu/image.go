@@ -9,8 +9,8 @@ import (
 )
 
 // An Image describes a Buffer that kernels take as an image. To Copy, Write and
-// Read it is its texels, packed row after row with no padding. It lives OnDevice,
-// and has no windows and no Fill.
+// Read it is its texels, packed row after row with no padding. It has no windows
+// and no Fill. It lives OnDevice, or is Mapped, and HostRows then finds its texels.
 type Image struct {
 	Shape  abi.Shape
 	Size   [3]uint32 // 1 on the axes that the shape lacks
@@ -61,14 +61,14 @@ func (i Image) String() string {
 
 // An ImageDevice is a Device that has images.
 type ImageDevice interface {
-	// NewImage returns an UnsupportedError for a format or size that the device lacks.
-	NewImage(image Image) (Buffer, error)
+	// NewImage returns an UnsupportedError for a format or size that the device lacks, or lacks in that memory.
+	NewImage(image Image, memory Memory) (Buffer, error)
 }
 
 // NewImage allocates an image on a device that has them.
-func NewImage(device Device, image Image) (Buffer, error) {
+func NewImage(device Device, image Image, memory Memory) (Buffer, error) {
 	if maker, ok := device.(ImageDevice); ok {
-		return maker.NewImage(image)
+		return maker.NewImage(image, memory)
 	}
 	return nil, Unsupported("vkperf binds no images on %s: take a pointer to the texels", device.Info().API)
 }

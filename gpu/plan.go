@@ -36,6 +36,9 @@ type Plan struct {
 	// one at an index below zero, to the last element of the window's whole buffer.
 	// That takes a second compilation of each kernel.
 	Clamped bool
+	// GuardsTexels, with Unclipped, makes a Vulkan kernel read spirv.GuardTexel wherever it reads outside an image with
+	// no sampler. Most drivers give zeros there, and none has to. That too takes another compilation.
+	GuardsTexels bool
 }
 
 // Marks counts the plan's Marks.

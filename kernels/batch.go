@@ -71,7 +71,7 @@ type Buffer struct {
 	Padding uint64
 
 	// Image, when set, has a GPU hold the bytes as an image (gpu.NewImage), which
-	// can be copied whole but not mapped or cut into windows. Bytes is then the
+	// can be copied whole but not cut into windows. Bytes is then the
 	// image's, and need not be a multiple of 4.
 	Image *gpu.Image
 	// Texels says that a kernel takes it as a texel buffer, which some drivers do only from the start of an allocation.

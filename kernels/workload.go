@@ -44,6 +44,8 @@ type Workload struct {
 
 	// FromFile says that the code is a user's: it may not compile, and its baseline may start threads.
 	FromFile bool
+	// RobustImages says that the kernel may count on reading zeros outside an image.
+	RobustImages bool
 	// Libraries are the paths of the shared libraries that its C code is loaded from.
 	Libraries []string
 

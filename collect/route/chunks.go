@@ -71,8 +71,8 @@ func checkChunk(whole, part *kernels.Batch, count uint64) error {
 	for i, b := range whole.Buffers {
 		own := part.Buffers[i].Bytes - part.Buffers[i].Padding
 		switch {
-		case b.Image != nil:
-			return errors.New(b.Name + " is an image")
+		case b.Image != nil && (b.Role != kernels.In || *b.Image != *part.Buffers[i].Image):
+			return errors.New(b.Name + " is an image, which a kernel can only take whole")
 		case b.UnitBytes > 0 && own == count*b.UnitBytes:
 		case b.UnitBytes == 0 && b.Role == kernels.In && part.Buffers[i].Bytes == b.Bytes:
 		default:

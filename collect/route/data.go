@@ -2,6 +2,7 @@ package route
 
 import (
 	"cmp"
+	"errors"
 
 	"vkperf/collect/host"
 	"vkperf/gpu"
@@ -21,7 +22,11 @@ type Data struct {
 }
 
 // copies are the allocations of one buffer's layout. Those that it lacks are nil.
-type copies struct{ bound, upload, download, original, spare *allocation }
+type copies struct {
+	bound, upload, download, original, spare *allocation
+
+	unmappable error // why an image is copied, on a route that would map it
+}
 
 type allocation struct {
 	buffer gpu.Buffer
@@ -29,11 +34,8 @@ type allocation struct {
 	image  bool
 }
 
-// hostBytes is the memory of an allocation that is not on the device.
-func (a *allocation) hostBytes() (bytes []byte) {
-	_ = a.buffer.Write(func(_ uint64, all []byte) { bytes = all }) // handing over the host's own memory cannot fail
-	return bytes
-}
+// hostBytes is the memory of an allocation that is neither on the device nor an image.
+func (a *allocation) hostBytes() []byte { return gpu.HostRows(a.buffer)[0] }
 
 // input is the copy that every execution takes its input from.
 func (c copies) input() *allocation { return cmp.Or(c.upload, c.original, c.bound) }
@@ -82,7 +84,7 @@ func (r Route) PlaceBeside(other *Data, w *kernels.Workload, request kernels.Req
 		}
 		d.buffers = append(d.buffers, c)
 	}
-	return d, nil
+	return d, d.checkMapped()
 }
 
 // newCopies allocates a buffer, and writes its input.
@@ -109,7 +111,11 @@ func (d *Data) allocateCopies(declared kernels.Buffer) (c copies, err error) {
 	}
 	l := d.route.layoutOf(declared)
 	if declared.Image != nil && d.device != nil && err == nil {
-		c.bound, err = d.allocateImage(*declared.Image)
+		c.bound, err = d.allocateImage(*declared.Image, l.bound)
+		if _, refused := errors.AsType[gpu.UnsupportedError](err); refused && l.bound == gpu.Mapped {
+			c.unmappable, l = err, d.route.copying().layoutOf(declared)
+			c.bound, err = d.allocateImage(*declared.Image, l.bound)
+		}
 	} else {
 		before, after := d.marginsOf(declared)
 		c.bound = allocate(l.bound, before, after+l.slack)
@@ -144,15 +150,6 @@ func (d *Data) allocate(declared kernels.Buffer, memory gpu.Memory, before, afte
 		buffer = gpu.Window(buffer, before, declared.Bytes)
 	}
 	return &allocation{buffer: buffer, memory: memory}, nil
-}
-
-func (d *Data) allocateImage(image gpu.Image) (*allocation, error) {
-	buffer, err := gpu.NewImage(d.device, image)
-	if err != nil {
-		return nil, err
-	}
-	d.cleanup.Add(buffer.Close)
-	return &allocation{buffer: buffer, memory: gpu.OnDevice, image: true}, nil
 }
 
 func (d *Data) writeInput(declared kernels.Buffer, to *allocation) error {

@@ -139,7 +139,7 @@ func (p *Pipeline) allocateJoinedImage(name string, images []*gpu.Image) (*alloc
 	for _, image := range images {
 		joined.Storage, joined.Sampled = joined.Storage || image.Storage, joined.Sampled || image.Sampled
 	}
-	return p.allocateImage(joined)
+	return p.allocateImage(joined, gpu.OnDevice)
 }
 
 // sizedAs declares a buffer with the size of an allocation that holds it.

@@ -74,12 +74,20 @@ func (r Route) maps(b kernels.Buffer) bool {
 	return b.IsInput() && r.In == gpu.Mapped || b.IsOutput() && r.Out == gpu.Mapped
 }
 
+// copying is the route of an image that the device cannot map: it goes through pinned memory.
+func (r Route) copying() Route {
+	if r.In == gpu.Mapped {
+		r.In = gpu.Pinned
+	}
+	if r.Out == gpu.Mapped {
+		r.Out = gpu.Pinned
+	}
+	return r
+}
+
 // suits returns an UnsupportedError for a buffer that cannot take the route.
 func (r Route) suits(b kernels.Buffer) error {
-	switch {
-	case r.maps(b) && b.Image != nil:
-		return gpu.Unsupported("%s is an image, which cannot be kept in mapped memory", b.Name)
-	case b.Role == kernels.InPlace && r.In != r.Out:
+	if b.Role == kernels.InPlace && r.In != r.Out {
 		return gpu.Unsupported("%s is both input and output, so it cannot be mapped one way only", b.Name)
 	}
 	return nil
@@ -111,6 +119,9 @@ func (r Route) Footprint(batch *kernels.Batch, device gpu.Type) Footprint {
 	total := Footprint{Host: batch.HostBytes}
 	for _, b := range batch.Buffers {
 		l := r.layoutOf(b)
+		if b.Image != nil { // it may not be mapped after all
+			l = r.copying().layoutOf(b)
+		}
 		total = total.Plus(FootprintOf(l.slack, l.bound, device))
 		for _, memory := range []gpu.Memory{l.bound, l.upload, l.download, l.original, l.spare} {
 			total = total.Plus(FootprintOf(b.Bytes, memory, device))

@@ -47,7 +47,7 @@ func (d *Data) Restores() (onDevice []gpu.Step, onHost []gpu.HostCopy) {
 		case c.original.memory == gpu.OnDevice:
 			onDevice = append(onDevice, gpu.Copy{Dst: c.bound.buffer, Src: c.original.buffer})
 		default:
-			onHost = append(onHost, gpu.HostCopy{Dst: c.bound.hostBytes(), Src: c.original.hostBytes()})
+			onHost = append(onHost, gpu.HostRows(c.bound.buffer).CopiesFrom(c.original.hostBytes())...)
 		}
 	}
 	return onDevice, onHost
@@ -59,7 +59,7 @@ func (d *Data) Producer() func() {
 	var inputs []gpu.HostCopy
 	for _, c := range d.buffers {
 		if c.spare != nil {
-			inputs = append(inputs, gpu.HostCopy{Dst: cmp.Or(c.upload, c.bound).hostBytes(), Src: c.spare.hostBytes()})
+			inputs = append(inputs, gpu.HostRows(cmp.Or(c.upload, c.bound).buffer).CopiesFrom(c.spare.hostBytes())...)
 		}
 	}
 	return func() {

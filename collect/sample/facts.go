@@ -73,19 +73,20 @@ const (
 
 // Facts of a case.
 const (
-	FactVerified   = "verified"             // VerifiedOK or VerifiedFailed; absent when there is no right answer
-	FactMismatch   = "mismatch"             // how a failed case's output differed
-	FactSkipped    = "skipped"              // the reason
-	FactError      = "error"                // the reason
-	FactDeviceTime = "device_time"          // DeviceTimeSeparate, per round; absent when both clocks timed the same executions
-	FactCPUTime    = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
-	FactHostAccess = "host_access_ns"       // the part of each execution that stands for the host's slower use of a route's memory, per round
-	FactSustained  = "sustained_s"          // seconds that each round held the load; absent for a burst
-	FactDiffering  = "differing_share"      // of a verified output's values, those not identical to the reference's, per round; absent for none
-	FactOwnThreads = "own_threads"          // the baseline starts threads itself, and was called once a batch with this many cores
-	FactDropped    = "dropped_device_times" // how many were impossible, per round; absent for none
-	FactSource     = "source"               // an imported series' name in the other tool
-	FactTimedBy    = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise
+	FactVerified     = "verified"             // VerifiedOK or VerifiedFailed; absent when there is no right answer
+	FactMismatch     = "mismatch"             // how a failed case's output differed
+	FactSkipped      = "skipped"              // the reason
+	FactError        = "error"                // the reason
+	FactDeviceTime   = "device_time"          // DeviceTimeSeparate, per round; absent when both clocks timed the same executions
+	FactCPUTime      = "host_cpu_ns"          // CPU time of the whole process for one execution, per round
+	FactHostAccess   = "host_access_ns"       // the part of each execution that stands for the host's slower use of a route's memory, per round
+	FactCopiedImages = "copied_images"        // of a mapped route, those that the device cannot map and that go through pinned memory, per round
+	FactSustained    = "sustained_s"          // seconds that each round held the load; absent for a burst
+	FactDiffering    = "differing_share"      // of a verified output's values, those not identical to the reference's, per round; absent for none
+	FactOwnThreads   = "own_threads"          // the baseline starts threads itself, and was called once a batch with this many cores
+	FactDropped      = "dropped_device_times" // how many were impossible, per round; absent for none
+	FactSource       = "source"               // an imported series' name in the other tool
+	FactTimedBy      = "timed_by"             // TimedByDevice where host_ns holds a time by the device's clock; absent otherwise
 )
 
 // Search stands in the column variant of a search's facts, so that they hold for no case that was measured.

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,7 +25,11 @@ func (e *examination) explain(wrong Mismatch, turn int) error {
 			declared.Name, e.runner(), stray.side, Separator, wrong))
 	}
 	if turn == 0 {
-		return wrong
+		outside, err := e.texelsMatter()
+		if outside {
+			wrong = readsOutside(wrong)
+		}
+		return cmp.Or(err, error(wrong))
 	}
 	if len(e.withRole(kernels.Scratch)) > 0 {
 		if _, err := e.runAfresh(); err != nil {

@@ -26,6 +26,8 @@ type Subject struct {
 	Shared   bool       // several cores share the baseline's batch
 	// Ready readies a batch to run on buffers, which parallel the batch's.
 	Ready func(batch *kernels.Batch, buffers []gpu.Buffer) (Execution, error)
+	// ReadyGuardingTexels is Ready with gpu.Plan.GuardsTexels. It is nil where that does not apply.
+	ReadyGuardingTexels func(batch *kernels.Batch, buffers []gpu.Buffer) (Execution, error)
 }
 
 // Guarded is a subject whose buffers lie between guards, where a stray access does no harm.
@@ -76,7 +78,7 @@ func (g *Guarded) Run() (time.Duration, error) {
 func (g *Guarded) allocate(index int, declared kernels.Buffer) error {
 	device := g.subject.Device
 	if device != nil && declared.Image != nil {
-		image, err := gpu.NewImage(device, *declared.Image)
+		image, err := gpu.NewImage(device, *declared.Image, gpu.OnDevice)
 		if err == nil {
 			g.memory.Add(image.Close)
 			g.buffers = append(g.buffers, image)

@@ -49,6 +49,9 @@ func (v *Verifier) Thoroughly(g *Guarded) error {
 	if err := e.keepsToItsRange(); err != nil {
 		return err
 	}
+	if err := e.guardTexels(); err != nil {
+		return err
+	}
 	if err := e.spoilResults(); err != nil {
 		return err
 	}

@@ -123,10 +123,7 @@ func betterOfTwo(run func() (time.Duration, error)) (time.Duration, error) {
 // setUpGuarded sets a part up between guards, with its data resident.
 func (w *worker) setUpGuarded(spec partSpec, far bool) (*verify.Guarded, error) {
 	if spec.request.Device != nil {
-		ready := func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
-			return w.device.readyUnclipped(batch, buffers, far)
-		}
-		return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Device: w.device.Device, Far: far, Ready: ready})
+		return verify.NewGuarded(w.device.guardedSubject(spec, far))
 	}
 	spec, err := w.withThreads(spec)
 	if err != nil {
@@ -140,8 +137,21 @@ func (w *worker) setUpGuarded(spec partSpec, far bool) (*verify.Guarded, error) 
 	return verify.NewGuarded(verify.Subject{Workload: spec.workload, Request: spec.request, Far: far, Shared: spec.layout.Workers > 1, Ready: ready})
 }
 
-// readyUnclipped records a batch so that its kernels can reach the guards.
-func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer, clamped bool) (verify.Execution, error) {
+func (d *device) guardedSubject(spec partSpec, far bool) verify.Subject {
+	s := verify.Subject{Workload: spec.workload, Request: spec.request, Device: d.Device, Far: far}
+	s.Ready = func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+		return d.readyUnclipped(batch, buffers, gpu.Plan{Clamped: far})
+	}
+	if spec.request.Device.API == gpu.Vulkan && !spec.workload.RobustImages {
+		s.ReadyGuardingTexels = func(batch *kernels.Batch, buffers []gpu.Buffer) (verify.Execution, error) {
+			return d.readyUnclipped(batch, buffers, gpu.Plan{GuardsTexels: true})
+		}
+	}
+	return s
+}
+
+// readyUnclipped records a batch so that its kernels can reach the guards. It takes Clamped and GuardsTexels from how.
+func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer, how gpu.Plan) (verify.Execution, error) {
 	var used []*compiledKernel
 	plan, err := batch.Plan(buffers, func(source gpu.Source) (gpu.Kernel, error) {
 		k, err := d.compile(source)
@@ -154,7 +164,7 @@ func (d *device) readyUnclipped(batch *kernels.Batch, buffers []gpu.Buffer, clam
 	if err != nil {
 		return verify.Execution{}, err
 	}
-	plan.Unclipped, plan.Clamped = true, clamped
+	plan.Unclipped, plan.Clamped, plan.GuardsTexels = true, how.Clamped, how.GuardsTexels
 	recording, err := gpu.Record(d.Device, plan, gpu.NoTimers)
 	if err != nil {
 		return verify.Execution{}, err

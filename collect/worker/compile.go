@@ -57,7 +57,7 @@ func (d *device) bindOnly(spec partSpec) (err error) {
 func (d *device) allocate(declared kernels.Buffer) (gpu.Buffer, error) {
 	switch {
 	case declared.Image != nil:
-		return gpu.NewImage(d.Device, *declared.Image)
+		return gpu.NewImage(d.Device, *declared.Image, gpu.OnDevice)
 	case declared.Memory == gpu.Pageable:
 		return gpu.NewHostBuffer(declared.Bytes), nil
 	}

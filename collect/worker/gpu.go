@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"vkperf/collect/protocol"
 	"vkperf/collect/route"
@@ -141,6 +142,9 @@ func (p *gpuPart) sample(watch timing.Stopwatch, schedule timing.Schedule, prof 
 		point.DeviceNs = math.Round(separate.DeviceNs / float64(separate.Reps) * float64(point.Reps))
 	}
 	s := wholeSeries(samples, p.accessNs)
+	if copied := p.placed.CopiedImages(); copied != nil {
+		s.facts = append(s.facts, sample.Fact{Name: sample.FactCopiedImages, Value: strings.Join(copied, ", ")})
+	}
 	if prof.wholes != nil {
 		s.facts = append(s.facts, sample.Fact{Name: sample.FactDeviceTime, Value: sample.DeviceTimeSeparate})
 	}

@@ -57,7 +57,7 @@ func conform(t *testing.T, driver gpu.Driver, info gpu.Info) {
 		describesItself, keepsBytesInEveryMemory, transfers, ordersStepsAtBarriers, waitsEveryWay,
 		timesSections, holdsManySections, keepsSubmitsInFlight, doesNotAllocate, refusesWhatDoesNotFit,
 		bindsWindows, sharesMappedMemory, reachesPastWindows, overlapsParts, overlapsWithMappedMemory, replaysGraphs, refusesTooMuchSharedMemory,
-		copiesImages, bindsImagesOfEveryShape, samplesImages, bindsTexelBuffers, bindsVulkanDescriptors, takesWideConstants, followsAddresses,
+		copiesImages, bindsImagesOfEveryShape, bindsCubes, mapsImages, guardsTexels, samplesImages, bindsTexelBuffers, bindsVulkanDescriptors, takesWideConstants, followsAddresses,
 		passesValuesOfAnyWidth, takesSharedMemoryPerLaunch, bindsCUDAVariables, namesAWrongArgument,
 	} {
 		test(b)

@@ -1,10 +1,15 @@
 package drivers
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
+	"vkperf/gpu/spirv"
 	"vkperf/kernels"
 )
 
@@ -12,7 +17,7 @@ func (b *bench) hasImages() bool { return b.info.API == gpu.Vulkan || b.info.API
 
 func (b *bench) image(described gpu.Image) gpu.Buffer {
 	b.Helper()
-	image, err := gpu.NewImage(b.device, described)
+	image, err := gpu.NewImage(b.device, described, gpu.OnDevice)
 	b.must(err)
 	b.owned.Add(image.Close)
 	return image
@@ -24,7 +29,7 @@ func slot(kind abi.Kind, binding uint32) gpu.Slot {
 
 func copiesImages(b *bench) {
 	if !b.hasImages() {
-		_, err := gpu.NewImage(b.device, gpu.Image{Shape: abi.Image2D, Size: oneGroup, Format: "r8"})
+		_, err := gpu.NewImage(b.device, gpu.Image{Shape: abi.Image2D, Size: oneGroup, Format: "r8"}, gpu.OnDevice)
 		b.refused("an image", err, true, "no images")
 		return
 	}
@@ -48,7 +53,7 @@ func copiesImages(b *bench) {
 			b.holds(fmt.Sprint(described, " through memory ", memory), out, kernels.RandomBytes(uint64(seed)))
 		}
 	}
-	_, err := gpu.NewImage(b.device, gpu.Image{Shape: abi.Image2D, Size: [3]uint32{1 << 20, 1, 1}, Format: "rgba8", Storage: true})
+	_, err := gpu.NewImage(b.device, gpu.Image{Shape: abi.Image2D, Size: [3]uint32{1 << 20, 1, 1}, Format: "rgba8", Storage: true}, gpu.OnDevice)
 	b.refused("a wide image", err, true, "limit")
 }
 
@@ -88,6 +93,106 @@ func bindsImagesOfEveryShape(b *bench) {
 		b.run(gpu.Dispatch{Kernel: kernel, Buffers: []gpu.Buffer{src, dst}, Groups: c.size})
 		b.holds(fmt.Sprint("a ", c.shape, " image"), dst, content(want))
 	}
+}
+
+// A cube is sampled by direction, and stored to face by face. OpenCL has none.
+func bindsCubes(b *bench) {
+	cube := gpu.Image{Shape: abi.ImageCube, Size: [3]uint32{2, 2, 6}, Format: "rgba8ui", Sampled: true, Storage: true}
+	if b.info.API != gpu.Vulkan {
+		_, err := gpu.NewImage(b.device, cube, gpu.OnDevice)
+		b.refused("a cube", err, true, "images")
+		return
+	}
+	slots := []gpu.Slot{slot(abi.CombinedImage, 0), slot(abi.StorageImage, 1)}
+	slots[0].Samplers = []gpu.Sampler{{}}
+	kernel := b.kernel(b.written(gpu.Source{Buffers: 2, Slots: slots}, languages{
+		glsl: `layout(binding = 0) uniform usamplerCube src; layout(binding = 1, rgba8ui) writeonly uniform uimageCube dst;
+			void main() { ivec3 p = ivec3(gl_GlobalInvocationID); vec3 opposite = vec3(0); opposite[p.z / 2] = p.z % 2 == 0 ? -1 : 1;
+			imageStore(dst, p, uvec4(textureLod(src, opposite, 0).r, p)); }`,
+	}))
+	var input, want []byte
+	for i := range byte(24) {
+		face := i / 4
+		input, want = append(input, 10+face, 0, 0, 0), append(want, 10+(face^1), i%2, i/2%2, face)
+	}
+	src, dst := b.image(cube), b.image(cube)
+	b.must(src.Write(gpu.Visit(content(input))))
+	b.run(gpu.Dispatch{Kernel: kernel, Buffers: []gpu.Buffer{src, dst}, Groups: cube.Size})
+	b.holds("a cube", dst, content(want))
+	cube.Size[2] = 5
+	_, err := gpu.NewImage(b.device, cube, gpu.OnDevice)
+	b.refused("five faces", err, false, "six square faces")
+}
+
+func mapsImages(b *bench) {
+	if !b.hasImages() {
+		return
+	}
+	kernel := b.kernel(b.written(gpu.Source{Buffers: 2, Slots: []gpu.Slot{slot(abi.SampledImage, 0), slot(abi.StorageImage, 1)}}, languages{
+		glsl: `#extension GL_EXT_samplerless_texture_functions : require
+			layout(binding = 0) uniform utexture2D src; layout(binding = 1, rgba8ui) writeonly uniform uimage2D dst;
+			void main() { ivec2 p = ivec2(gl_GlobalInvocationID); imageStore(dst, p, texelFetch(src, p, 0)); }`,
+		openCL: `kernel void run(read_only image2d_t src, write_only image2d_t dst) {
+			int2 p = (int2)(get_global_id(0), get_global_id(1)); write_imageui(dst, p, read_imageui(src, p)); }`,
+	}))
+	for _, width := range []uint32{64, 37} { // drivers pad the second one's rows
+		described := gpu.Image{Shape: abi.Image2D, Size: [3]uint32{width, 5, 1}, Format: "rgba8ui", Sampled: true, Storage: true}
+		var images []gpu.Buffer
+		for range 2 {
+			image, err := gpu.NewImage(b.device, described, gpu.Mapped)
+			if _, refused := errors.AsType[gpu.UnsupportedError](err); refused && b.info.Type != gpu.Software {
+				b.Log("no mapped images: ", err)
+				return
+			}
+			b.must(err)
+			b.owned.Add(image.Close)
+			images = append(images, image)
+		}
+		recording := b.record(gpu.Plan{Steps: []gpu.Step{gpu.Dispatch{Kernel: kernel, Buffers: images, Groups: described.Size}}}, gpu.NoTimers)
+		in, out, texels := gpu.HostRows(images[0]), gpu.HostRows(images[1]), make([]byte, described.Bytes())
+		for seed := range uint64(3) { // the rows stay where they are from one execution to the next
+			kernels.RandomBytes(seed)(0, texels)
+			for _, row := range in.CopiesFrom(texels) {
+				row.Do()
+			}
+			b.must(recording.Run())
+			if !bytes.Equal(bytes.Join(out, nil), texels) {
+				b.Errorf("a mapped %s has the wrong rows in execution %d", described, seed)
+			}
+		}
+		b.must(images[0].Write(gpu.Visit(kernels.RandomBytes(7))))
+		b.must(recording.Run())
+		b.holds(fmt.Sprint("a mapped ", described), images[1], kernels.RandomBytes(7))
+	}
+}
+
+// Each shape is read at its last texel, and one step outside it on each side of each axis.
+func guardsTexels(b *bench) {
+	if b.info.API != gpu.Vulkan {
+		return
+	}
+	slots := []gpu.Slot{slot(abi.SampledImage, 0), slot(abi.StorageImage, 1), slot(abi.UniformTexels, 2), slot(abi.Storage, 3)}
+	slots[2].Format = "r32i"
+	kernel := b.kernel(b.written(gpu.Source{Buffers: 4, Slots: slots}, languages{
+		glsl: `#extension GL_EXT_samplerless_texture_functions : require
+			layout(binding = 0) uniform texture2DArray layers; layout(binding = 1, r32ui) readonly uniform uimage3D volume;
+			layout(binding = 2) uniform itextureBuffer line; layout(binding = 3) buffer B { float got[]; };
+			float layer(ivec3 p) { return texelFetchOffset(layers, p, 0, ivec2(1, 0)).r; }
+			void main() {
+				const ivec3 places[] = {{1, 2, 3}, {2, 2, 3}, {1, 3, 3}, {1, 2, 4}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+				for (int i = 0; i < 7; i++) { got[i] = layer(places[i] - ivec3(1, 0, 0)); got[7 + i] = imageLoad(volume, places[i]).r; }
+				for (int i = 0; i < 3; i++) got[14 + i] = texelFetch(line, 1 + i % 2 - i / 2 * 2).r;
+			}`,
+	}))
+	layers := b.image(gpu.Image{Shape: abi.Image2DArray, Size: [3]uint32{2, 3, 4}, Format: "r32f", Sampled: true})
+	volume := b.image(gpu.Image{Shape: abi.Image3D, Size: [3]uint32{2, 3, 4}, Format: "r32ui", Storage: true})
+	b.must(errors.Join(layers.Write(gpu.Visit(words(math.Float32bits(5)))), volume.Write(gpu.Visit(words(5)))))
+	got := b.buffer(17*4, gpu.OnDevice)
+	dispatch := gpu.Dispatch{Kernel: kernel, Buffers: []gpu.Buffer{layers, volume, b.filled(bytesOf([]int32{4, 5})), got}, Groups: oneGroup}
+	b.must(b.record(gpu.Plan{Steps: []gpu.Step{dispatch}, Unclipped: true, GuardsTexels: true}, gpu.NoTimers).Run())
+	want := slices.Repeat([]float32{spirv.GuardTexel}, 17)
+	want[0], want[7], want[14] = 5, 5, 5
+	b.holds("reads outside images", got, content(bytesOf(want)))
 }
 
 func samplesImages(b *bench) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
@@ -62,18 +63,25 @@ func formatOf(format gpu.Format) cl.ImageFormat {
 	}
 }
 
-// NewImage implements gpu.ImageDevice.
-func (d *device) NewImage(image gpu.Image) (_ gpu.Buffer, err error) {
+// NewImage implements gpu.ImageDevice. A Mapped image is in the host's own pages, as a buffer is with the hostPointer sharing.
+func (d *device) NewImage(image gpu.Image, memory gpu.Memory) (_ gpu.Buffer, err error) {
 	shape, ok := shapes[image.Shape]
 	if !ok {
 		return nil, gpu.Unsupported("OpenCL has no %s images", image.Shape)
 	}
-	b := &buffer{device: d, image: &image, size: image.Bytes()}
+	if memory == gpu.Mapped && d.info.Type == gpu.Discrete {
+		return nil, gpu.Unsupported("OpenCL cannot keep a discrete GPU's image in the host's memory")
+	}
+	b := &buffer{device: d, image: &image, size: image.Bytes(), memory: memory}
+	defer b.CloseIf(&err)
 	description := cl.ImageDesc{
 		Type: shape.objectType, Width: uintptr(image.Size[0]), Height: uintptr(image.Size[1]), Depth: uintptr(image.Size[2]),
 		ArraySize: uintptr(image.Size[image.Shape.Axes()-1]),
 	}
-	b.handle, err = d.createImage(&b.Cleanup, image, &description)
+	b.handle, err = d.createImage(&b.Cleanup, image, &description, memory)
+	if err == nil && memory == gpu.Mapped {
+		err = b.keepMapped(&b.Cleanup)
+	}
 	return b, err
 }
 
@@ -86,14 +94,14 @@ func (d *device) newTexelView(owner *gpu.Cleanup, part region, format gpu.Format
 		return cl.Null, err
 	}
 	view, err := d.createImage(owner, gpu.Image{Shape: abi.Image1D, Size: [3]uint32{uint32(width), 1, 1}, Format: format},
-		&cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: uintptr(width), Buffer: object})
+		&cl.ImageDesc{Type: cl.MEM_OBJECT_IMAGE1D_BUFFER, Width: uintptr(width), Buffer: object}, gpu.OnDevice)
 	if part.offset > 0 && native.StatusOf(err) == cl.INVALID_MEM_OBJECT { // as on PoCL
 		return cl.Null, gpu.Unsupported("the driver takes a texel buffer only from the start of a buffer")
 	}
 	return view, err
 }
 
-func (d *device) createImage(owner *gpu.Cleanup, image gpu.Image, description *cl.ImageDesc) (cl.Handle, error) {
+func (d *device) createImage(owner *gpu.Cleanup, image gpu.Image, description *cl.ImageDesc, memory gpu.Memory) (cl.Handle, error) {
 	offered, err := enumerate(func(capacity uint32, formats *cl.ImageFormat, count *uint32) error {
 		return d.cl.GetSupportedImageFormats(d.context, cl.MEM_READ_WRITE, description.Type, capacity, formats, count)
 	})
@@ -107,7 +115,11 @@ func (d *device) createImage(owner *gpu.Cleanup, image gpu.Image, description *c
 			return cl.Null, gpu.Unsupported("a %s; the device's limit along axis %d is %d", image, axis, limit)
 		}
 	}
-	object, err := d.cl.CreateImage(d.context, cl.MEM_READ_WRITE, &format, description, nil)
+	flags, pages := uint64(cl.MEM_READ_WRITE), unsafe.Pointer(nil)
+	if memory == gpu.Mapped {
+		flags, pages = flags|cl.MEM_USE_HOST_PTR, newPages(owner, image.Bytes())
+	}
+	object, err := d.cl.CreateImage(d.context, flags, &format, description, pages)
 	if err != nil {
 		return cl.Null, blameMemory(err, image.Bytes())
 	}
@@ -117,13 +129,15 @@ func (d *device) createImage(owner *gpu.Cleanup, image gpu.Image, description *c
 
 // eachBox makes a call for each box of a region of an image. skip is the bytes of the region before it.
 func (r region) eachBox(call func(origin, size native.Arg, skip uint64) *native.Call) (calls []*native.Call) {
-	wide := func(n [3]uint32) native.Arg {
-		return native.Ptr(&[3]uintptr{uintptr(n[0]), uintptr(n[1]), uintptr(n[2])})
-	}
 	for _, box := range r.buffer.image.Boxes(r.offset, r.size) {
-		calls = append(calls, call(wide(box.Origin), wide(box.Size), box.Skip))
+		calls = append(calls, call(triple(box.Origin), triple(box.Size), box.Skip))
 	}
 	return calls
+}
+
+// triple is an origin or a size in an image, as a call takes it.
+func triple(n [3]uint32) native.Arg {
+	return native.Ptr(&[3]uintptr{uintptr(n[0]), uintptr(n[1]), uintptr(n[2])})
 }
 
 // newSampler makes a sampler that lives as long as owner.

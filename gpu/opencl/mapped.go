@@ -55,20 +55,41 @@ func (d *device) createShared(owner *gpu.Cleanup, bytes uint64) (cl.Handle, gpu.
 		object, err := d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_USE_HOST_PTR, uintptr(bytes), memory)
 		return object, unsafe.Slice((*byte)(memory), bytes), err
 	}
-	pages := gpu.NewHostBuffer(bytes + 2*gpu.WindowAlign) // drivers use whole pages in place, and copy the rest
-	start := unsafe.Pointer(&pages[-uintptr(unsafe.Pointer(&pages[0]))%gpu.WindowAlign])
-	owner.AddFunc(func() { runtime.KeepAlive(pages) })
-	object, err := d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_USE_HOST_PTR, uintptr(bytes), start)
+	object, err := d.cl.CreateBuffer(d.context, cl.MEM_READ_WRITE|cl.MEM_USE_HOST_PTR, uintptr(bytes), newPages(owner, bytes))
 	return object, nil, err
 }
 
+// newPages returns memory to lend a driver, which uses whole pages in place and copies the rest.
+func newPages(owner *gpu.Cleanup, bytes uint64) unsafe.Pointer {
+	pages := gpu.NewHostBuffer(bytes + 2*gpu.WindowAlign)
+	owner.AddFunc(func() { runtime.KeepAlive(pages) })
+	return unsafe.Pointer(&pages[-uintptr(unsafe.Pointer(&pages[0]))%gpu.WindowAlign])
+}
+
+// keepMapped shows the host all of a buffer for as long as owner lives.
+func (b *buffer) keepMapped(owner *gpu.Cleanup) (err error) {
+	m := region{b, 0, b.size}.mapping(b.device.plainQueue, cl.MAP_READ|cl.MAP_WRITE, true)
+	b.host, err = m.begin()
+	if err != nil {
+		return err
+	}
+	owner.Add(m.end)
+	if b.image != nil && uint64(m.rowPitch) != uint64(b.image.Size[0])*uint64(b.image.Format.Texel().Bytes) {
+		return gpu.Unsupported("the driver does not map an image in the memory that it was given")
+	}
+	return nil
+}
+
 // remaps says that the buffer is mapped between plans, and must not be while one uses it.
-func (b *buffer) remaps() bool { return b.memory == gpu.Mapped && b.device.sharing != fineGrained }
+func (b *buffer) remaps() bool {
+	return b.memory == gpu.Mapped && (b.image != nil || b.device.sharing != fineGrained)
+}
 
 // A mapping is the prepared calls that show a region to the host, and take it back.
 type mapping struct {
 	region
 	status               int32
+	rowPitch, slicePitch uintptr // of an image
 	mapIt, unmap, finish *native.Call
 }
 
@@ -78,6 +99,10 @@ func (r region) mapping(queue cl.Handle, access uint64, blocking bool) *mapping 
 	m.unmap = enqueue(api.EnqueueUnmapMemObject, queue, handle(r.buffer.handle), native.Ptr(unsafe.SliceData(r.buffer.host)))
 	m.mapIt = api.EnqueueMapBuffer.With(handle(queue), handle(r.buffer.handle), word(0), word(access), word(r.offset), word(r.size),
 		word(0), word(0), word(0), native.Ptr(&m.status))
+	if image := r.buffer.image; image != nil { // it is always mapped whole
+		m.mapIt = api.EnqueueMapImage.With(handle(queue), handle(r.buffer.handle), word(0), word(access), triple([3]uint32{}), triple(image.Size),
+			native.Ptr(&m.rowPitch), native.Ptr(&m.slicePitch), word(0), word(0), word(0), native.Ptr(&m.status))
+	}
 	if blocking {
 		m.mapIt.Set(2, word(cl.TRUE))
 	}
@@ -94,7 +119,7 @@ func (m *mapping) begin() ([]byte, error) {
 func (m *mapping) again() error {
 	data, err := m.begin()
 	if err == nil && &data[0] != &m.buffer.host[0] {
-		return errors.New("clEnqueueMapBuffer moved a buffer that is in host memory")
+		return errors.New("the driver moved a buffer that is in host memory, when it mapped it again")
 	}
 	return err
 }

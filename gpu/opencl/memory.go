@@ -83,14 +83,9 @@ func (d *device) allocate(owner *gpu.Cleanup, bytes uint64, memory gpu.Memory) (
 	}
 	owner.Add(func() error { return d.cl.ReleaseMemObject(b.handle) })
 	if memory == gpu.Pinned || b.remaps() {
-		m := region{b, 0, bytes}.mapping(d.plainQueue, cl.MAP_READ|cl.MAP_WRITE, true)
-		b.host, err = m.begin()
-		if err != nil {
-			return allocation{}, err
-		}
-		owner.Add(m.end)
+		err = b.keepMapped(owner)
 	}
-	return b.allocation, nil
+	return b.allocation, err
 }
 
 // blameMemory turns the ways in which drivers refuse an allocation into an UnsupportedError.

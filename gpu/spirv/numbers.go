@@ -48,6 +48,17 @@ const (
 	opDecorate                  = 71
 	opMemberDecorate            = 72
 	opCompositeExtract          = 81
+	opCompositeConstruct        = 80
+	opImageFetch                = 95
+	opImageRead                 = 98
+	opImageQuerySizeLod         = 103
+	opImageQuerySize            = 104
+	opBitcast                   = 124
+	opIAdd                      = 128
+	opISub                      = 130
+	opAll                       = 155
+	opSelect                    = 169
+	opULessThan                 = 176
 	opAtomicLoad                = 227
 	opAtomicXor                 = 242
 	opExecutionModeID           = 331
@@ -76,6 +87,7 @@ const (
 	classPushConstant  = 9
 	classStorageBuffer = 12
 
+	dimCube        = 3
 	dimBuffer      = 5
 	sampledStorage = 2 // an image that is used without a sampler
 )

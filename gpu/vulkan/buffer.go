@@ -19,6 +19,7 @@ type buffer struct {
 	memory     gpu.Memory
 	allocation allocation
 	mapped     gpu.HostBuffer // nil where the host writes through a staging buffer
+	rows       gpu.Rows       // in place of mapped, for an image whose rows are padded
 	// readable is false where mapped memory is uncached and a cached staging
 	// buffer can be had: a copy on the device is then far quicker than the host's reads.
 	readable bool
@@ -106,6 +107,10 @@ func (b *buffer) Write(fill gpu.Visit) error { return b.WritePart(0, b.size, fil
 func (b *buffer) Read(look gpu.Visit) error  { return b.ReadPart(0, b.size, look) }
 
 func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
+	if b.rows != nil {
+		b.rows.WritePart(offset, size, fill)
+		return nil
+	}
 	if b.mapped != nil {
 		return b.mapped[offset:][:size].Write(fill)
 	}
@@ -114,6 +119,9 @@ func (b *buffer) WritePart(offset, size uint64, fill gpu.Visit) error {
 
 func (b *buffer) ReadPart(offset, size uint64, look gpu.Visit) error {
 	switch {
+	case b.rows != nil:
+		b.rows.ReadPart(offset, size, look)
+		return nil
 	case b.onHost(): // the plans that used it have made their writes visible
 	case b.readable:
 		if err := b.device.runNow(func(r *recorder) { r.barrier(deviceScope, hostScope) }); err != nil {

@@ -45,7 +45,7 @@ func (r *recorder) bind(k *kernel, bindings []gpu.Binding) (err error) {
 	d, compute := r.device, word(vk.PIPELINE_BIND_POINT_COMPUTE)
 	unclipped := vk.Null
 	if r.unclipped {
-		unclipped, err = d.unclippedPipeline(k, bindings, r.clamped)
+		unclipped, err = d.unclippedPipeline(k, bindings, r.clamped, r.guardsTexels && k.shader.ReadsTexels())
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,6 @@ func (r *recorder) describe(k *kernel, b gpu.Binding, element int, unclipped boo
 	switch {
 	case b.Kind.IsImage():
 		write.PImageInfo, err = d.describeImage(&r.Cleanup, k, part.buffer.image, b, element)
-		return write, err
 	case b.Kind.IsTexels():
 		write.PTexelBufferView = new(vk.Handle)
 		*write.PTexelBufferView, err = d.newTexelView(&r.Cleanup, k, part, b.Slot)
@@ -120,7 +119,7 @@ func (r *recorder) describe(k *kernel, b gpu.Binding, element int, unclipped boo
 		}
 		write.PBufferInfo = &vk.DescriptorBufferInfo{Buffer: part.buffer.handle, Offset: part.offset, Range: part.size}
 	}
-	r.touch(part, b.Kind == abi.Storage || b.Kind == abi.StorageTexels)
+	r.touch(part, b.Kind == abi.Storage || b.Kind == abi.StorageTexels || b.Kind == abi.StorageImage)
 	return write, err
 }
 
@@ -138,7 +137,7 @@ func (d *device) describeImage(owner *gpu.Cleanup, k *kernel, image *image, b gp
 	if declared := k.declaration(b.Slot); declared.Shape != "" && declared.Shape != image.Shape {
 		return nil, fmt.Errorf("the shader declares a %s, and a %s is bound", declared.Declared, image)
 	}
-	abilities, _ := d.formatFeatures(image.Format)
+	abilities := d.formatFeatures(image.Format).optimal // a linear image has all that count here
 	if err := d.checkFormat(k, b.Slot, image.Format, abilities); err != nil {
 		return nil, err
 	}
@@ -155,7 +154,7 @@ func (d *device) describeImage(owner *gpu.Cleanup, k *kernel, image *image, b gp
 }
 
 func (d *device) newTexelView(owner *gpu.Cleanup, k *kernel, part region, slot gpu.Slot) (vk.Handle, error) {
-	_, abilities := d.formatFeatures(slot.Format)
+	abilities := d.formatFeatures(slot.Format).buffer
 	needed := uint64(vk.FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT)
 	if slot.Kind == abi.StorageTexels {
 		needed = vk.FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT

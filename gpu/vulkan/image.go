@@ -53,15 +53,21 @@ func formatOf(format gpu.Format) uint32 {
 	return vk.Formats[name+[...]string{gpu.Unorm: "_UNORM", gpu.Snorm: "_SNORM", gpu.Uint: "_UINT", gpu.Sint: "_SINT", gpu.Sfloat: "_SFLOAT"}[texel.Encoding]]
 }
 
-// formatFeatures says what the device can do with images and with texel buffers of a format.
-func (d *device) formatFeatures(format gpu.Format) (images, buffers uint64) {
+// formatFeatures say what the device can do with a format, in images of both tilings and in texel buffers.
+type formatFeatures struct{ optimal, linear, buffer uint64 }
+
+func (d *device) formatFeatures(format gpu.Format) formatFeatures {
 	all := vk.FormatProperties2{SType: vk.STRUCTURE_TYPE_FORMAT_PROPERTIES_2}
 	var wide vk.FormatProperties3
 	if d.features.has["VK_KHR_format_feature_flags2"] {
 		link(&all.PNext, &wide, vk.STRUCTURE_TYPE_FORMAT_PROPERTIES_3)
 	}
 	d.instance.GetPhysicalDeviceFormatProperties2(d.physical.handle, formatOf(format), &all)
-	return uint64(all.FormatProperties.OptimalTilingFeatures) | wide.OptimalTilingFeatures, uint64(all.FormatProperties.BufferFeatures) | wide.BufferFeatures
+	return formatFeatures{
+		optimal: uint64(all.FormatProperties.OptimalTilingFeatures) | wide.OptimalTilingFeatures,
+		linear:  uint64(all.FormatProperties.LinearTilingFeatures) | wide.LinearTilingFeatures,
+		buffer:  uint64(all.FormatProperties.BufferFeatures) | wide.BufferFeatures,
+	}
 }
 
 // inLayers divides a box into what Vulkan counts in texels and what it counts in layers.
@@ -87,12 +93,12 @@ func imageCopies(part region, bufferOffset uint64) (copies []vk.BufferImageCopy)
 }
 
 // NewImage implements gpu.ImageDevice.
-func (d *device) NewImage(described gpu.Image) (_ gpu.Buffer, err error) {
-	info, err := d.imageInfo(described)
+func (d *device) NewImage(described gpu.Image, memory gpu.Memory) (_ gpu.Buffer, err error) {
+	info, err := d.imageInfo(described, memory)
 	if err != nil {
 		return nil, err
 	}
-	b := &buffer{device: d, image: &image{Image: described}, size: described.Bytes()}
+	b := &buffer{device: d, image: &image{Image: described}, size: described.Bytes(), memory: memory}
 	defer b.CloseIf(&err)
 	b.handle, err = create(d, &b.Cleanup, d.vk.CreateImage, d.vk.DestroyImage, &info)
 	if outOfMemory(err) {
@@ -102,12 +108,20 @@ func (d *device) NewImage(described gpu.Image) (_ gpu.Buffer, err error) {
 	}
 	var needs vk.MemoryRequirements
 	d.vk.GetImageMemoryRequirements(d.handle, b.handle, &needs)
+	if memory == gpu.Mapped {
+		if err := d.checkLinearMemory(needs.MemoryTypeBits); err != nil {
+			return nil, err
+		}
+	}
 	b.allocation, err = d.allocate(b, needs)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.vk.BindImageMemory(d.handle, b.handle, b.allocation.handle, 0); err != nil {
 		return nil, err
+	}
+	if memory == gpu.Mapped {
+		d.findRows(b)
 	}
 	whole := vk.ImageSubresourceRange{AspectMask: vk.IMAGE_ASPECT_COLOR_BIT, LevelCount: 1, LayerCount: info.ArrayLayers}
 	b.image.view, err = create(d, &b.Cleanup, d.vk.CreateImageView, d.vk.DestroyImageView, &vk.ImageViewCreateInfo{
@@ -126,7 +140,7 @@ func (d *device) NewImage(described gpu.Image) (_ gpu.Buffer, err error) {
 }
 
 // imageInfo returns an UnsupportedError for an image that the device cannot make.
-func (d *device) imageInfo(described gpu.Image) (vk.ImageCreateInfo, error) {
+func (d *device) imageInfo(described gpu.Image, memory gpu.Memory) (vk.ImageCreateInfo, error) {
 	_, extent, layers := inLayers(described.Shape, gpu.Box{Size: described.Size})
 	info := vk.ImageCreateInfo{
 		SType: vk.STRUCTURE_TYPE_IMAGE_CREATE_INFO, ImageType: shapes[described.Shape].imageType, Format: formatOf(described.Format),
@@ -148,6 +162,12 @@ func (d *device) imageInfo(described gpu.Image) (vk.ImageCreateInfo, error) {
 	}
 	if info.Format == 0 || described.Bytes() == 0 {
 		return info, fmt.Errorf("there is no such thing as a %s", described)
+	}
+	if memory == gpu.Mapped {
+		info.Tiling, use = vk.IMAGE_TILING_LINEAR, "linear "+use
+		if err := d.checkLinear(described); err != nil {
+			return info, err
+		}
 	}
 	var most vk.ImageFormatProperties
 	err := d.instance.GetPhysicalDeviceImageFormatProperties(d.physical.handle, info.Format, info.ImageType, info.Tiling, info.Usage, info.Flags, &most)

@@ -79,7 +79,7 @@ func (d *device) allocate(b *buffer, needs vk.MemoryRequirements) (allocation, e
 	kind := memoryKind{b.memory, needs.MemoryTypeBits, b.image != nil}
 	return d.spares.Lend(&d.Cleanup, &b.Cleanup, kind, needs.Size, func(owner *gpu.Cleanup, bytes uint64) (allocation, error) {
 		a, err := d.allocateBest(owner, kind, bytes)
-		staged := kind.image || kind.memory == gpu.OnDevice && (d.info.Type == gpu.Discrete || a.flags&mappable != mappable)
+		staged := kind.memory == gpu.OnDevice && (kind.image || d.info.Type == gpu.Discrete || a.flags&mappable != mappable)
 		if err != nil || staged {
 			return a, err
 		}

@@ -177,7 +177,7 @@ func (k *kernel) specialisation() *vk.SpecializationInfo {
 
 // unclippedPipeline returns a pipeline that sees the true lengths of storage buffers
 // that are bound past their ends. It is null where the shader does not allow that.
-func (d *device) unclippedPipeline(k *kernel, bindings []gpu.Binding, clamped bool) (vk.Handle, error) {
+func (d *device) unclippedPipeline(k *kernel, bindings []gpu.Binding, clamped, guardsTexels bool) (vk.Handle, error) {
 	sizes := map[spirv.Place]uint64{}
 	for _, b := range bindings {
 		differs := func(other gpu.Buffer) bool { return other.Size() != b.Buffers[0].Size() }
@@ -189,17 +189,20 @@ func (d *device) unclippedPipeline(k *kernel, bindings []gpu.Binding, clamped bo
 	switch {
 	case !ok:
 		return vk.Null, nil
-	case code == nil && !clamped:
+	case code == nil && !clamped && !guardsTexels:
 		return k.pipeline, nil
 	case code == nil:
 		code, sizes = k.shader.Words, nil // one pipeline serves every size
 	}
-	key := fmt.Sprint(sizes, clamped)
+	key := fmt.Sprint(sizes, clamped, guardsTexels)
 	if pipeline, ok := k.unclipped[key]; ok {
 		return pipeline, nil
 	}
 	if clamped {
 		code = spirv.ClampIndexes(code)
+	}
+	if guardsTexels {
+		code = spirv.GuardTexels(code)
 	}
 	pipeline, err := d.newPipeline(k, code)
 	if err == nil {

@@ -13,12 +13,13 @@ import (
 // are made afterwards, all together, so that recording time is the driver's alone.
 type recorder struct {
 	*commands
-	calls     native.Sequence
-	err       error // the first
-	unclipped bool
-	clamped   bool
-	between   scope // what a Barrier orders
-	marks     int
+	calls        native.Sequence
+	err          error // the first
+	unclipped    bool
+	clamped      bool
+	guardsTexels bool
+	between      scope // what a Barrier orders
+	marks        int
 
 	ring   []*buffer // staging slots
 	staged uint64    // the bytes that the newest submission has taken of its slot
@@ -48,7 +49,7 @@ func (d *device) Record(plan gpu.Plan) (gpu.Commands, error) {
 func (d *device) build(plan gpu.Plan, fill func(*recorder)) (_ *commands, err error) {
 	c := &commands{device: d, submissions: []*submission{{}}}
 	defer c.CloseIf(&err)
-	r := &recorder{commands: c, unclipped: plan.Unclipped, clamped: plan.Clamped, between: shaderScope}
+	r := &recorder{commands: c, unclipped: plan.Unclipped, clamped: plan.Clamped, guardsTexels: plan.GuardsTexels, between: shaderScope}
 	for step := range plan.AllSteps() {
 		switch step.(type) {
 		case gpu.Fill, gpu.Copy:
@@ -161,6 +162,9 @@ func (r *recorder) touch(part region, written bool) {
 	r.hostReads = r.hostReads || written
 	if part.buffer.allocation.flags&coherent != 0 {
 		return
+	}
+	if part.buffer.image != nil { // its texels lie anywhere in its memory
+		part.offset, part.size = 0, part.buffer.allocation.bytes
 	}
 	s, lines := r.submission(), r.device.cacheRange(part.buffer.allocation, part.offset, part.size)
 	if !slices.Contains(s.flushed, lines) {

@@ -28,7 +28,7 @@ var (
 		"defines", "include", "options", "glsl_version", "vulkan_version",
 	}
 	topKeys = slices.Concat([]string{"format", "name", "unit", "units_per_frame", "group", "sizes", "granule", "bytes_per_unit", "operations_per_unit", "operation_type"},
-		passKeys, []string{"params", constraintsKey, "buffer", "image", "pass", "cpu", "reference"})
+		passKeys, []string{"params", constraintsKey, "buffer", "image", "pass", "cpu", "reference", "robust_images"})
 )
 
 // A spec is what a kernel file says, before any other file has been looked at.
@@ -38,6 +38,7 @@ type spec struct {
 	bytesPerUnit      float64
 	operations        float64 // a unit
 	operationType     string
+	robustImages      bool
 	sizing
 
 	// byName binds buffers by the shader's names. Otherwise they go in the file's order.
@@ -89,6 +90,7 @@ func parse(text []byte) (*spec, error) {
 		bytesPerUnit:  r.number(root.get("bytes_per_unit")),
 		operations:    r.number(root.get("operations_per_unit")),
 		operationType: r.choice(root.get("operation_type"), "fp32", "fp16", "fp64", "int32"),
+		robustImages:  r.boolean(root.get("robust_images")),
 		byName:        version >= 2 || root.get("image") != nil || hasValues(root) || slices.ContainsFunc(root.get("pass").list(), hasValues),
 	}
 	if strings.Contains(s.name, " ") {

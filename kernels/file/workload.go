@@ -18,7 +18,7 @@ func (k *kernel) workload() *kernels.Workload {
 		OperationsPerUnit: k.operations, OperationType: k.operationType,
 		Essential: k.frameUnits(), Granule: k.granule,
 		Libraries:   append(slices.Clone(k.library.shared), k.library.built),
-		Constraints: k.constraints, Hash: k.hash, Batch: k.batch,
+		Constraints: k.constraints, Hash: k.hash, Batch: k.batch, RobustImages: k.robustImages,
 	}
 	for _, size := range k.sizes {
 		w.Sizes = append(w.Sizes, size.n)

@@ -73,6 +73,7 @@ type API struct {
 	EnqueueCopyImageToBuffer   native.Func `args:"9"`
 	EnqueueCopyBufferToImage   native.Func `args:"9"`
 	EnqueueMapBuffer           native.Func `args:"10"`
+	EnqueueMapImage            native.Func `args:"12"`
 	EnqueueUnmapMemObject      native.Func `args:"6"`
 	EnqueueBarrierWithWaitList native.Func `args:"4"`
 	EnqueueMarkerWithWaitList  native.Func `args:"4"`

@@ -145,3 +145,17 @@ type ImageFormatProperties struct {
 	SampleCounts    uint32
 	MaxResourceSize uint64
 }
+
+type ImageSubresource struct {
+	AspectMask uint32
+	MipLevel   uint32
+	ArrayLayer uint32
+}
+
+type SubresourceLayout struct {
+	Offset     uint64
+	Size       uint64
+	RowPitch   uint64
+	ArrayPitch uint64
+	DepthPitch uint64
+}

@@ -63,6 +63,7 @@ type Device struct {
 	CreateImage                func(device Handle, info *ImageCreateInfo, allocator Handle, image *Handle) error
 	DestroyImage               func(device, image, allocator Handle)
 	GetImageMemoryRequirements func(device, image Handle, requirements *MemoryRequirements)
+	GetImageSubresourceLayout  func(device, image Handle, subresource *ImageSubresource, layout *SubresourceLayout)
 	BindImageMemory            func(device, image, memory Handle, offset uint64) error
 	CreateImageView            func(device Handle, info *ImageViewCreateInfo, allocator Handle, view *Handle) error
 	DestroyImageView           func(device, view, allocator Handle)

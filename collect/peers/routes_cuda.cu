@@ -1,5 +1,5 @@
-// By the host's clock on CUDA's first device: a chain of 256 empty launches, one by one and as a
-// graph, and CUB's radix sort, resident and from pinned memory. Usage: routes_cuda KEYS...
+// By the host's clock on CUDA's first device: a chain of 256 empty launches, and CUB's radix sort,
+// resident and from pinned memory. Each is launched directly and as a graph. Usage: routes_cuda KEYS...
 #include <cub/device/device_radix_sort.cuh>
 
 #include <algorithm>
@@ -25,20 +25,25 @@ template <typename Enqueue, typename Verify> void measure(std::string name, size
   }
 }
 
+// Times it as it is, and then captured once and replayed as a graph.
+template <typename Enqueue, typename Verify> void measure_with_graph(std::string name, size_t size, Enqueue enqueue, Verify verify) {
+  measure(name, size, enqueue, verify);
+  cudaGraph_t graph;
+  cudaGraphExec_t replay;
+  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  enqueue();
+  CHECK(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&replay, graph));
+  measure(name + "-graph", size, [=] { CHECK(cudaGraphLaunch(replay, stream)); }, verify);
+  CHECK(cudaGraphExecDestroy(replay) || cudaGraphDestroy(graph));
+}
+
 __global__ void noop() {}
 
 static void chain(int length) {
   auto launch_all = [=] {
     for (int i = 0; i < length; i++) CHECK(cudaLaunchKernel(noop, 1, 1, nullptr, 0, stream));
   };
-  auto no_output = [] { return true; };
-  measure("cuda/chain", length, launch_all, no_output);
-  cudaGraph_t graph;
-  cudaGraphExec_t replay;
-  CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  launch_all();
-  CHECK(cudaStreamEndCapture(stream, &graph) || cudaGraphInstantiate(&replay, graph));
-  measure("cuda/chain-graph", length, [=] { CHECK(cudaGraphLaunch(replay, stream)); }, no_output);
+  measure_with_graph("cuda/chain", length, launch_all, [] { return true; }); // it has no output
 }
 
 // A hash of the keys that does not depend on their order.
@@ -76,8 +81,8 @@ template <typename Key> void sort(std::string name, const std::vector<int> &coun
       sort_keys();
       download();
     };
-    measure(name + "/pinned", count, round_trip, verify_and_wipe);
-    measure(name + "/resident", count, sort_keys, [&] {
+    measure_with_graph(name + "/pinned", count, round_trip, verify_and_wipe);
+    measure_with_graph(name + "/resident", count, sort_keys, [&] {
       download();
       wait_for(stream, false);
       return verify_and_wipe();

@@ -10,7 +10,8 @@
 
 static Arrays pageable, pinned, on_device; // with unified addressing, pinned memory is mapped too
 static cudaStream_t uploads, kernels, downloads;
-static cudaEvent_t uploaded[MOST_CHUNKS], computed[MOST_CHUNKS];
+static cudaEvent_t uploaded[MOST_CHUNKS], computed[MOST_CHUNKS], forked, joined;
+static cudaGraphExec_t replay;
 
 static const char *open_device(const Request *request) {
   cudaDeviceProp device;
@@ -21,20 +22,13 @@ static const char *open_device(const Request *request) {
     CHECK(cudaEventCreateWithFlags(&uploaded[chunk], cudaEventDisableTiming));
     CHECK(cudaEventCreateWithFlags(&computed[chunk], cudaEventDisableTiming));
   }
+  CHECK(cudaEventCreateWithFlags(&forked, cudaEventDisableTiming) || cudaEventCreateWithFlags(&joined, cudaEventDisableTiming));
   pageable = pageable_arrays(request->largest);
   for (int b = 0; b < BUFFERS; b++) {
     CHECK(cudaHostAlloc(&pinned.of[b], request->largest * BLOCK_BYTES[b], cudaHostAllocMapped));
     CHECK(cudaMalloc(&on_device.of[b], request->largest * BLOCK_BYTES[b]));
   }
   return "cuda";
-}
-
-static bool prepare() {
-  for (int b = 0; b < BUFFERS; b++)
-    if (memory_of(b) != MAPPED) CHECK(cudaMemsetAsync(on_device.of[b], 0, blocks * BLOCK_BYTES[b], kernels));
-  wait_for(kernels, false);
-  host = route.input == PAGEABLE ? pageable : pinned;
-  return true;
 }
 
 static void copy(int buffer, size_t first, size_t count, cudaStream_t stream) {
@@ -68,7 +62,8 @@ static void order(cudaStream_t earlier, cudaEvent_t event, cudaStream_t later) {
   if (earlier != later) CHECK(cudaEventRecord(event, earlier) || cudaStreamWaitEvent(later, event));
 }
 
-static void execute(bool poll) {
+// Puts one batch on the streams, and returns the one that ends last.
+static cudaStream_t enqueue() {
   cudaStream_t up = route.chunks > 1 ? uploads : kernels, down = route.chunks > 1 ? downloads : kernels;
   if (is_copied(RECORDS)) copy(RECORDS, 0, blocks, up);
   for (int chunk = 0; chunk < route.chunks; chunk++) {
@@ -83,7 +78,30 @@ static void execute(bool poll) {
       copy(OUTPUT, first, count, down);
     }
   }
-  wait_for(is_copied(OUTPUT) ? down : kernels, poll);
+  return is_copied(OUTPUT) ? down : kernels;
+}
+
+static void capture() {
+  cudaGraph_t graph;
+  if (replay != nullptr) CHECK(cudaGraphExecDestroy(replay));
+  CHECK(cudaStreamBeginCapture(kernels, cudaStreamCaptureModeGlobal));
+  if (route.chunks > 1 && is_copied(SOURCE)) order(kernels, forked, uploads);
+  order(enqueue(), joined, kernels);
+  CHECK(cudaStreamEndCapture(kernels, &graph) || cudaGraphInstantiate(&replay, graph) || cudaGraphDestroy(graph));
+}
+
+static bool prepare() {
+  for (int b = 0; b < BUFFERS; b++)
+    if (memory_of(b) != MAPPED) CHECK(cudaMemsetAsync(on_device.of[b], 0, blocks * BLOCK_BYTES[b], kernels));
+  wait_for(kernels, false);
+  host = route.input == PAGEABLE ? pageable : pinned;
+  if (route.graph) capture();
+  return true;
+}
+
+static void execute(bool poll) {
+  if (route.graph) CHECK(cudaGraphLaunch(replay, kernels));
+  wait_for(route.graph ? kernels : enqueue(), poll);
 }
 
 static void recycle() {

@@ -11,6 +11,7 @@ typedef struct {
   const char *name;
   Memory input, output;
   int chunks;
+  bool graph; // it is captured once and replayed, which only CUDA offers
 } Route;
 
 enum { MOST_CHUNKS = 16 };
@@ -86,11 +87,11 @@ static bool is_worth_timing(Route candidate, size_t size) {
 
 // Times a route with a blocking wait, unless it has chunks, and then with a polling one. The first
 // frame loop of a size, which is the resident one, settles the clocks for the others.
-static void time_route(const char *api, Route chosen, size_t size, Arrays reference, bool frames) {
+static void time_waits(const char *api, Route chosen, size_t size, Arrays reference, bool frames) {
   if (!begin_case(chosen, size, reference)) return;
   bool resident = route.input == RESIDENT;
   for (int poll = route.chunks > 1; poll <= 1; poll++) {
-    Loop loop = frames ? frame_loop(poll || !resident) : back_to_back();
+    Loop loop = frames ? frame_loop(poll || !resident || route.graph) : back_to_back();
     while (next(&loop)) {
       if (frames && !resident) write_input(host, reference, blocks);
       start(&loop);
@@ -99,9 +100,15 @@ static void time_route(const char *api, Route chosen, size_t size, Arrays refere
       recycle();
     }
     char name[64];
-    snprintf(name, sizeof name, "%s/%s/%s", api, route.name, poll ? "poll" : "block");
+    snprintf(name, sizeof name, "%s/%s%s/%s", api, route.name, route.graph ? "-graph" : "", poll ? "poll" : "block");
     print_median(&loop, name, blocks, verify(poll, reference));
   }
+}
+
+static void time_route(const char *api, Route chosen, size_t size, Arrays reference, bool frames) {
+  time_waits(api, chosen, size, reference, frames);
+  chosen.graph = true;
+  if (strcmp(api, "cuda") == 0 && chosen.input != PAGEABLE) time_waits(api, chosen, size, reference, frames);
 }
 
 // Raises the GPU's clock, which under Vulkan falls after a few seconds of light work.

@@ -54,7 +54,7 @@ func sortConfig(seed uint64, backend string, most uint64) Config {
 	slices.Sort(sizes)
 	config := Config{
 		Settings: running("sort-u32", "sort-u64"), Sizes: slices.Compact(sizes),
-		Params: map[string][]string{"order": {"few", []string{"random", "sorted", "reverse"}[seed%3]}, "layout": {"linear", "slab"}},
+		Params: map[string][]string{"order": {"few", []string{"random", "sorted", "reverse", "skewed"}[seed%4]}, "layout": {"linear", "slab"}},
 	}
 	config.Seed = seed
 	if backend != "" {
@@ -138,14 +138,20 @@ func TestKernelsHaveNoRacesAndFitSixteenKiB(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	runs := map[uint64][]string{48: {"vp9-mc", "read", "copy"}, 1025: {"sort-u32"}}
+	const rankedKeys = 70 // only a discrete GPU ranks them in one dispatch
+	runs := map[uint64][]string{48: {"vp9-mc", "read", "copy"}, rankedKeys: {"sort-u32"}, 1025: {"sort-u32"}}
 	if *simulateRadix {
 		runs[16385] = []string{"sort-u32", "sort-u64"}
 	}
 	for size, workloads := range runs {
 		config := Config{Settings: running(workloads...), Backends: []string{"opencl"}, Sizes: []uint64{size}}
 		config.MaxDispatch = 10 * time.Minute
-		set := verified(t, config, narrowGuards)
+		set := verified(t, config, func(d *gpu.Info) {
+			narrowGuards(d)
+			if size == rankedKeys {
+				d.Type = gpu.Discrete
+			}
+		})
 		if shared := factValues(set, sample.FactSharedBytes); !slices.Equal(shared, []string{"16384"}) {
 			t.Fatalf("ran with %v bytes of shared memory", shared)
 		}

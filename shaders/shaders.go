@@ -54,20 +54,28 @@ var NumberTypes = []string{"fp32", "fp16", "fp64", "int32"}
 func Compute(number string) Program { return Program{File: "compute", Number: number} }
 
 // Sort holds the sort's programs for one width of key.
-type Sort struct{ Tile, Merge, Count, Scan, Histogram, Scatter Program }
+type Sort struct {
+	Rank, Tile, Merge, Count, Scan, Histogram, Scatter Program
+
+	Survey, Ties Program // for 64-bit keys only
+}
 
 // SortOf returns the programs for keys of 1 or 2 words. Scatter may be given Ballots and Chained.
 func SortOf(keyWords int) Sort {
 	of := func(file string) Program { return Program{File: file, KeyWords: keyWords} }
 	return Sort{
-		Tile: of("sort_tile"), Merge: of("sort_merge"), Count: of("sort_count"), Histogram: of("sort_histogram"), Scatter: of("sort_scatter"),
-		Scan: Program{File: "sort_scan", KeyWords: 1}, // it never sees a key
+		Rank: of("sort_rank"), Tile: of("sort_tile"), Merge: of("sort_merge"),
+		Count: of("sort_count"), Scan: of("sort_scan"), Histogram: of("sort_histogram"), Scatter: of("sort_scatter"),
+		Survey: of("sort_survey"), Ties: of("sort_ties"),
 	}
 }
 
 // Programs lists them, with every kind of Scatter.
 func (s Sort) Programs() []Program {
-	programs := []Program{s.Tile, s.Merge, s.Count, s.Scan, s.Histogram}
+	programs := []Program{s.Rank, s.Tile, s.Merge, s.Count, s.Scan, s.Histogram}
+	if s.Ties.KeyWords == 2 {
+		programs = append(programs, s.Survey, s.Ties)
+	}
 	for kind := range 4 {
 		s.Scatter.Ballots, s.Scatter.Chained = kind%2 == 1, kind/2 == 1
 		programs = append(programs, s.Scatter)
@@ -75,7 +83,7 @@ func (s Sort) Programs() []Program {
 	return programs
 }
 
-// All lists every program; one may appear twice.
+// All lists every program.
 func All() []Program {
 	programs := []Program{Noop, Spin, Fill, Copy, Read, VP9MC}
 	for _, number := range NumberTypes {

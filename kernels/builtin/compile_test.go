@@ -18,7 +18,7 @@ import (
 func sourcesFor(t *testing.T, device gpu.Info) (sources []gpu.Source) {
 	seen := map[string]bool{}
 	for _, w := range append(All(), Spin()) {
-		for i, size := range []uint64{256, 8192, 1 << 24, 1 << 24} {
+		for i, size := range []uint64{256, 1 << 15, 1 << 24, 1 << 24} {
 			device.GroupsMayWait = i == 3
 			var params map[string]string
 			if w.Name == "compute" {

@@ -33,7 +33,7 @@ func sortWorkload[K cpusort.Key]() *kernels.Workload {
 		Name: fmt.Sprint("sort-u", 8*keyBytes), Summary: fmt.Sprintf("sort %d-bit keys", 8*keyBytes), Unit: "key",
 		BytesPerUnit: float64(2 * keyBytes),
 		Params: []kernels.Param{
-			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few"}, OnCPU: true},
+			{Name: paramOrder, Values: []string{"random", "sorted", "reverse", "few", "skewed"}, OnCPU: true},
 			{Name: paramLayout, Values: []string{"linear", "slab"}},
 		},
 		Sizes:      kernels.Sweep(16, 1<<24),
@@ -108,6 +108,8 @@ func (in sortInput[K]) fill(first uint64, keys []K) {
 			random = index*gap + random%gap
 		case "reverse":
 			random = last - index*gap - random%gap
+		case "skewed":
+			random = uint64(K(random) >> (kernels.Random(^in.Seed, index) % uint64(8*unsafe.Sizeof(K(0)))))
 		case "few":
 			switch choice := random % fewValues; choice {
 			case 0:

@@ -1,85 +1,69 @@
 package builtin
 
 import (
-	"fmt"
-	"math/bits"
+	"slices"
 
 	"vkperf/gpu"
 	"vkperf/kernels"
 	"vkperf/shaders"
 )
 
-const sortGroupSize = 256 // of every sort kernel but the scatter
+const sortGroupSize = 256 // of most of the sort's kernels
 
-// gpuSort plans a sort of one count on one device. Few keys are sorted in tiles
-// that are then merged, in a handful of dispatches; many by radix, a byte a pass.
-type gpuSort struct {
+// A gpuSort plans a sort of one count on one device.
+type gpuSort interface {
+	algorithm() string
+	// paddedInput and padded count the keys that the input and the output hold.
+	paddedInput() uint64
+	padded() uint64
+	// scratch declares the buffers that follow the input and the output.
+	scratch() []kernels.Buffer
+	steps(p *planner, buffers []gpu.Buffer) []gpu.Step
+}
+
+// newGPUSort chooses the algorithm. Ranking does more work than merging, and merging more
+// than radix passes, each in fewer dispatches. That pays for as long as the device has cores to spare.
+func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (gpuSort, error) {
+	if device.MaxGroupSize < sortGroupSize || device.SharedBytes < 16<<10 {
+		return nil, gpu.Unsupported("the sort needs workgroups of %d invocations and 16 KiB of shared memory", sortGroupSize)
+	}
+	job := sortJob{device: device, programs: shaders.SortOf(keyWords), count: count, keyWords: uint32(keyWords), slab: slab, tileKeys: slabKeys}
+	rankUpTo, mergeUpTo := uint64(0), uint64(1<<14)
+	if device.Type == gpu.Discrete {
+		rankUpTo, mergeUpTo = 1<<13, 1<<17
+		if device.API == gpu.OpenCL { // which is slow to enqueue the many kernels of a 64-bit radix sort
+			mergeUpTo *= uint64(keyWords)
+		}
+	}
+	switch {
+	case count <= rankUpTo:
+		return rankSort{job}, nil
+	case count <= mergeUpTo:
+		return newMergeSort(job), nil
+	}
+	return newRadixSort(job), nil
+}
+
+// A sortJob is what every algorithm knows of its task.
+type sortJob struct {
 	device   *gpu.Info
 	programs shaders.Sort
 	count    uint64
 	keyWords uint32
 	slab     bool
-
-	tileKeys uint64
-	ways     []uint32 // of each merge
-	radix    *radixShape
+	tileKeys uint64 // the output is padded to whole tiles
 }
 
-func newGPUSort(device *gpu.Info, count uint64, keyWords int, slab bool) (*gpuSort, error) {
-	if device.MaxGroupSize < sortGroupSize || device.SharedBytes < 16<<10 {
-		return nil, gpu.Unsupported("the sort needs workgroups of %d invocations and 16 KiB of shared memory", sortGroupSize)
-	}
-	s := &gpuSort{device: device, programs: shaders.SortOf(keyWords), count: count, keyWords: uint32(keyWords), slab: slab, tileKeys: slabKeys}
-	// Merging by rank does more work than radix passes, in fewer steps. That pays
-	// for as long as the device has cores to spare.
-	mergeUpTo, mergeBits := uint64(1<<14), 2
-	if device.Type == gpu.Discrete {
-		mergeUpTo = uint64(keyWords) << 17
-		// Past eight tiles, 8-way merges beat 4-way ones on an H100 only under Vulkan.
-		if device.API == gpu.Vulkan && count <= 1<<17 || count <= 1<<13 {
-			mergeBits = 3
-		}
-	}
-	if count > mergeUpTo {
-		s.radix = s.shapeRadix()
-		s.tileKeys = uint64(s.radix.tile())
-		return s, nil
-	}
-	left := bits.Len64(s.tiles() - 1)
-	for merges := (left + mergeBits - 1) / mergeBits; merges > 0; merges-- {
-		these := (left + merges - 1) / merges
-		s.ways, left = append(s.ways, 1<<these), left-these
-	}
-	return s, nil
-}
-
-func (s *gpuSort) algorithm() string {
-	if s.radix != nil {
-		return fmt.Sprintf("radix, 8 bits a pass, %s tiles of %d", map[bool]string{false: "counted", true: "chained"}[s.radix.chained], s.tileKeys)
-	}
-	return fmt.Sprintf("bitonic tiles of %d, merged by rank", s.tileKeys)
-}
-
-func (s *gpuSort) tiles() uint64  { return kernels.CeilDiv(s.count, s.tileKeys) }
-func (s *gpuSort) padded() uint64 { return s.tiles() * s.tileKeys }
+func (s sortJob) tiles() uint64  { return kernels.CeilDiv(s.count, s.tileKeys) }
+func (s sortJob) padded() uint64 { return s.tiles() * s.tileKeys }
 
 // paddedInput lets the keys be read in whole vectors.
-func (s *gpuSort) paddedInput() uint64 {
+func (s sortJob) paddedInput() uint64 {
 	each := uint64(4 / s.keyWords)
 	return kernels.CeilDiv(s.count, each) * each
 }
 
-// scratch declares the buffers that follow the input and the output.
-func (s *gpuSort) scratch() []kernels.Buffer {
-	spare := []kernels.Buffer{scratchWords("spare", s.padded()*uint64(s.keyWords))}
-	switch {
-	case s.radix != nil:
-		return append(spare, s.radixScratch()...)
-	case s.ways != nil:
-		return spare
-	}
-	return nil
-}
+func (s sortJob) spare() kernels.Buffer { return scratchWords("spare", s.padded()*uint64(s.keyWords)) }
 
 func scratchWords(name string, words uint64) kernels.Buffer {
 	return kernels.Buffer{Name: name, Role: kernels.Scratch, Bytes: 4 * words}
@@ -87,55 +71,31 @@ func scratchWords(name string, words uint64) kernels.Buffer {
 
 // A sortPass moves count keys from src to dst.
 type sortPass struct {
-	index       int
 	src, dst    gpu.Buffer
 	count, slab uint32
 }
 
-// steps sends the keys to and fro between the spare buffer and the output, so that they end in the output.
-func (s *gpuSort) steps(p *planner, buffers []gpu.Buffer) (steps []gpu.Step) {
-	passes := 1 + len(s.ways)
-	if s.radix != nil {
-		passes = int(s.radixPasses())
+// passes sends the keys from the input to and fro between the output and the spare buffer,
+// so that they end in the output. Those are the first three buffers. One pass needs no spare.
+func (s sortJob) passes(count int, buffers []gpu.Buffer) []sortPass {
+	passes := make([]sortPass, count)
+	src, keys := buffers[0], s.count
+	for i := range passes {
+		passes[i] = sortPass{src: src, dst: buffers[1+(count-1-i)%2], count: uint32(keys)}
+		src, keys = passes[i].dst, s.padded()
 	}
-	pass := sortPass{src: buffers[0], count: uint32(s.count)}
-	for pass.index = range passes {
-		left := passes - 1 - pass.index
-		pass.dst = buffers[1+left%2]
-		if left == 0 && s.slab {
-			pass.slab = 1
-		}
-		if pass.index > 0 {
-			steps = append(steps, gpu.Barrier{})
-		}
-		switch {
-		case s.radix != nil:
-			steps = append(steps, s.radixPass(p, pass, buffers[3:])...)
-		case pass.index == 0:
-			steps = append(steps, s.tilePass(p, pass))
-		default:
-			steps = append(steps, s.mergePass(p, pass))
-		}
-		pass.src, pass.count = pass.dst, uint32(s.padded())
+	if s.slab {
+		passes[count-1].slab = 1
+	}
+	return passes
+}
+
+// inTurn makes each step wait for the one before it.
+func inTurn(steps ...gpu.Step) []gpu.Step {
+	for i := len(steps) - 1; i > 0; i-- {
+		steps = slices.Insert(steps, i, gpu.Step(gpu.Barrier{}))
 	}
 	return steps
 }
 
 func section(name string, steps ...gpu.Step) gpu.Step { return gpu.Section{Name: name, Steps: steps} }
-
-func (s *gpuSort) tilePass(p *planner, pass sortPass) gpu.Step {
-	logKeys := uint32(bits.Len64(s.tileKeys/sortGroupSize - 1))
-	levels := max(uint32(bits.Len64(min(s.count, s.tileKeys)-1)), logKeys)
-	source := sourceOf(s.programs.Tile, s.device.API, 2, sortGroupSize, constants{"LOG_KEYS": logKeys})
-	return section("tiles", p.dispatch(source, s.tiles(), [4]uint32{pass.count, levels, pass.slab}, pass.src, pass.dst))
-}
-
-func (s *gpuSort) mergePass(p *planner, pass sortPass) gpu.Step {
-	run := uint32(s.tileKeys)
-	for _, ways := range s.ways[:pass.index-1] {
-		run *= ways
-	}
-	source := sourceOf(s.programs.Merge, s.device.API, 2, sortGroupSize, constants{"WAYS": s.ways[pass.index-1]})
-	return section(fmt.Sprint("merge", pass.index-1),
-		p.dispatch(source, s.padded()/sortGroupSize, [4]uint32{pass.count, run, pass.slab}, pass.src, pass.dst))
-}

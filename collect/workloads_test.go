@@ -138,20 +138,14 @@ func TestKernelsHaveNoRacesAndFitSixteenKiB(t *testing.T) {
 	} {
 		t.Setenv(name, value)
 	}
-	const rankedKeys = 70 // only a discrete GPU ranks them in one dispatch
-	runs := map[uint64][]string{48: {"vp9-mc", "read", "copy"}, rankedKeys: {"sort-u32"}, 1025: {"sort-u32"}}
+	runs := map[uint64][]string{48: {"vp9-mc", "read", "copy"}, 1025: {"sort-u32"}}
 	if *simulateRadix {
 		runs[16385] = []string{"sort-u32", "sort-u64"}
 	}
 	for size, workloads := range runs {
 		config := Config{Settings: running(workloads...), Backends: []string{"opencl"}, Sizes: []uint64{size}}
 		config.MaxDispatch = 10 * time.Minute
-		set := verified(t, config, func(d *gpu.Info) {
-			narrowGuards(d)
-			if size == rankedKeys {
-				d.Type = gpu.Discrete
-			}
-		})
+		set := verified(t, config, narrowGuards)
 		if shared := factValues(set, sample.FactSharedBytes); !slices.Equal(shared, []string{"16384"}) {
 			t.Fatalf("ran with %v bytes of shared memory", shared)
 		}

@@ -25,13 +25,14 @@ type sortBench struct {
 	compiled map[string]gpu.Kernel
 }
 
-// onSortBenches runs a test on every GPU, and on PoCL, which compiles far faster than lavapipe.
-func onSortBenches(t *testing.T, test func(*testing.T, *sortBench)) {
+// onSortBenches runs a test on every GPU, and on the software drivers of some APIs.
+func onSortBenches(t *testing.T, software []gpu.API, test func(*testing.T, *sortBench)) {
+	testenv.ValidateVulkan(t)
 	ran := false
 	for _, driver := range drivers.All {
 		infos, _ := driver.List()
 		for _, info := range infos {
-			if info.Type == gpu.Software && info.API != gpu.OpenCL {
+			if info.Type == gpu.Software && !slices.Contains(software, info.API) {
 				continue
 			}
 			ran = true
@@ -122,7 +123,7 @@ func randomKeys(random *rand.Rand, count int, width uint) []uint64 {
 }
 
 func TestRankSortOrdersEqualAndExtremeKeys(t *testing.T) {
-	onSortBenches(t, func(t *testing.T, b *sortBench) {
+	onSortBenches(t, gpu.APIs, func(t *testing.T, b *sortBench) {
 		b.info.Type = gpu.Discrete
 		key := rapid.OneOf(rapid.Uint64(), rapid.SampledFrom([]uint64{0, 1<<32 - 1, 1 << 32, 1<<64 - 2, 1<<64 - 1}))
 		rapid.Check(t, func(t *rapid.T) {
@@ -139,6 +140,9 @@ func TestRankSortOrdersEqualAndExtremeKeys(t *testing.T) {
 		})
 	})
 }
+
+// lavapipe takes too long over hundreds of radix sorts.
+var withoutLavapipe = []gpu.API{gpu.OpenCL}
 
 // radixKeys is a count that goes to the radix sort on every API.
 func (b *sortBench) radixKeys() int {
@@ -163,7 +167,7 @@ func TestFullSortRunsOnlyWherePrefixesFail(t *testing.T) {
 		}
 	}
 	descending := func(i int) uint64 { return uint64(1000 - i) }
-	onSortBenches(t, func(t *testing.T, b *sortBench) {
+	onSortBenches(t, withoutLavapipe, func(t *testing.T, b *sortBench) {
 		for _, c := range []struct {
 			name     string
 			width    uint
@@ -192,7 +196,7 @@ func TestFullSortRunsOnlyWherePrefixesFail(t *testing.T) {
 }
 
 func TestRadixSortOrdersClusteredKeys(t *testing.T) {
-	onSortBenches(t, func(t *testing.T, b *sortBench) {
+	onSortBenches(t, withoutLavapipe, func(t *testing.T, b *sortBench) {
 		mayWait := b.info.GroupsMayWait || b.info.Type == gpu.Software // PoCL gives each workgroup a thread until it ends
 		rapid.Check(t, func(t *rapid.T) {
 			b.info.GroupsMayWait = mayWait && rapid.Bool().Draw(t, "chained")

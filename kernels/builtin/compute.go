@@ -17,7 +17,7 @@ const (
 	computeSteps  = 63
 
 	maxComputeTurns = 64
-	computeGranule  = 1 << 19 // one turn of the largest workgroup, in pairs of fp16
+	computeGranule  = 1 << 19 // whole turns of the largest workgroup, in pairs of fp16
 )
 
 // computeWorkload finds the peak rate of arithmetic. A multiply-add is two operations.
@@ -42,14 +42,15 @@ func computeBatch(request kernels.Request) (*kernels.Batch, error) {
 	if number == "fp16" && !device.Float16 || number == "fp64" && !device.Float64 {
 		return nil, gpu.Unsupported("the device has no %s arithmetic", number)
 	}
-	group, lanes := groupSize(device), uint32(1)
+	// The cores end up to a workgroup apart, so small ones leave less idle time.
+	group, lanes := min(groupSize(device), 128), uint32(1)
 	if number == "fp16" {
 		lanes = 2
 	}
 	// Long workgroups spend the least on starting and ending, but there must be enough to fill the device.
-	fillingGroups := uint64(256)
+	fillingGroups := uint64(512)
 	if device.Type == gpu.Discrete {
-		fillingGroups = 4096
+		fillingGroups = 8192
 	}
 	groups, turns := request.Size/uint64(2*(computeSteps+1)*computeChains*group*lanes), uint32(1)
 	for turns < maxComputeTurns && groups%2 == 0 && groups/2 >= fillingGroups {

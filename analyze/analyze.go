@@ -4,25 +4,19 @@ import (
 	"slices"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // Measure computes the figures of the samples. It leaves set as it is, and keeps a reference to its points.
 func Measure(set sample.Set) *Result {
-	r := &Result{Facts: NewFacts(set.Facts)}
 	all := gatherSeries(set.Series)
-	cases := make([]sample.Case, len(all))
-	for i, s := range all {
-		cases[i] = s.Case
-	}
-	cases = slices.Compact(cases)
-
-	r.Runs, r.Devices = r.Facts.inventory(cases)
-	sortRuns(r.Runs, set)
+	cases := slices.Compact(lists.Map(all, caseOf))
+	r := overview(set, cases)
 	r.Failures, r.Skips = r.Facts.failures(), r.Facts.skips()
-	tried := Filter(r.Unmeasured(), func(c sample.Case) bool { return c.Variant != "" && c.Size != 0 })
+	tried := lists.Filter(r.Unmeasured(), func(c sample.Case) bool { return c.Variant != "" && c.Size != 0 })
 	r.ways = findWays(slices.Concat(cases, tried), r.Facts)
 	var m measurer
-	for ofCase := range Consecutive(all, caseOf) {
+	for ofCase := range lists.Consecutive(all, caseOf) {
 		if !r.Facts.Voids(ofCase[0].Case) {
 			r.Series = append(r.Series, m.measureCase(ofCase, r.Facts)...)
 		}
@@ -33,7 +27,7 @@ func Measure(set sample.Set) *Result {
 			s.Placement = sample.ParseParams(s.Params)[sample.ParamOn]
 		}
 	}
-	alone := Filter(r.Series, func(s *Series) bool { return s.Placement == "" })
+	alone := lists.Filter(r.Series, func(s *Series) bool { return s.Placement == "" })
 	r.Curves = curvesOf(alone)
 	for _, curve := range r.Curves {
 		curve.doubtGrowth(r.Facts)
@@ -43,7 +37,26 @@ func Measure(set sample.Set) *Result {
 	r.Trees = treesOf(alone)
 	r.Floors = floorsOf(r.Curves)
 	r.Searches = r.Facts.searches()
+	return r
+}
 
+// Overview gives only a Result's facts, runs, devices and warnings, and so looks at no sample.
+func Overview(set sample.Set) *Result {
+	var cases []sample.Case
+	for _, s := range set.Series {
+		if len(s.Points) > 0 {
+			cases = append(cases, s.Case)
+		}
+	}
+	slices.SortFunc(cases, CompareCases)
+	return overview(set, slices.Compact(cases))
+}
+
+// overview takes the set's cases in order, each once.
+func overview(set sample.Set, cases []sample.Case) *Result {
+	r := &Result{Facts: NewFacts(set.Facts)}
+	r.Runs, r.Devices = r.Facts.inventory(cases)
+	sortRuns(r.Runs, set)
 	for _, problem := range set.Warnings {
 		r.Warnings = append(r.Warnings, Warning{Kind: WarnInput, Problem: problem})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // DefaultNumberType is the type of operations where no param or fact names one.
@@ -33,7 +34,7 @@ func arithmeticOf(curves []*Curve, facts *Facts) []*Arithmetic {
 		}
 		rate := func(s *Series) stats.Estimate { return s.Timing(a.Clock).Per(float64(s.Size) * 1e9) }
 		// A few ticks of a coarse timer could give any rate.
-		timed := Filter(curve.Series, func(s *Series) bool { return s == curve.Largest() || !HasWarning(s.Warnings, WarnDeviceResolution) })
+		timed := lists.Filter(curve.Series, func(s *Series) bool { return s == curve.Largest() || !HasWarning(s.Warnings, WarnDeviceResolution) })
 		a.Best = slices.MaxFunc(timed, func(x, y *Series) int { return cmp.Compare(rate(x).Value, rate(y).Value) })
 		a.OpsPerSecond = rate(a.Best)
 		all = append(all, a)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (f *Facts) isKind(c sample.Case, kind string) bool {
@@ -41,7 +42,7 @@ func bandwidthsOf(curves []*Curve, facts *Facts) []*Bandwidth {
 		Target
 		path string
 	}
-	for _, rivals := range GroupBy(all, func(b *Bandwidth) route { return route{TargetOf(b.Case), b.Path} }) {
+	for _, rivals := range lists.GroupBy(all, func(b *Bandwidth) route { return route{TargetOf(b.Case), b.Path} }) {
 		slices.MaxFunc(rivals, func(a, b *Bandwidth) int {
 			return cmp.Or(FalseFirst(!a.MayBeCache(), !b.MayBeCache()), cmp.Compare(a.Largest.BytesPerSecond.Value, b.Largest.BytesPerSecond.Value))
 		}).Peak = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // numericFacts are those that figures are computed from.
@@ -31,7 +32,7 @@ func (f *Facts) problems(cases []sample.Case) []Warning {
 			if slices.Contains(numericFacts, name) && !(ParseNumber(winner.Value) >= 0) {
 				remedies[fmt.Sprintf("the fact %s is %q, which is not a count, and is ignored", name, winner.Value)] = "write it as plain digits"
 			}
-			for _, e := range Filter(entries, func(e *entry) bool { return !narrower(winner.Case, e.Case) }) {
+			for _, e := range lists.Filter(entries, func(e *entry) bool { return !narrower(winner.Case, e.Case) }) {
 				if i := slices.IndexFunc(e.facts, func(other sample.Fact) bool { return other.Round == winner.Round && other.Value != winner.Value }); i >= 0 {
 					remedies[fmt.Sprintf("the fact %s is both %q and %q, and the first is used", name, winner.Value, e.facts[i].Value)] = "remove one, or fill in more of its columns"
 				}

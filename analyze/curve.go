@@ -8,12 +8,13 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func curvesOf(series []*Series) []*Curve {
-	wholes := Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() && s.FPS == 0 })
+	wholes := lists.Filter(series, func(s *Series) bool { return s.Name == "" && s.Rate.Known() && s.FPS == 0 })
 	var curves []*Curve
-	for along := range Consecutive(wholes, WithoutSize) {
+	for along := range lists.Consecutive(wholes, WithoutSize) {
 		curves = append(curves, &Curve{WithoutSize(along[0]), along})
 	}
 	return curves

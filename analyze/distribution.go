@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Clock is one of the two that time a sample.
@@ -111,7 +112,7 @@ func (s *Series) Trace(clock Clock, limit int) []TracePoint {
 	}
 	stretches := [][]sample.Point{s.points}
 	if s.Rounds <= limit {
-		stretches = slices.Collect(Consecutive(s.points, roundOf))
+		stretches = slices.Collect(lists.Consecutive(s.points, roundOf))
 	}
 	var trace []TracePoint
 	var times []float64

@@ -34,6 +34,7 @@ type entry struct {
 	*scope
 	facts []sample.Fact // by round and then value; never empty
 	value string        // the first or, of numbers that differ by round, the median
+	wrong bool          // one of them says that an output was wrong
 }
 
 // NewFacts indexes facts. Their order makes no difference.
@@ -54,6 +55,7 @@ func NewFacts(facts []sample.Fact) *Facts {
 			f.index[fact.Name].add(fact.Case)
 		}
 		e.facts = append(e.facts, fact)
+		e.wrong = e.wrong || fact.Name == sample.FactVerified && isWrong(fact)
 		s.size++
 	}
 	for _, entries := range f.byName {

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func TestTheNarrowerFactWins(t *testing.T) {
@@ -72,9 +73,21 @@ func TestALookupFindsWhatTryingEveryFactWould(t *testing.T) {
 			all = append(all, sample.Fact{Case: scope, Name: "f", Value: "v"})
 		}
 		c := cases.Draw(t, "case")
-		want := Filter(all, func(fact sample.Fact) bool { return InScope(fact.Case, c) })
+		want := lists.Filter(all, func(fact sample.Fact) bool { return InScope(fact.Case, c) })
 		if got := factsOf(NewFacts(all).matching(c, "f")); len(got) != len(want) || slices.ContainsFunc(got, func(fact sample.Fact) bool { return !slices.Contains(want, fact) }) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
+}
+
+func TestRunsAreOrderedHoweverTheirTimesAreSpelt(t *testing.T) {
+	for _, later := range []string{"2024-03-04T10:00:00Z", "2024-03-04T05:00:00-0500", "2024-03-04 05:00:00.25-05:00", "2024-03-04T10:00:00", "2024-03-04 10:00:00", "2024-03-05"} {
+		runs := Overview(sample.Set{Facts: []sample.Fact{
+			{Case: sample.Case{Run: "a"}, Name: sample.FactStarted, Value: later},
+			{Case: sample.Case{Run: "b"}, Name: sample.FactStarted, Value: "2024-03-04T09:00:00Z"},
+		}}).Runs
+		if runs[1].ID != "a" {
+			t.Errorf("%s is not taken as the later", later)
+		}
+	}
 }

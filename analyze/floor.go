@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // WaitIdle is the API's usual blocking wait, which a case with no wait param uses.
@@ -20,11 +21,11 @@ func floorsOf(all []*Curve) []*Floor {
 		wait := cmp.Or(sample.ParseParams(c.Params)[sample.ParamWait], WaitIdle)
 		return key{TargetOf(c.Case), wait, Without(c.Params, sample.ParamWait, sample.ParamBarrier)}
 	}
-	curves := Filter(all, func(c *Curve) bool {
+	curves := lists.Filter(all, func(c *Curve) bool {
 		return c.Workload == Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop || c.Variant == sample.Chain)
 	})
 	var floors []*Floor
-	for _, group := range GroupBy(curves, keyOf) {
+	for _, group := range lists.GroupBy(curves, keyOf) {
 		k := keyOf(group[0])
 		floor := &Floor{Target: k.Target, Wait: k.wait, Params: k.params}
 		floor.fill(group)
@@ -34,8 +35,8 @@ func floorsOf(all []*Curve) []*Floor {
 		return cmp.Or(CompareCases(a.Case(), b.Case()), cmp.Compare(a.Params, b.Params),
 			FalseFirst(a.Wait != WaitIdle, b.Wait != WaitIdle), cmp.Compare(a.Wait, b.Wait))
 	})
-	measured := Filter(floors, func(f *Floor) bool { return f.Noop != nil })
-	for rivals := range Consecutive(measured, func(f *Floor) Target { return f.Target }) {
+	measured := lists.Filter(floors, func(f *Floor) bool { return f.Noop != nil })
+	for rivals := range lists.Consecutive(measured, func(f *Floor) Target { return f.Target }) {
 		slices.MinFunc(rivals, func(a, b *Floor) int { return cmp.Compare(a.NoopNs.Value, b.NoopNs.Value) }).Lowest = true
 	}
 	return floors

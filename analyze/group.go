@@ -2,43 +2,10 @@ package analyze
 
 import (
 	"cmp"
-	"iter"
 	"strings"
 
 	"vkperf/collect/sample"
 )
-
-// Consecutive yields each stretch of neighbours that have the same key.
-func Consecutive[T any, K comparable](items []T, key func(T) K) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		for start := 0; start < len(items); {
-			end, k := start+1, key(items[start])
-			for end < len(items) && key(items[end]) == k {
-				end++
-			}
-			if !yield(items[start:end:end]) {
-				return
-			}
-			start = end
-		}
-	}
-}
-
-// GroupBy gathers the items that have the same key, in order of first appearance.
-func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
-	var groups [][]T
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		i, ok := index[k]
-		if !ok {
-			i, index[k] = len(groups), len(groups)
-			groups = append(groups, nil)
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
-}
 
 // TargetOf returns the run, back end and device of a case.
 func TargetOf(c sample.Case) Target { return Target{c.Run, c.Backend, c.Device} }
@@ -69,17 +36,6 @@ func FalseFirst(a, b bool) int {
 		return -1
 	}
 	return 1
-}
-
-// Filter returns the items that pass the test, in a new slice.
-func Filter[T any](items []T, test func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if test(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }
 
 // Without returns params less the given keys.

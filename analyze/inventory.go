@@ -11,6 +11,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // inventory lists the runs and devices that the cases or the facts name.
@@ -28,7 +29,7 @@ func (f *Facts) inventory(cases []sample.Case) (runs []*Run, devices []*Device) 
 		}
 	}
 	slices.SortFunc(targets, CompareCases)
-	for ofRun := range Consecutive(slices.Compact(targets), func(c sample.Case) string { return c.Run }) {
+	for ofRun := range lists.Consecutive(slices.Compact(targets), func(c sample.Case) string { return c.Run }) {
 		runs = append(runs, f.run(ofRun[0].Run))
 		for _, c := range ofRun {
 			if c.Backend != "" {
@@ -49,15 +50,21 @@ func sortRuns(runs []*Run, set sample.Set) {
 		if _, sampled := position[run.ID]; !sampled {
 			position[run.ID] = len(set.Series)
 		}
-		for _, layout := range []string{time.RFC3339, time.DateTime, time.DateOnly} {
-			if at, err := time.Parse(layout, run.Started); err == nil {
-				started[run.ID] = at
-			}
-		}
+		started[run.ID] = parseTime(run.Started)
 	}
 	slices.SortStableFunc(runs, func(a, b *Run) int {
 		return cmp.Or(started[a.ID].Compare(started[b.ID]), position[a.ID]-position[b.ID])
 	})
+}
+
+// parseTime reads RFC 3339, also as strftime and pandas write it. It gives the zero time for anything else.
+func parseTime(text string) time.Time {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateOnly} {
+		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return at
+		}
+	}
+	return time.Time{}
 }
 
 func (f *Facts) run(id string) *Run {
@@ -132,7 +139,11 @@ func (f *Facts) Voids(c sample.Case) bool {
 	if len(f.matching(c, sample.FactError)) > 0 {
 		return true
 	}
-	checks := factsOf(f.matching(c, sample.FactVerified))
+	entries := f.matching(c, sample.FactVerified)
+	if !slices.ContainsFunc(entries, func(e *entry) bool { return e.wrong }) {
+		return false
+	}
+	checks := factsOf(entries)
 	return slices.ContainsFunc(checks, func(failed sample.Fact) bool {
 		return isWrong(failed) && !slices.ContainsFunc(checks, func(ok sample.Fact) bool {
 			return strings.EqualFold(ok.Value, sample.VerifiedOK) && ok.Round == failed.Round && narrower(ok.Case, failed.Case)
@@ -144,7 +155,7 @@ func (f *Facts) Voids(c sample.Case) bool {
 func (f *Facts) failures() []Failure {
 	var failures []Failure
 	for _, e := range f.byName[sample.FactVerified] {
-		if slices.ContainsFunc(e.facts, isWrong) {
+		if e.wrong {
 			failures = append(failures, Failure{e.Case, true, cmp.Or(f.Value(e.Case, sample.FactMismatch), "the output was wrong")})
 		}
 	}
@@ -187,7 +198,7 @@ func (r *Result) deviceWarnings() []Warning {
 		} else if d.Backend != sample.BackendCPU && r.Facts.Number(d.Case(), sample.FactTimerResolution) == 0 {
 			warnings = AddWarnings(warnings, Warning{WarnNoTimer, name + " has no timer, so it has host times only", "use another API or driver for device times"})
 		}
-		throttled := Filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
+		throttled := lists.Filter(d.Readings, func(r Reading) bool { return r.Throttled != "" })
 		if len(throttled) > 0 {
 			problem := fmt.Sprintf("%s was throttled in %d of %d rounds (%s)", name, len(throttled), len(d.Readings), throttled[0].Throttled)
 			warnings = AddWarnings(warnings, Warning{WarnThrottled, problem, "check its cooling and power, unless it will run like this in use"})

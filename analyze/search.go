@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Search is what collect saw while it looked for a workload's best params on one device.
@@ -55,7 +56,7 @@ func (s *Search) Covers(c sample.Case) bool {
 
 // Timed returns the trials that have a time.
 func (s *Search) Timed() []Trial {
-	return Filter(s.Trials, func(t Trial) bool { return t.Fault == "" })
+	return lists.Filter(s.Trials, func(t Trial) bool { return t.Fault == "" })
 }
 
 func (f *Facts) searches() (searches []*Search) {

@@ -8,13 +8,14 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 const recordPrefix = sample.HostRecord + "/"
 
 func treesOf(series []*Series) []*Tree {
 	var trees []*Tree
-	for ofCase := range Consecutive(series, caseOf) {
+	for ofCase := range lists.Consecutive(series, caseOf) {
 		if tree := treeOf(ofCase); len(tree.Sections)+len(tree.HostWork) > 0 {
 			trees = append(trees, tree)
 		}

@@ -3,41 +3,32 @@ package analyze
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
-
-// Overview is Measure of one sample a series: all but the statistics, at next to no cost.
-func Overview(set sample.Set) *Result {
-	set.Series = slices.Clone(set.Series)
-	for i, s := range set.Series {
-		set.Series[i].Points = s.Points[:min(len(s.Points), 1)]
-	}
-	return Measure(set)
-}
 
 // Subset returns the series and facts of the wanted cases.
 func Subset(set sample.Set, wanted func(sample.Case) bool) sample.Set {
-	set.Series = Filter(set.Series, func(s sample.Series) bool { return wanted(s.Case) })
-	set.Facts = Filter(set.Facts, func(f sample.Fact) bool { return wanted(f.Case) })
+	set.Series = lists.Filter(set.Series, func(s sample.Series) bool { return wanted(s.Case) })
+	set.Facts = lists.Filter(set.Facts, func(f sample.Fact) bool { return wanted(f.Case) })
 	return set
 }
 
 // MatchDevices returns the devices that have the name or, failing that, hold it, in any case.
 func MatchDevices(devices []*Device, name string) []*Device {
-	if exact := Filter(devices, func(d *Device) bool { return strings.EqualFold(d.Device, name) }); len(exact) > 0 {
+	if exact := lists.Filter(devices, func(d *Device) bool { return strings.EqualFold(d.Device, name) }); len(exact) > 0 {
 		return exact
 	}
-	return Filter(devices, func(d *Device) bool {
+	return lists.Filter(devices, func(d *Device) bool {
 		return name != "" && strings.Contains(strings.ToLower(d.Device), strings.ToLower(name))
 	})
 }
 
 // MatchBackend returns the devices of a back end.
 func MatchBackend(devices []*Device, backend string) []*Device {
-	return Filter(devices, func(d *Device) bool { return strings.EqualFold(d.Backend, backend) })
+	return lists.Filter(devices, func(d *Device) bool { return strings.EqualFold(d.Backend, backend) })
 }
 
 // Keep returns the samples of some of the devices, with the CPU's rows of their
@@ -66,7 +57,7 @@ func Select(set sample.Set, backends, names []string) (sample.Set, error) {
 		return set, nil
 	}
 	all := Overview(set)
-	chosen := Filter(all.Devices, func(d *Device) bool { return d.Backend != sample.BackendCPU })
+	chosen := lists.Filter(all.Devices, func(d *Device) bool { return d.Backend != sample.BackendCPU })
 	for _, flag := range []struct {
 		name   string
 		values []string
@@ -90,7 +81,7 @@ func Select(set sample.Set, backends, names []string) (sample.Set, error) {
 // DeviceNames lists the devices' names, each once.
 func DeviceNames(devices []*Device) []string {
 	var names []string
-	for _, same := range GroupBy(devices, (*Device).Name) {
+	for _, same := range lists.GroupBy(devices, (*Device).Name) {
 		names = append(names, same[0].Name())
 	}
 	return names

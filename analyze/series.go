@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // gatherSeries orders the series, joins those that came in parts, and puts
@@ -27,7 +28,7 @@ func gatherSeries(input []sample.Series) []*Series {
 		name string
 	}
 	var all []*Series
-	for same := range Consecutive(parts, func(s *Series) key { return key{s.Case, s.Name} }) {
+	for same := range lists.Consecutive(parts, func(s *Series) key { return key{s.Case, s.Name} }) {
 		s := same[0]
 		if len(same) > 1 || !slices.IsSortedFunc(s.points, inTimeOrder) {
 			s.points = slices.Clone(s.points)
@@ -58,7 +59,7 @@ func (m *measurer) measureCase(series []*Series, facts *Facts) []*Series {
 	software, timerWorks := facts.isSoftware(c), true
 	for _, s := range series {
 		s.Verified, s.Software, s.Samples, s.Unit = verified, software, len(s.points), facts.unit(c)
-		for range Consecutive(s.points, roundOf) {
+		for range lists.Consecutive(s.points, roundOf) {
 			s.Rounds++
 		}
 		s.Host, s.GPU = m.timing(s.points, HostClock), m.timing(s.points, DeviceClock)
@@ -112,7 +113,7 @@ func (m *measurer) timing(points []sample.Point, clock Clock) Timing {
 	var t Timing
 	var medians []float64
 	m.times = slices.Grow(m.times[:0], len(points))
-	for round := range Consecutive(points, roundOf) {
+	for round := range lists.Consecutive(points, roundOf) {
 		start := len(m.times)
 		m.times = clock.appendTimes(m.times, round)
 		if times := m.times[start:]; len(times) > 0 {

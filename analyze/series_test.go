@@ -9,6 +9,7 @@ import (
 
 	"vkperf/analyze/analyzetest"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func TestTheRoundIsTheUnitOfEvidence(t *testing.T) {
@@ -100,7 +101,7 @@ func TestNoiseAloneSeldomWarns(t *testing.T) {
 			lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 		}
 		analyzetest.ScaleTimes(lab.Series, func(int, sample.Point) float64 { return math.Exp(max(0, lab.Random.ExpFloat64()-2)) })
-		warned := Filter(Measure(lab.Set).Series, func(s *Series) bool { return len(s.Warnings) > 0 })
+		warned := lists.Filter(Measure(lab.Set).Series, func(s *Series) bool { return len(s.Warnings) > 0 })
 		if t.Logf("%d samples a round: %d of 500 series warn", samples, len(warned)); len(warned) > 5 {
 			t.Errorf("too many; the first: %v", warned[0].Warnings)
 		}
@@ -114,7 +115,7 @@ func TestDriftShowsThroughNoise(t *testing.T) {
 		lab.Time(lab.GPU("k", sample.Resident), size+1, "", 1e5)
 	}
 	analyzetest.ScaleTimes(lab.Series, func(_ int, p sample.Point) float64 { return 1 + 0.05*float64(p.Round-1) })
-	if found := Filter(Measure(lab.Set).Series, func(s *Series) bool { return HasWarning(s.Warnings, WarnDrift) }); len(found) < 180 {
+	if found := lists.Filter(Measure(lab.Set).Series, func(s *Series) bool { return HasWarning(s.Warnings, WarnDrift) }); len(found) < 180 {
 		t.Errorf("a slide of 30%% was found in %d of 200 series", len(found))
 	}
 }
@@ -213,7 +214,7 @@ func TestDroppedDeviceTimesAreCounted(t *testing.T) {
 		for i, ns := range c.deviceNs {
 			points[i].DeviceNs = ns
 		}
-		got := Filter(Measure(lab.Set).Series[0].Warnings, func(w Warning) bool { return w.Kind.OfDeviceClock() })
+		got := lists.Filter(Measure(lab.Set).Series[0].Warnings, func(w Warning) bool { return w.Kind.OfDeviceClock() })
 		if len(got) != min(len(c.want), 1) || len(got) > 0 && !strings.HasPrefix(got[0].Problem, c.want) {
 			t.Errorf("%s: %v", name, got)
 		}

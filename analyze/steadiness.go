@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 const (
@@ -38,7 +39,7 @@ const fewestInQuarter = 3
 // steadinessOf takes the median over the rounds. Its figures are NaN where every round is too short.
 func (m *measurer) steadinessOf(points []sample.Point) steadiness {
 	var drifts, lates, scatters []float64
-	for round := range Consecutive(points, roundOf) {
+	for round := range lists.Consecutive(points, roundOf) {
 		m.times = HostClock.appendTimes(m.times[:0], round)
 		n := len(m.times)
 		if n/4 < fewestInQuarter {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 const (
@@ -71,12 +72,12 @@ func (s *Series) countDropped(facts *Facts) {
 	}
 	if dropped == 0 && s.GPU.Known() {
 		separate := facts.Value(s.Case, sample.FactDeviceTime) != ""
-		for timed := range Consecutive(s.points, roundOf) {
+		for timed := range lists.Consecutive(s.points, roundOf) {
 			// Separate executions may be fewer than the host's, and their times then go to the first samples.
 			for separate && len(timed) > 0 && math.IsNaN(timed[len(timed)-1].DeviceNs) {
 				timed = timed[:len(timed)-1]
 			}
-			dropped += len(Filter(timed, func(p sample.Point) bool { return math.IsNaN(p.DeviceNs) }))
+			dropped += len(lists.Filter(timed, func(p sample.Point) bool { return math.IsNaN(p.DeviceNs) }))
 		}
 	}
 	if dropped > 0 {

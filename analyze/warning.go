@@ -1,6 +1,10 @@
 package analyze
 
-import "slices"
+import (
+	"slices"
+
+	"vkperf/collect/sample/lists"
+)
 
 // A Warning is a doubt about the figure that holds it. It does not name that
 // figure, so equal warnings can share a footnote.
@@ -70,7 +74,7 @@ func (k WarningKind) OfDeviceClock() bool {
 
 // HostWarnings leaves out the doubts that concern only the device's clock.
 func (s *Series) HostWarnings() []Warning {
-	return Filter(s.Warnings, func(w Warning) bool { return !w.Kind.OfDeviceClock() })
+	return lists.Filter(s.Warnings, func(w Warning) bool { return !w.Kind.OfDeviceClock() })
 }
 
 // HasWarning reports whether any of the warnings is of the kind.

@@ -10,6 +10,7 @@ import (
 
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Way is how a GPU case moves its data, launches and waits. Each field is the
@@ -63,7 +64,7 @@ type wayKeys map[Job][]string
 // An own param is on every GPU row, or is named by the fact own_params.
 func findWays(cases []sample.Case, facts *Facts) wayKeys {
 	ways := wayKeys{}
-	for _, ofJob := range GroupBy(cases, JobOf) {
+	for _, ofJob := range lists.GroupBy(cases, JobOf) {
 		first := ofJob[0]
 		if facts.MeasuresDevice(first) {
 			continue
@@ -73,7 +74,7 @@ func findWays(cases []sample.Case, facts *Facts) wayKeys {
 			continue
 		}
 		plain, carried, misfit := map[string]bool{}, map[string]bool{}, map[string]bool{}
-		for same := range Consecutive(ofJob, func(c sample.Case) sample.Case { c.Size = 0; return c }) {
+		for same := range lists.Consecutive(ofJob, func(c sample.Case) sample.Case { c.Size = 0; return c }) {
 			c, params := same[0], sample.ParseParams(same[0].Params)
 			for key, p := range wayParams {
 				value, has := params[key]

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // Conditions say whether the two sides measured the same code in the same place.
@@ -44,7 +44,7 @@ func (d *Result) conditions() Conditions {
 		fact(&c.Machine, sample.FactCores, sample.FactCores, pair.Old.Case(), pair.New.Case())
 	}
 	fact(&c.Machine, sample.FactOS, sample.FactOS, sample.Case{Run: pooledRun}, sample.Case{Run: pooledRun})
-	for _, same := range analyze.GroupBy(d.Changes, func(change Change) sample.Case { return workloadOf(change.New) }) {
+	for _, same := range lists.GroupBy(d.Changes, func(change Change) sample.Case { return workloadOf(change.New) }) {
 		fact(&c.Kernel, same[0].New.Workload, sample.FactKernelHash, same[0].Old.Case, same[0].New.Case)
 	}
 	slices.SortStableFunc(c.Kernel.Differences, func(a, b Difference) int { return strings.Compare(a.Of, b.Of) })

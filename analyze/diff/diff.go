@@ -2,13 +2,16 @@
 package diff
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var nan = math.NaN()
@@ -99,16 +102,17 @@ type Unpaired struct {
 // pooled. It fails only where an option picks nothing.
 func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 	d := &Result{Options: options}
-	var err error
-	d.Old, err = newSide("old", earlier, options.Old, options.Options)
-	if err != nil {
+	var errOld, errNew error
+	var both sync.WaitGroup
+	both.Go(func() { d.Old, errOld = newSide("old", earlier, options.Old) })
+	both.Go(func() { d.New, errNew = newSide("new", later, options.New) })
+	both.Wait()
+	if err := cmp.Or(errOld, errNew); err != nil {
 		return nil, err
 	}
+	d.Old.Result = d.Old.With(options.Options)
 	d.Options.Options = d.Old.Options // so that both sides answer for one frame and rate
-	d.New, err = newSide("new", later, options.New, d.Options.Options)
-	if err != nil {
-		return nil, err
-	}
+	d.New.Result = d.New.With(d.Options.Options)
 	d.Warnings = slices.Concat(d.Old.warnings, d.New.warnings)
 	d.pairDevices()
 	d.Paired = d.tookTurns()
@@ -134,7 +138,7 @@ func Compare(earlier, later sample.Set, options Options) (*Result, error) {
 
 // Unjudged counts the changes that gate and have one round on a side. With no interval, they cannot be called slower.
 func (d *Result) Unjudged() int {
-	return len(analyze.Filter(d.Changes, func(c Change) bool { return c.Gates && !c.Change.HasInterval() }))
+	return len(lists.Filter(d.Changes, func(c Change) bool { return c.Gates && !c.Change.HasInterval() }))
 }
 
 // Count returns how many changes have the verdict, and how many of those gate.

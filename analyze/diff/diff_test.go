@@ -11,6 +11,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A trial builds one side of a comparison.
@@ -78,7 +79,7 @@ func TestDiffOfRealRuns(t *testing.T) {
 		runs = append(runs, set)
 	}
 	called := func(d *Result) []Change {
-		return analyze.Filter(d.Changes, func(c Change) bool { return c.Verdict == stats.Slower || c.Verdict == stats.Faster })
+		return lists.Filter(d.Changes, func(c Change) bool { return c.Verdict == stats.Slower || c.Verdict == stats.Faster })
 	}
 	for side, before := range runs {
 		after := runs[1-side]

@@ -6,6 +6,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 const notAFinalist = "the other side's search chose other finalists"
@@ -23,12 +24,12 @@ func (d *Result) pairWinners() {
 		after := d.New.Tunings[i]
 		olds := excuseFinalists(d.OnlyOld, before, after)
 		excuseFinalists(d.OnlyNew, after, before)
-		olds = analyze.Filter(olds, func(s *analyze.Series) bool { return s.OwnParams == before.Winner().Params && s.Name == "" })
-		for _, ways := range analyze.GroupBy(olds, slotOf) {
+		olds = lists.Filter(olds, func(s *analyze.Series) bool { return s.OwnParams == before.Winner().Params && s.Name == "" })
+		for _, ways := range lists.GroupBy(olds, slotOf) {
 			now := slotOf(ways[0])
 			now.Case = d.Old.across(now.Case)
 			now.Params = after.Winner().Params
-			if news := analyze.Filter(d.New.Series, func(s *analyze.Series) bool { return slotOf(s) == now }); len(news) > 0 {
+			if news := lists.Filter(d.New.Series, func(s *analyze.Series) bool { return slotOf(s) == now }); len(news) > 0 {
 				d.pairWays(ways, news)
 			}
 		}

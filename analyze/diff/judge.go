@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func isGPUCase(s *analyze.Series) bool { return s.Backend != sample.BackendCPU && isMainCase(s) }
@@ -64,7 +65,7 @@ func (d *Result) tickNs(c Change) float64 {
 
 // judgeSeparate corrects the changes that gate for their own number, so that sections cannot dilute the test of the wholes.
 func (d *Result) judgeSeparate() {
-	onGPU := len(analyze.Filter(d.Changes, d.mayGate))
+	onGPU := len(lists.Filter(d.Changes, d.mayGate))
 	if onGPU > 0 {
 		d.Allowance = allowanceOf(d.Changes)
 	}

@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Loss is something that gates, which the old side had and the new side lacks.
@@ -33,9 +34,9 @@ const (
 // losses leaves out what failed, which is reported as that. Like their changes,
 // the CPU's losses count only where the old side has no GPU, or the sides took turns.
 func (d *Result) losses() []Loss {
-	measured := analyze.Filter(d.Old.Series, func(s *analyze.Series) bool { return d.Old.compares(s.Backend) })
+	measured := lists.Filter(d.Old.Series, func(s *analyze.Series) bool { return d.Old.compares(s.Backend) })
 	if !d.Paired && slices.ContainsFunc(measured, isGPUCase) {
-		measured = analyze.Filter(measured, func(s *analyze.Series) bool { return s.Backend != sample.BackendCPU })
+		measured = lists.Filter(measured, func(s *analyze.Series) bool { return s.Backend != sample.BackendCPU })
 	}
 	tried, heldAgainst := map[sample.Case]bool{}, map[*analyze.Series]*analyze.Series{}
 	for _, s := range d.New.Series {
@@ -51,14 +52,14 @@ func (d *Result) losses() []Loss {
 		missing[u.Series] = u
 	}
 	var losses []Loss
-	for ofDevice := range analyze.Consecutive(measured, func(s *analyze.Series) analyze.Target { return analyze.TargetOf(s.Case) }) {
+	for ofDevice := range lists.Consecutive(measured, func(s *analyze.Series) analyze.Target { return analyze.TargetOf(s.Case) }) {
 		device := d.Old.device(analyze.TargetOf(ofDevice[0].Case))
 		partner, paired := d.Old.partners[device.Target]
 		if !paired {
 			losses = append(losses, Loss{Kind: LostDevice, Device: device, Reason: d.New.insteadOf(device)})
 			continue
 		}
-		for ofWorkload := range analyze.Consecutive(ofDevice, workloadOf) {
+		for ofWorkload := range lists.Consecutive(ofDevice, workloadOf) {
 			gating := gatingOf(ofWorkload)
 			first := gating[0]
 			if !slices.ContainsFunc(gating, func(s *analyze.Series) bool { return heldAgainst[s] != nil }) {
@@ -72,11 +73,11 @@ func (d *Result) losses() []Loss {
 				continue
 			}
 			// Two APIs offer different cases, so one that only one has is no loss.
-			gone := analyze.Filter(gating, func(s *analyze.Series) bool { return partner.Backend == s.Backend && d.isLost(missing[s]) })
+			gone := lists.Filter(gating, func(s *analyze.Series) bool { return partner.Backend == s.Backend && d.isLost(missing[s]) })
 			for _, series := range d.byVariant(gone) {
 				losses = append(losses, Loss{LostCases, device, first.Workload, series, missing[series[0]].Reason})
 			}
-			unchecked := analyze.Filter(gating, func(s *analyze.Series) bool { return s.Verified && heldAgainst[s] != nil && !heldAgainst[s].Verified })
+			unchecked := lists.Filter(gating, func(s *analyze.Series) bool { return s.Verified && heldAgainst[s] != nil && !heldAgainst[s].Verified })
 			for _, series := range d.byVariant(unchecked) {
 				losses = append(losses, Loss{LostVerification, device, first.Workload, series, "it is no longer verified"})
 			}
@@ -87,7 +88,7 @@ func (d *Result) losses() []Loss {
 
 // gatingOf picks the wholes of a workload, other than its mixed windows. Where there are none, everything stands for it.
 func gatingOf(series []*analyze.Series) []*analyze.Series {
-	wholes := analyze.Filter(series, isMainCase)
+	wholes := lists.Filter(series, isMainCase)
 	if len(wholes) == 0 {
 		return series
 	}
@@ -106,7 +107,7 @@ func (d *Result) isLost(u Unpaired) bool {
 
 // byVariant groups series by their own params, variant and frame rate, with one for each size.
 func (d *Result) byVariant(series []*analyze.Series) [][]*analyze.Series {
-	groups := analyze.GroupBy(series, func(s *analyze.Series) slot { key := d.slotOf(s); key.Size, key.name = 0, ""; return key })
+	groups := lists.GroupBy(series, func(s *analyze.Series) slot { key := d.slotOf(s); key.Size, key.name = 0, ""; return key })
 	for i, group := range groups {
 		slices.SortStableFunc(group, analyze.BySizeAndSpeed)
 		groups[i] = slices.CompactFunc(group, func(a, b *analyze.Series) bool { return a.Size == b.Size })

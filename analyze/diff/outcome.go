@@ -6,6 +6,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (d *Result) findFailures() {
@@ -17,9 +18,13 @@ func (d *Result) findFailures() {
 		d.Failures = append(d.Failures, FailureChange{failure, state})
 	}
 	slices.SortStableFunc(d.Failures, func(a, b FailureChange) int { return analyze.FalseFirst(a.State != NewFailure, b.State != NewFailure) })
+	measured := map[string][]*analyze.Series{"": d.New.Series} // by workload
+	for _, s := range d.New.Series {
+		measured[s.Workload] = append(measured[s.Workload], s)
+	}
 	for _, failure := range d.Old.Failures {
 		now := d.Old.across(failure.Case)
-		if !d.New.Facts.Voids(now) && slices.ContainsFunc(d.New.Series, func(s *analyze.Series) bool { return analyze.InScope(now, s.Case) }) {
+		if !d.New.Facts.Voids(now) && slices.ContainsFunc(measured[now.Workload], func(s *analyze.Series) bool { return analyze.InScope(now, s.Case) }) {
 			d.Failures = append(d.Failures, FailureChange{failure, Fixed})
 		}
 	}
@@ -52,18 +57,18 @@ func (d *Result) conclude() {
 			d.Causes = append(d.Causes, Cause{kind, count})
 		}
 	}
-	failures := analyze.Filter(d.Failures, func(f FailureChange) bool { return f.State == NewFailure })
+	failures := lists.Filter(d.Failures, func(f FailureChange) bool { return f.State == NewFailure })
 	add(NewFailures, len(failures))
 	if !d.Options.AllowMissing {
 		lost := func(kind LossKind) int {
-			return len(analyze.Filter(d.Lost, func(l Loss) bool { return l.Kind == kind }))
+			return len(lists.Filter(d.Lost, func(l Loss) bool { return l.Kind == kind }))
 		}
 		add(LostDevices, lost(LostDevice))
 		add(LostWorkloads, lost(LostWorkload))
 		add(LostVariants, lost(LostCases))
 		add(Unverified, lost(LostVerification))
 	}
-	add(CutShort, len(analyze.Filter(slices.Concat(d.Old.Pooled, d.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })))
+	add(CutShort, len(lists.Filter(slices.Concat(d.Old.Pooled, d.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })))
 	_, slower := d.Count(stats.Slower)
 	add(SlowerTimes, slower)
 	if d.Options.Strict {

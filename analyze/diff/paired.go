@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // DefaultPairedThreshold is DefaultThreshold for runs that took turns.
@@ -36,7 +37,7 @@ func (d *Result) tookTurns() bool {
 
 // judgePaired needs no allowance, since the host's drift has reached both sides alike. For that reason the CPU's baselines gate too.
 func (d *Result) judgePaired() {
-	d.Changes = analyze.Filter(d.Changes, func(c Change) bool { return len(c.ratios()) > 0 })
+	d.Changes = lists.Filter(d.Changes, func(c Change) bool { return len(c.ratios()) > 0 })
 	test := stats.PairedTest{Threshold: d.Options.Threshold, Comparisons: len(d.Changes)}
 	fewest := math.MaxInt
 	for i := range d.Changes {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"vkperf/analyze"
 	"vkperf/analyze/analyzetest"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // pairedFacts begin the samples of a comparison between the runs "old" and "new".
@@ -131,7 +131,7 @@ func TestSimulatedComparisons(t *testing.T) {
 		var failed, failedAtOnce, same, allRounds int
 		for range trials {
 			d, rounds := simulateComparison(t, random, c.timings, c.ratio, c.spread, 30)
-			allRounds, same = allRounds+rounds, same+len(analyze.Filter(d.Changes, func(c Change) bool { return c.Verdict == stats.Same }))
+			allRounds, same = allRounds+rounds, same+len(lists.Filter(d.Changes, func(c Change) bool { return c.Verdict == stats.Same }))
 			if d.Outcome == Failed {
 				failed++
 			}

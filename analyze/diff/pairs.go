@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // pairDevices matches devices by name; then the only one of its kind on each
@@ -32,7 +33,7 @@ func (d *Result) pairDevices() {
 		for _, dev := range d.New.Devices {
 			news[key(dev)] = append(news[key(dev)], dev)
 		}
-		for _, olds := range analyze.GroupBy(d.Old.Devices, key) {
+		for _, olds := range lists.GroupBy(d.Old.Devices, key) {
 			if same := news[key(olds[0])]; len(olds) == 1 && len(same) == 1 {
 				d.pair(olds[0], same[0])
 			}
@@ -101,12 +102,12 @@ func (d *Result) slotOf(s *analyze.Series) slot {
 // the other side's best. It lists the series of the slots that only one side has.
 func (d *Result) pairSeries() {
 	compared := func(s *analyze.Series) bool { return d.Old.compares(s.Backend) && d.New.compares(s.Backend) }
-	olds, news := analyze.Filter(d.Old.Series, compared), analyze.Filter(d.New.Series, compared)
+	olds, news := lists.Filter(d.Old.Series, compared), lists.Filter(d.New.Series, compared)
 	unpaired := map[slot][]*analyze.Series{}
 	for _, s := range news {
 		unpaired[d.slotOf(s)] = append(unpaired[d.slotOf(s)], s)
 	}
-	for _, before := range analyze.GroupBy(olds, d.slotOf) {
+	for _, before := range lists.GroupBy(olds, d.slotOf) {
 		now := d.slotOf(before[0])
 		now.Case = d.Old.across(now.Case)
 		if _, paired := d.Old.partners[analyze.TargetOf(before[0].Case)]; paired && unpaired[now] != nil {

@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze/analyzetest"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var everyPair = flag.Bool("every-pair", false, "measure the detection rates of docs/diff.md on every pair of runs, and in full simulations")
@@ -16,7 +17,7 @@ var everyPair = flag.Bool("every-pair", false, "measure the detection rates of d
 // unchangedRuns are seven default runs of Vulkan on one H100, reduced to their rounds' medians.
 func unchangedRuns(t *testing.T, host string) (runs []sample.Set) {
 	set := analyzetest.Read(t, "../testdata/h100-"+host+".csv.gz")
-	for _, series := range analyze.GroupBy(set.Series, func(s sample.Series) string { return s.Run }) {
+	for _, series := range lists.GroupBy(set.Series, func(s sample.Series) string { return s.Run }) {
 		runs = append(runs, analyze.Subset(set, func(c sample.Case) bool { return c.Run == series[0].Run }))
 	}
 	if len(runs) != 7 {
@@ -49,8 +50,8 @@ func (n tally) share() float64 { return float64(n.caught) / float64(n.cases) }
 
 // count adds the cases of a comparison to the kernels, or to the transfers and floors.
 func count(d *Result, kernels, others *tally) {
-	gating := analyze.Filter(d.Changes, func(c Change) bool { return c.Gates })
-	for _, clocks := range analyze.GroupBy(gating, func(c Change) *analyze.Series { return c.New }) {
+	gating := lists.Filter(d.Changes, func(c Change) bool { return c.Gates })
+	for _, clocks := range lists.GroupBy(gating, func(c Change) *analyze.Series { return c.New }) {
 		n := kernels
 		if d.transfers(clocks[0]) || clocks[0].New.Workload == analyze.Dispatch {
 			n = others

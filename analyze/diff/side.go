@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Side is the old or the new samples of a Result. Its Result has a single run,
@@ -26,7 +27,8 @@ type Side struct {
 // pooledRun is the run of every case on either side, so that cases can be looked up across.
 const pooledRun = "pooled"
 
-func newSide(name string, set sample.Set, picks []string, options verdict.Options) (*Side, error) {
+// newSide measures the samples, and leaves them to be judged.
+func newSide(name string, set sample.Set, picks []string) (*Side, error) {
 	side := &Side{name: name, partners: map[analyze.Target]analyze.Target{}}
 	for _, text := range picks {
 		picked, onDevice, err := pick(set, text)
@@ -42,7 +44,7 @@ func newSide(name string, set sample.Set, picks []string, options verdict.Option
 		w.Problem = name + ": " + w.Problem
 		side.warnings = append(side.warnings, w)
 	}
-	side.Result = verdict.Analyze(pool(set, apart.Runs), options)
+	side.Result = &verdict.Result{Result: analyze.Measure(pool(set, apart.Runs))}
 	return side, nil
 }
 
@@ -103,7 +105,7 @@ func roundNumbers(set sample.Set, runs []*analyze.Run) map[string]map[int32]int3
 		numbers[run.ID] = map[int32]int32{}
 	}
 	for _, s := range set.Series {
-		for round := range analyze.Consecutive(s.Points, func(p sample.Point) int32 { return p.Round }) {
+		for round := range lists.Consecutive(s.Points, func(p sample.Point) int32 { return p.Round }) {
 			numbers[s.Run][round[0].Round] = 0
 		}
 	}

@@ -29,6 +29,9 @@ func (e Estimate) Known() bool { return !math.IsNaN(e.Value) }
 // HasInterval reports whether the figure has bounds.
 func (e Estimate) HasInterval() bool { return !math.IsNaN(e.Lo) && !math.IsNaN(e.Hi) }
 
+// IsFinite reports whether a figure is known and has a bound.
+func IsFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
+
 // Exactly returns an estimate with no uncertainty.
 func Exactly(value float64) Estimate { return Estimate{value, value, value} }
 

@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // BaselineGiven is the Baseline of a decision that rests on Options.Baselines.
@@ -32,56 +33,104 @@ func (b baseline) timeAt(size uint64) stats.Estimate {
 
 func (b baseline) rateAt(size uint64) stats.Estimate { return b.timeAt(size).Per(float64(size) * 1e9) }
 
+// A cpuSide is what the kernels of one job and task are held against.
+type cpuSide struct {
+	curves    []*analyze.Curve // each variant, one core first
+	paced     []*Paced
+	name      string // of the CPU version
+	reference bool
+	cores     int
+}
+
+// cpuRows are the CPU's rows for one job, by the task that each did.
+type cpuRows struct {
+	keys     []string // of the params that name a task
+	curves   []*analyze.Curve
+	paced    []*Paced
+	taskOf   map[string]string // by a row's own params
+	gpuTasks map[string]bool
+	sides    map[string]cpuSide // by task, as they are asked for
+}
+
+func (rows *rowIndex) cpuRowsOf(job *jobRows) *cpuRows {
+	cpu := &cpuRows{curves: job.cpu, paced: job.paced, taskOf: map[string]string{}, gpuTasks: map[string]bool{}, sides: map[string]cpuSide{}}
+	if len(cpu.curves) == 0 {
+		cpu.curves, cpu.paced = rows.cpuOnly(job.Workload, rows.cpuNames[job.Run])
+	}
+	cpu.keys = taskKeys(job.gpu, cpu.curves)
+	for _, c := range job.gpu {
+		cpu.gpuTasks[only(c.Largest().OwnParams, cpu.keys)] = true
+	}
+	return cpu
+}
+
 // pair finds what the kernel is held against. With nothing, that is one baseline of no name.
 func (r *Result) pair(k *Kernel, rows *rowIndex) {
-	own := rows.job(analyze.JobOf(k.Case))
-	curves, paced := own.cpu, own.paced
-	if len(curves) == 0 {
-		curves, paced = rows.cpuOnly(k.Workload, rows.cpuNames[k.Run])
+	job := rows.job(analyze.JobOf(k.Case))
+	if job.against == nil {
+		job.against = rows.cpuRowsOf(job)
 	}
-	keys := taskKeys(own.gpuParams, curves)
-	k.CPUParams = only(k.Params, keys)
+	k.CPUParams = only(k.Params, job.against.keys)
 	if rate, given := r.Options.Baselines[k.Workload]; given {
 		k.baselines = []baseline{{name: BaselineGiven, rate: rate}}
 		return
 	}
-	// A CPU row that says less about the task counts too, unless it is that of another kernel.
-	sameTask := func(s *analyze.Series) bool {
-		task := only(s.OwnParams, keys)
-		return task == k.CPUParams || analyze.IsSubset(task, k.CPUParams) &&
-			!slices.ContainsFunc(own.gpuParams, func(params string) bool { return only(params, keys) == task })
-	}
-	r.setBaselines(k, analyze.Filter(curves, func(c *analyze.Curve) bool { return sameTask(c.Largest()) }),
-		analyze.Filter(paced, func(p *Paced) bool { return sameTask(p.Series) }))
+	k.setBaselines(r.sideFor(job.against, k.CPUParams))
 }
 
-// setBaselines makes a baseline of each variant among the CPU's curves.
-func (r *Result) setBaselines(k *Kernel, curves []*analyze.Curve, paced []*Paced) {
-	if len(curves) == 0 {
+func (k *Kernel) setBaselines(side cpuSide) {
+	if len(side.curves) == 0 {
 		k.baselines = []baseline{{rate: nan}}
 		return
 	}
-	k.Paced = append(k.Paced, analyze.Filter(paced, func(p *Paced) bool { return p.Backend == sample.BackendCPU })...)
-	for _, same := range analyze.GroupBy(curves, func(c *analyze.Curve) string { return variantOf(c.Case) }) {
-		k.CPU = append(k.CPU, fastestRows(same))
-	}
-	slices.SortStableFunc(k.CPU, func(a, b *analyze.Curve) int {
-		return cmp.Or(analyze.FalseFirst(a.Variant != sample.OneCore, b.Variant != sample.OneCore),
-			analyze.FalseFirst(a.Variant != sample.AllCores, b.Variant != sample.AllCores))
-	})
-	k.CPUDevice, k.ReferenceBaseline = k.CPU[0].Device, true
+	k.CPU, k.Paced = side.curves, append(k.Paced, side.paced...)
+	k.CPUDevice, k.BaselineName, k.ReferenceBaseline, k.Cores = k.CPU[0].Device, side.name, side.reference, side.cores
 	for _, c := range k.CPU {
-		largest := c.Largest().Case
 		k.baselines = append(k.baselines, baseline{name: c.Variant, curve: c})
-		k.BaselineName = cmp.Or(k.BaselineName, r.Facts.Value(largest, sample.FactBaseline))
-		k.ReferenceBaseline = k.ReferenceBaseline && strings.EqualFold(r.Facts.Value(largest, sample.FactBaselineKind), sample.BaselineReference)
-		if c.Variant == sample.AllCores {
-			k.Cores = r.coresOf(largest)
-		}
 		if c.Run != k.Run {
 			k.CPURun = c.Run
 		}
 	}
+}
+
+// sideFor picks the CPU's rows for a task.
+func (r *Result) sideFor(cpu *cpuRows, task string) cpuSide {
+	if side, known := cpu.sides[task]; known {
+		return side
+	}
+	// A CPU row that says less about the task counts too, unless it is that of another kernel.
+	counts := func(s *analyze.Series) bool {
+		its, known := cpu.taskOf[s.OwnParams]
+		if !known {
+			its = only(s.OwnParams, cpu.keys)
+			cpu.taskOf[s.OwnParams] = its
+		}
+		return its == task || len(its) < len(task) && !cpu.gpuTasks[its] && analyze.IsSubset(its, task)
+	}
+	cpu.sides[task] = r.sideOf(lists.Filter(cpu.curves, func(c *analyze.Curve) bool { return counts(c.Largest()) }),
+		lists.Filter(cpu.paced, func(p *Paced) bool { return counts(p.Series) }))
+	return cpu.sides[task]
+}
+
+// sideOf makes one curve of each variant among the CPU's.
+func (r *Result) sideOf(curves []*analyze.Curve, paced []*Paced) cpuSide {
+	side := cpuSide{paced: lists.Filter(paced, func(p *Paced) bool { return p.Backend == sample.BackendCPU }), reference: true}
+	for _, same := range lists.GroupBy(curves, func(c *analyze.Curve) string { return variantOf(c.Case) }) {
+		side.curves = append(side.curves, fastestRows(same))
+	}
+	slices.SortStableFunc(side.curves, func(a, b *analyze.Curve) int {
+		return cmp.Or(analyze.FalseFirst(a.Variant != sample.OneCore, b.Variant != sample.OneCore),
+			analyze.FalseFirst(a.Variant != sample.AllCores, b.Variant != sample.AllCores))
+	})
+	for _, c := range side.curves {
+		largest := c.Largest().Case
+		side.name = cmp.Or(side.name, r.Facts.Value(largest, sample.FactBaseline))
+		side.reference = side.reference && strings.EqualFold(r.Facts.Value(largest, sample.FactBaselineKind), sample.BaselineReference)
+		if c.Variant == sample.AllCores {
+			side.cores = r.coresOf(largest)
+		}
+	}
+	return side
 }
 
 // coreParams are those by which a CPU row may say how many cores it had. A GPU row means something else by them.
@@ -110,7 +159,7 @@ func variantOf(c sample.Case) string {
 func fastestRows(curves []*analyze.Curve) *analyze.Curve {
 	const clearly = 0.9
 	series := analyze.Fastest(curves)
-	unbeaten := analyze.Filter(series, func(s *analyze.Series) bool {
+	unbeaten := lists.Filter(series, func(s *analyze.Series) bool {
 		return !slices.ContainsFunc(curves, func(c *analyze.Curve) bool { return c.Extrapolate(s.Size).Value < clearly*s.Host.Value })
 	})
 	if len(unbeaten) > 0 {
@@ -124,12 +173,12 @@ func fastestRows(curves []*analyze.Curve) *analyze.Curve {
 // cpuOnly gathers the rows of a workload from the runs that timed it on no GPU. Of equal
 // rows it takes the latest, and it keeps to the named CPU where any row is from that.
 func (rows *rowIndex) cpuOnly(workload, cpuName string) (curves []*analyze.Curve, paced []*Paced) {
-	jobs := analyze.Filter(rows.byWorkload[workload], func(job *jobRows) bool {
-		return len(job.gpu)+len(job.other) == 0 && !slices.ContainsFunc(rows.failuresIn(job.Run), func(f analyze.Failure) bool {
+	jobs := lists.Filter(rows.byWorkload[workload], func(job *jobRows) bool {
+		return len(job.gpu)+len(job.other) == 0 && !slices.ContainsFunc(rows.failuresOf(workload, job.Run), func(f analyze.Failure) bool {
 			return f.Workload == workload && f.Backend != sample.BackendCPU
 		})
 	})
-	if same := analyze.Filter(jobs, func(job *jobRows) bool { return rows.cpuNames[job.Run] == cpuName }); len(same) > 0 && cpuName != "" {
+	if same := lists.Filter(jobs, func(job *jobRows) bool { return rows.cpuNames[job.Run] == cpuName }); len(same) > 0 && cpuName != "" {
 		jobs = same
 	}
 	seen := map[sample.Case]bool{}
@@ -140,18 +189,18 @@ func (rows *rowIndex) cpuOnly(workload, cpuName string) (curves []*analyze.Curve
 		return first
 	}
 	for _, job := range slices.Backward(jobs) {
-		curves = append(curves, analyze.Filter(job.cpu, func(c *analyze.Curve) bool { return isLatest(c.Case) })...)
-		paced = append(paced, analyze.Filter(job.paced, func(p *Paced) bool { return isLatest(p.Case) })...)
+		curves = append(curves, lists.Filter(job.cpu, func(c *analyze.Curve) bool { return isLatest(c.Case) })...)
+		paced = append(paced, lists.Filter(job.paced, func(p *Paced) bool { return isLatest(p.Case) })...)
 	}
 	return curves, paced
 }
 
 // taskKeys are the params that change the work itself, such as the order of a sort's input: a GPU row and
 // a CPU row agree on them. Any other param only tunes the GPU's code or the CPU's.
-func taskKeys(gpuParams []string, cpu []*analyze.Curve) []string {
+func taskKeys(gpu, cpu []*analyze.Curve) []string {
 	onGPU := map[string]bool{}
-	for _, params := range gpuParams {
-		for pair := range strings.FieldsSeq(params) {
+	for _, c := range gpu {
+		for pair := range strings.FieldsSeq(c.Largest().OwnParams) {
 			onGPU[pair] = true
 		}
 	}
@@ -168,7 +217,7 @@ func taskKeys(gpuParams []string, cpu []*analyze.Curve) []string {
 
 // only returns the params that have one of the keys.
 func only(params string, keys []string) string {
-	return strings.Join(analyze.Filter(strings.Fields(params), func(pair string) bool {
+	return strings.Join(lists.Filter(strings.Fields(params), func(pair string) bool {
 		key, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(keys, key)
 	}), " ")

@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample/lists"
 )
 
 // A BreakEven is the smallest size from which the GPU stays at least as fast as the CPU.
@@ -51,9 +52,9 @@ func crossStraight(a, b timePair) float64 {
 func breakEvenOf(gpu *analyze.Curve, cpu baseline) BreakEven {
 	var measured, best, worst []timePair // as measured, and at the two ends of each ratio's interval
 	bounded := true
-	common := analyze.Filter(gpu.Series, func(s *analyze.Series) bool { return cpu.curve == nil || cpu.curve.Has(s.Size) })
+	common := lists.Filter(gpu.Series, func(s *analyze.Series) bool { return cpu.curve == nil || cpu.curve.Has(s.Size) })
 	if len(common) < 2 {
-		common = analyze.Filter(gpu.Series, func(s *analyze.Series) bool { return cpu.covers(s.Size) })
+		common = lists.Filter(gpu.Series, func(s *analyze.Series) bool { return cpu.covers(s.Size) })
 	}
 	for _, s := range common {
 		size, cpuNs := float64(s.Size), cpu.timeAt(s.Size)
@@ -74,7 +75,7 @@ func breakEvenOf(gpu *analyze.Curve, cpu baseline) BreakEven {
 		b.Value = size
 	}
 	if kind == BreakEvenNever || kind == BreakEvenExtrapolated {
-		if won := analyze.Filter(measured, timePair.won); len(won) > 0 {
+		if won := lists.Filter(measured, timePair.won); len(won) > 0 {
 			b.WonFrom, b.WonTo = uint64(won[0].size), uint64(won[len(won)-1].size)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Budget adds up the frame workloads of one group on one device of one machine, across runs.
@@ -56,9 +57,9 @@ func (b *Budget) placements() []*Placement {
 // all that they lack from each other would have the same one, which is given once.
 func (r *Result) budgets(m *Machine, rows *rowIndex, groups map[string][]string) []*Budget {
 	type key struct{ backend, device, group string }
-	framed := analyze.Filter(m.kernels, func(k *Kernel) bool { return k.Best && k.UnitsPerFrame > 0 })
+	framed := lists.Filter(m.kernels, func(k *Kernel) bool { return k.Best && k.UnitsPerFrame > 0 })
 	var budgets []*Budget
-	for _, kernels := range analyze.GroupBy(framed, func(k *Kernel) key { return key{k.Backend, k.Device, k.Group} }) {
+	for _, kernels := range lists.GroupBy(framed, func(k *Kernel) key { return key{k.Backend, k.Device, k.Group} }) {
 		members, leftOut := r.members(m, kernels, rows, groups[kernels[0].Group])
 		b := r.budgetOf(kernels[0], members, cmp.Or(m.CPU, members[0].CPUDevice))
 		b.LeftOut, b.Warnings = leftOut, budgetWarnings(members, leftOut)

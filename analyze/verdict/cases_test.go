@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/analyzetest"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // judgeFiles analyzes some of the invented files that once had a wrong answer.
@@ -35,7 +36,7 @@ func checkAdvice(t *testing.T, name string, k *Kernel, advice, leans Advice, kin
 	for _, d := range k.Recommendation.Doubts {
 		got = append(got, d.Kind)
 	}
-	if rec := k.Recommendation; rec.Advice != advice || rec.Leans != leans || !slices.Equal(distinct(got), kinds) {
+	if rec := k.Recommendation; rec.Advice != advice || rec.Leans != leans || !slices.Equal(lists.Distinct(got), kinds) {
 		t.Errorf("%s: got %s, leaning to %s, with %v; want %s, %s, %v", name, rec.Advice, rec.Leans, rec.Doubts, advice, leans, kinds)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Decision holds one GPU variant, run in its best way and back to back, against one CPU baseline.
@@ -135,5 +136,5 @@ func flatWarnings(curve *analyze.Curve) []analyze.Warning {
 	if curve == nil {
 		return nil
 	}
-	return analyze.Filter(curve.Largest().Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFlat })
+	return lists.Filter(curve.Largest().Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFlat })
 }

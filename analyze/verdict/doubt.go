@@ -6,6 +6,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // standingDoubts are those that hold whoever wins.
@@ -91,7 +92,7 @@ func (times variantTimes) closeCallDoubts(gpu variantTime) []Doubt {
 // they do. A win must be clear of every CPU variant, and a loss clear of one.
 func intervalDoubts(variant string, ratios []stats.Estimate) []Doubt {
 	clearLoss := slices.ContainsFunc(ratios, func(r stats.Estimate) bool { return r.Hi < 1 })
-	clearWin := len(analyze.Filter(ratios, func(r stats.Estimate) bool { return r.Lo >= 1 })) == len(ratios)
+	clearWin := len(lists.Filter(ratios, func(r stats.Estimate) bool { return r.Lo >= 1 })) == len(ratios)
 	switch {
 	case clearLoss || clearWin:
 		return nil
@@ -117,12 +118,4 @@ func winnerDoubts(winner, loser variantTime, size uint64) []Doubt {
 		return []Doubt{{DoubtSlowsDown, winner.variant}}
 	}
 	return nil
-}
-
-func distinct[T comparable](items []T) []T {
-	var kept []T
-	for _, same := range analyze.GroupBy(items, func(item T) T { return item }) {
-		kept = append(kept, same[0])
-	}
-	return kept
 }

@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Kernel is one workload with one set of its own params on one GPU, held against the CPU.
@@ -94,10 +95,10 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 	own := rows.job(analyze.JobOf(k.Case))
 	k.Ways, k.GPU = ways, bestWays(k.Case, ways)
 	k.Software = ways[0].Largest().Software
-	k.Paced = analyze.Filter(own.paced, func(p *Paced) bool { return kernelOf(p.Series) == k.Case })
+	k.Paced = lists.Filter(own.paced, func(p *Paced) bool { return kernelOf(p.Series) == k.Case })
 	r.audit(k)
 	r.pair(k, rows)
-	k.failed = slices.ContainsFunc(rows.failuresIn(k.Run, k.CPURun), func(f analyze.Failure) bool { return r.concerns(f.Case, k) })
+	k.failed = slices.ContainsFunc(rows.failuresOf(k.Workload, k.Run, k.CPURun), func(f analyze.Failure) bool { return r.concerns(f.Case, k) })
 	k.Size, k.SizeFrom = r.decidingSize(k)
 	k.Floor = r.FloorOf(analyze.TargetOf(k.Case), k.GPU[0].Closest(k.Size).Way.Wait)
 	k.Roofline = r.roofline(k)
@@ -110,7 +111,7 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 		}
 	}
 	for _, d := range k.Decisions {
-		k.Warnings = analyze.AddWarnings(k.Warnings, analyze.Filter(d.Warnings, func(w analyze.Warning) bool {
+		k.Warnings = analyze.AddWarnings(k.Warnings, lists.Filter(d.Warnings, func(w analyze.Warning) bool {
 			return w.Kind == analyze.WarnOutsideSizes || w.Kind == analyze.WarnSparseSizes || w.Kind == analyze.WarnLongBatch
 		})...)
 	}
@@ -123,7 +124,7 @@ func (r *Result) judgeKernel(ways []*analyze.Curve, rows *rowIndex) *Kernel {
 	}
 	k.Mixed, k.Beside = r.mixedWindows(k, rows)
 	k.Choices = r.choices(k)
-	k.Recommendation = r.recommend(k, rows.skipsIn(k.Run, k.CPURun))
+	k.Recommendation = r.recommend(k, rows.skipsOf(k.Workload, k.Run, k.CPURun))
 	k.Deciding = k.Decision(k.Recommendation.Variant, k.Recommendation.Against)
 	return k
 }
@@ -185,9 +186,9 @@ func (r *Result) decidingSize(k *Kernel) (uint64, SizeSource) {
 	// Each further curve narrows the choice, unless it would leave none.
 	sizes := k.GPU[0].Series
 	for _, other := range slices.Concat(k.CPU, k.GPU[1:]) {
-		common := analyze.Filter(sizes, func(s *analyze.Series) bool { return other.Has(s.Size) })
+		common := lists.Filter(sizes, func(s *analyze.Series) bool { return other.Has(s.Size) })
 		if len(common) == 0 {
-			common = analyze.Filter(sizes, func(s *analyze.Series) bool { return other.Covers(s.Size) })
+			common = lists.Filter(sizes, func(s *analyze.Series) bool { return other.Covers(s.Size) })
 		}
 		if len(common) > 0 {
 			sizes = common

@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Machine is the runs that share a CPU and a GPU, by their names, and the verdicts that follow from them.
@@ -58,8 +59,8 @@ func (r *Result) machines(rows *rowIndex) []*Machine {
 			}
 		}
 		m.CPU, m.Runs = cmp.Or(m.CPU, seen.CPU), append(m.Runs, run)
-		m.hardware = distinct(append(m.hardware, seen.hardware...))
-		m.GPUs = distinct(slices.Concat(m.hardware, m.GPUs, seen.GPUs))
+		m.hardware = lists.Distinct(append(m.hardware, seen.hardware...))
+		m.GPUs = lists.Distinct(slices.Concat(m.hardware, m.GPUs, seen.GPUs))
 		ofRun[run.ID] = m
 	}
 	for _, k := range r.Kernels {
@@ -94,14 +95,17 @@ func (r *Result) markReplaced(m *Machine, rows *rowIndex) {
 	withoutRun := func(k *Kernel) sample.Case {
 		return sample.Case{Backend: k.Backend, Device: k.Device, Workload: k.Workload}
 	}
-	for _, same := range analyze.GroupBy(m.kernels, withoutRun) {
+	for _, same := range lists.GroupBy(m.kernels, withoutRun) {
+		byRun := map[string][]*Kernel{}
+		for _, k := range same {
+			byRun[k.Run] = append(byRun[k.Run], k)
+		}
 		for _, k := range same {
 			for _, run := range slices.Backward(m.Runs) {
 				if run.ID == k.Run {
 					break
 				}
-				inRun := analyze.Filter(same, func(later *Kernel) bool { return later.Run == run.ID })
-				replacements := analyze.Filter(inRun, func(later *Kernel) bool { return r.replaces(later, k) })
+				replacements := lists.Filter(byRun[run.ID], func(later *Kernel) bool { return r.replaces(later, k) })
 				if len(replacements) > 0 || r.gaveNothing(run.ID, k, rows) {
 					k.replaceBy(run.ID, replacements)
 					break
@@ -128,19 +132,21 @@ func (r *Result) gaveNothing(run string, k *Kernel, rows *rowIndex) bool {
 			(scope.Workload == k.Workload || scope.Workload == "" && len(job.cpu)+len(job.gpu) > 0) && !conflict(r.OwnParams(scope), k.Params)
 	}
 	ranAny := slices.ContainsFunc(job.gpu, func(c *analyze.Curve) bool { return c.Backend == k.Backend && c.Device == k.Device })
-	return slices.ContainsFunc(rows.failuresIn(run), func(f analyze.Failure) bool { return tried(f.Case) }) ||
-		!ranAny && slices.ContainsFunc(rows.skipsIn(run), func(s analyze.Skip) bool { return tried(s.Case) })
+	return slices.ContainsFunc(rows.failuresOf(k.Workload, run), func(f analyze.Failure) bool { return tried(f.Case) }) ||
+		!ranAny && slices.ContainsFunc(rows.skipsOf(k.Workload, run), func(s analyze.Skip) bool { return tried(s.Case) })
 }
 
 func (k *Kernel) replaceBy(run string, replacements []*Kernel) {
 	k.ReplacedBy, k.Recommendation.Advice = run, Unsure
 	k.Recommendation.Doubts = slices.Insert(k.Recommendation.Doubts, 0, Doubt{Kind: DoubtReplaced})
 	for _, later := range replacements {
-		later.Replaces = distinct(append(later.Replaces, k.Run))
+		if n := len(later.Replaces); n == 0 || later.Replaces[n-1] != k.Run { // a run's kernels come together
+			later.Replaces = append(later.Replaces, k.Run)
+		}
 	}
 }
 
 // current returns the kernels that no later run has replaced.
 func (m *Machine) current() []*Kernel {
-	return analyze.Filter(m.kernels, func(k *Kernel) bool { return k.ReplacedBy == "" })
+	return lists.Filter(m.kernels, func(k *Kernel) bool { return k.ReplacedBy == "" })
 }

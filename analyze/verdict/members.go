@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A LeftOut is a member of a budget's group that has no time in it.
@@ -61,11 +62,11 @@ func (r *Result) members(m *Machine, onDevice []*Kernel, rows *rowIndex, workloa
 	}
 	for _, workload := range slices.Compact(slices.Sorted(slices.Values(workloads))) {
 		named := func(k *Kernel) bool { return k.Workload == workload && k.Best }
-		if own := analyze.Filter(onDevice, named); len(own) > 0 {
+		if own := lists.Filter(onDevice, named); len(own) > 0 {
 			members = append(members, hardest(own))
 			continue
 		}
-		elsewhere := analyze.Filter(m.kernels, named)
+		elsewhere := lists.Filter(m.kernels, named)
 		if len(elsewhere) > 0 && elsewhere[0].Group != on.Group {
 			continue // it has changed its group, or has another on this machine
 		}
@@ -96,15 +97,15 @@ func (r *Result) findMember(m *Machine, on *Kernel, workload string, elsewhere [
 	here := func(scope sample.Case) bool {
 		return scope.Workload == workload && allows(scope.Backend, on.Backend) && allows(scope.Device, on.Device)
 	}
-	failures := rows.failuresIn(runs...)
+	failures := rows.failuresOf(workload, runs...)
 	if slices.ContainsFunc(failures, func(f analyze.Failure) bool { return here(f.Case) }) {
 		return nil, ItFailed
 	}
-	if sameDevice := analyze.Filter(elsewhere, func(k *Kernel) bool { return k.Device == on.Device }); len(sameDevice) > 0 {
-		return hardest(analyze.Filter(sameDevice, func(k *Kernel) bool { return k.Backend == sameDevice[0].Backend })), ""
+	if sameDevice := lists.Filter(elsewhere, func(k *Kernel) bool { return k.Device == on.Device }); len(sameDevice) > 0 {
+		return hardest(lists.Filter(sameDevice, func(k *Kernel) bool { return k.Backend == sameDevice[0].Backend })), ""
 	}
 	switch {
-	case slices.ContainsFunc(rows.skipsIn(runs...), func(s analyze.Skip) bool { return here(s.Case) }):
+	case slices.ContainsFunc(rows.skipsOf(workload, runs...), func(s analyze.Skip) bool { return here(s.Case) }):
 		return nil, ItWasSkipped
 	case len(elsewhere) > 0:
 		return nil, OnOtherDevice
@@ -130,7 +131,7 @@ func (r *Result) cpuMember(job *jobRows) *Kernel {
 		k.baselines = []baseline{{name: BaselineGiven, rate: rate}}
 		return k
 	}
-	r.setBaselines(k, job.cpu, job.paced)
+	k.setBaselines(r.sideOf(job.cpu, job.paced))
 	if k.UnitsPerFrame > 0 {
 		k.Warnings = outsideWarnings("the CPU", k.CPU[0], k.Size)
 	}

@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Mixed is a window in which the GPU and the cores worked at once.
@@ -29,14 +30,14 @@ type Mixed struct {
 // mixedWindows returns the kernel's best window beside its own CPU version, or nil, and its windows
 // beside other workloads. Where a window has several sizes, it takes the nearest to the deciding one.
 func (r *Result) mixedWindows(k *Kernel, rows *rowIndex) (best *Mixed, beside []*Mixed) {
-	own := analyze.Filter(rows.job(analyze.JobOf(k.Case)).mixed, func(s *analyze.Series) bool {
+	own := lists.Filter(rows.job(analyze.JobOf(k.Case)).mixed, func(s *analyze.Series) bool {
 		return analyze.TargetOf(s.Case) == analyze.TargetOf(k.Case) && analyze.Without(s.OwnParams, sample.ParamWith) == analyze.Without(k.Params, sample.ParamWith)
 	})
 	distance := func(s *analyze.Series) float64 { return math.Abs(math.Log(float64(s.Size) / float64(k.Headline.Size))) }
 	deviceType := r.deviceType(k)
-	for ofParams := range analyze.Consecutive(own, analyze.WithoutSize) {
+	for ofParams := range lists.Consecutive(own, analyze.WithoutSize) {
 		nearest := slices.MinFunc(ofParams, func(a, b *analyze.Series) int { return cmp.Compare(distance(a), distance(b)) })
-		m := windowOf(analyze.Filter(ofParams, func(s *analyze.Series) bool { return s.Size == nearest.Size }))
+		m := windowOf(lists.Filter(ofParams, func(s *analyze.Series) bool { return s.Size == nearest.Size }))
 		movedData := sample.ParseParams(nearest.Params)[sample.ParamMemory] != sample.ParseParams(nearest.OwnParams)[sample.ParamMemory]
 		m.Way = nearest.Way
 		m.Paid = movedData || deviceType == sample.TypeIntegrated || deviceType == sample.TypeSoftware
@@ -67,7 +68,7 @@ func (r *Result) deviceType(k *Kernel) string {
 func allCoresBeside(k *Kernel, curves []*analyze.Curve) *analyze.Curve {
 	curves = ofVariant(curves, sample.AllCores)
 	if len(curves) > 1 {
-		curves = analyze.Filter(curves, func(c *analyze.Curve) bool { return analyze.IsSubset(c.Params, k.Params) })
+		curves = lists.Filter(curves, func(c *analyze.Curve) bool { return analyze.IsSubset(c.Params, k.Params) })
 	}
 	if len(curves) == 0 {
 		return nil

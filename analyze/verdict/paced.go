@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Paced is a case that ran once a frame, and slept between. Its Host is the time a frame,
@@ -37,7 +38,7 @@ func (r *Result) hasAskedRate(s *analyze.Series) bool {
 
 // pacedAt returns the kernel's paced cases of a variant, at about a size and the asked frame rate, the fastest first.
 func (r *Result) pacedAt(k *Kernel, variant string, size uint64) []*Paced {
-	paced := analyze.Filter(k.Paced, func(p *Paced) bool {
+	paced := lists.Filter(k.Paced, func(p *Paced) bool {
 		return variantOf(p.Case) == variant && analyze.NearSize(p.Size, size) && r.hasAskedRate(p.Series)
 	})
 	slices.SortStableFunc(paced, func(a, b *Paced) int { return cmp.Compare(b.Rate.Value, a.Rate.Value) })

@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/collect/sample/placement"
 )
 
@@ -118,7 +119,7 @@ func (r *Result) placePipelines() (warnings []analyze.Warning) {
 		c.Params, c.Variant = "", ""
 		return c
 	}
-	for _, series := range analyze.GroupBy(analyze.Filter(r.Series, func(s *analyze.Series) bool { return s.Placement != "" }), wholeOf) {
+	for _, series := range lists.GroupBy(lists.Filter(r.Series, func(s *analyze.Series) bool { return s.Placement != "" }), wholeOf) {
 		c := wholeOf(series[0])
 		graph, err := placement.ParseGraph(r.Facts.Value(c, sample.FactStages), r.Facts.Value(c, sample.FactFlows))
 		if i := slices.IndexFunc(series, func(s *analyze.Series) bool { return !graph.Fits(s.Placement) }); err == nil && i >= 0 {
@@ -138,10 +139,10 @@ func (r *Result) placePipelines() (warnings []analyze.Warning) {
 
 // placePipeline returns nil where no placement ran from end to end.
 func (r *Result) placePipeline(c sample.Case, graph placement.Graph, series []*analyze.Series) *Pipeline {
-	backToBack := analyze.Filter(series, func(s *analyze.Series) bool { return s.FPS == 0 })
-	paced := analyze.Filter(series, r.hasAskedRate)
+	backToBack := lists.Filter(series, func(s *analyze.Series) bool { return s.FPS == 0 })
+	paced := lists.Filter(series, r.hasAskedRate)
 	p := &Pipeline{Case: c, Basis: BackToBack, Model: modelOf(graph, backToBack), Cores: r.Facts.Cores(series[0].Case), Margin: stats.Unknown}
-	for _, whole := range analyze.Filter(backToBack, isEndToEnd) {
+	for _, whole := range lists.Filter(backToBack, isEndToEnd) {
 		placed := &Placed{On: placement.Placement(whole.Placement), Deciding: whole, BackToBack: whole, BetweenFrames: whole}
 		placed.PredictedBackToBackNs = finite(p.Model.Predict(placed.On))
 		for _, s := range series {
@@ -190,8 +191,8 @@ func finite(ns float64) float64 {
 
 func modelOf(graph placement.Graph, series []*analyze.Series) placement.Model {
 	var probes []placement.Probe
-	steps := analyze.Filter(series, func(s *analyze.Series) bool { return s.Variant == sample.Steps && s.Host.Known() })
-	for ofCase := range analyze.Consecutive(steps, func(s *analyze.Series) sample.Case { return s.Case }) {
+	steps := lists.Filter(series, func(s *analyze.Series) bool { return s.Variant == sample.Steps && s.Host.Known() })
+	for ofCase := range lists.Consecutive(steps, func(s *analyze.Series) sample.Case { return s.Case }) {
 		on := placement.Placement(ofCase[0].Placement)
 		probe := placement.Probe{On: on, Routes: RoutesOf(graph, ofCase[0]), Ns: map[string]float64{}}
 		for _, s := range ofCase {

@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/collect/sample/placement"
 )
 
@@ -53,12 +54,12 @@ func (r *Result) pipelineWarnings(p *Pipeline, series []*analyze.Series) []analy
 
 // LeadingPipelines are those whose verdicts are shown.
 func (r *Result) LeadingPipelines() []*Pipeline {
-	return analyze.Filter(r.Pipelines, func(p *Pipeline) bool { return p.Leads })
+	return lists.Filter(r.Pipelines, func(p *Pipeline) bool { return p.Leads })
 }
 
 // markLeaders lets the latest run that tried a pipeline decide, even where it gave nothing.
 func (r *Result) markLeaders(m *Machine) {
-	own := analyze.Filter(r.Pipelines, func(p *Pipeline) bool {
+	own := lists.Filter(r.Pipelines, func(p *Pipeline) bool {
 		for _, run := range slices.Backward(m.Runs) {
 			c := p.Case
 			c.Run = run.ID
@@ -68,7 +69,7 @@ func (r *Result) markLeaders(m *Machine) {
 		}
 		return false
 	})
-	for _, rivals := range analyze.GroupBy(own, func(p *Pipeline) sample.Case { return sample.Case{Workload: p.Workload, Size: p.Size} }) {
+	for _, rivals := range lists.GroupBy(own, func(p *Pipeline) sample.Case { return sample.Case{Workload: p.Workload, Size: p.Size} }) {
 		slices.SortStableFunc(rivals, func(a, b *Pipeline) int {
 			return cmp.Or(analyze.FalseFirst(a.Chosen.Deciding.Software, b.Chosen.Deciding.Software), cmp.Compare(a.Chosen.Ns(), b.Chosen.Ns()))
 		})

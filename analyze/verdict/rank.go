@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample/lists"
 )
 
 // A Sweep is the params tried for one workload on one device, with the CPU's work unchanged.
@@ -30,7 +31,7 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 		task
 	}
 	var best []*Kernel
-	for _, rivals := range analyze.GroupBy(kernels, func(k *Kernel) key { return key{k.Backend, k.Device, taskOf(k)} }) {
+	for _, rivals := range lists.GroupBy(kernels, func(k *Kernel) key { return key{k.Backend, k.Device, taskOf(k)} }) {
 		speed := speedAmong(rivals)
 		sortRivals(rivals)
 		winner := rivals[0]
@@ -40,7 +41,7 @@ func rank(kernels []*Kernel) (sweeps []*Sweep, headlines []*Kernel) {
 			sweeps = append(sweeps, &Sweep{analyze.TargetOf(winner.Case), winner.Workload, rivals, clearly})
 		}
 	}
-	for _, rivals := range analyze.GroupBy(best, taskOf) {
+	for _, rivals := range lists.GroupBy(best, taskOf) {
 		headline := bestDevice(rivals)
 		headline.Rivals, headlines = rivals, append(headlines, headline)
 	}
@@ -71,7 +72,7 @@ func bestDevice(rivals []*Kernel) *Kernel {
 	speed := speedAmong(rivals)
 	faster := func(a, b *Kernel) int { return cmp.Compare(speed(b).Value, speed(a).Value) }
 	fastest := slices.MinFunc(rivals, func(a, b *Kernel) int { return cmp.Or(standing(a, b), faster(a, b)) })
-	peers := analyze.Filter(rivals, func(k *Kernel) bool {
+	peers := lists.Filter(rivals, func(k *Kernel) bool {
 		return k == fastest || standing(k, fastest) == 0 && k.Run == fastest.Run && speed(k).Hi >= speed(fastest).Value &&
 			(k.Recommendation.Advice != Unsure || fastest.Recommendation.Advice == Unsure)
 	})

@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 const (
@@ -67,7 +68,7 @@ func (r *Result) recommendFrom(k *Kernel, times variantTimes, skips []analyze.Sk
 			rec.Leans = UseAsHelper
 		}
 	}
-	rec.Doubts = distinct(rec.Doubts)
+	rec.Doubts = lists.Distinct(rec.Doubts)
 	if len(rec.Doubts) == 0 {
 		rec.Advice = rec.Leans
 	}

@@ -6,15 +6,16 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A rowIndex sorts the measurements by what verdicts need them for. It leaves out
 // the workloads that measure the device.
 type rowIndex struct {
 	jobs       map[analyze.Job]*jobRows
-	byWorkload map[string][]*jobRows        // the earliest run first
-	failures   map[string][]analyze.Failure // by run
-	skips      map[string][]analyze.Skip
+	byWorkload map[string][]*jobRows             // the earliest run first
+	failures   map[analyze.Job][]analyze.Failure // an empty run or workload means any
+	skips      map[analyze.Job][]analyze.Skip
 	cpuNames   map[string]string // by run
 	hasGPU     map[string]bool   // by run
 }
@@ -22,17 +23,17 @@ type rowIndex struct {
 // jobRows are the rows of one workload in one run.
 type jobRows struct {
 	analyze.Job
-	gpu, cpu  []*analyze.Curve
-	other     []*analyze.Curve // on a GPU, in a variant that no decision knows
-	mixed     []*analyze.Series
-	paced     []*Paced
-	gpuParams []string // the own params of each kernel
+	gpu, cpu []*analyze.Curve
+	other    []*analyze.Curve // on a GPU, in a variant that no decision knows
+	mixed    []*analyze.Series
+	paced    []*Paced
+	against  *cpuRows // set by the first of its kernels that is judged
 }
 
 func (r *Result) indexRows() *rowIndex {
 	rows := &rowIndex{
 		jobs: map[analyze.Job]*jobRows{}, byWorkload: map[string][]*jobRows{},
-		failures: map[string][]analyze.Failure{}, skips: map[string][]analyze.Skip{}, cpuNames: map[string]string{}, hasGPU: map[string]bool{},
+		failures: map[analyze.Job][]analyze.Failure{}, skips: map[analyze.Job][]analyze.Skip{}, cpuNames: map[string]string{}, hasGPU: map[string]bool{},
 	}
 	for _, c := range r.Curves {
 		if r.Facts.MeasuresDevice(c.Largest().Case) {
@@ -45,9 +46,6 @@ func (r *Result) indexRows() *rowIndex {
 			job.cpu = append(job.cpu, c)
 		case variant == sample.Resident || variant == sample.Roundtrip:
 			job.gpu = append(job.gpu, c)
-			if own := c.Largest().OwnParams; !slices.Contains(job.gpuParams, own) {
-				job.gpuParams = append(job.gpuParams, own)
-			}
 		case variant != sample.Mixed:
 			job.other = append(job.other, c)
 		}
@@ -69,10 +67,10 @@ func (r *Result) indexRows() *rowIndex {
 		slices.SortFunc(jobs, func(a, b *jobRows) int { return r.runOrder[a.Run] - r.runOrder[b.Run] })
 	}
 	for _, f := range r.Failures {
-		rows.failures[f.Run] = append(rows.failures[f.Run], f)
+		rows.failures[analyze.JobOf(f.Case)] = append(rows.failures[analyze.JobOf(f.Case)], f)
 	}
 	for _, s := range r.Skips {
-		rows.skips[s.Run] = append(rows.skips[s.Run], s)
+		rows.skips[analyze.JobOf(s.Case)] = append(rows.skips[analyze.JobOf(s.Case)], s)
 	}
 	for _, d := range r.Devices {
 		if d.Backend == sample.BackendCPU {
@@ -89,19 +87,18 @@ func (rows *rowIndex) job(job analyze.Job) *jobRows {
 	return cmp.Or(rows.jobs[job], &jobRows{Job: job})
 }
 
-func (rows *rowIndex) failuresIn(runs ...string) []analyze.Failure {
-	return inRuns(rows.failures, runs)
+func (rows *rowIndex) failuresOf(workload string, runs ...string) []analyze.Failure {
+	return ofJobs(rows.failures, workload, runs)
 }
 
-func (rows *rowIndex) skipsIn(runs ...string) []analyze.Skip { return inRuns(rows.skips, runs) }
+func (rows *rowIndex) skipsOf(workload string, runs ...string) []analyze.Skip {
+	return ofJobs(rows.skips, workload, runs)
+}
 
-// inRuns gathers the items of some runs, and those that hold for any.
-func inRuns[T any](byRun map[string][]T, runs []string) []T {
-	items := slices.Clip(byRun[""])
-	for _, run := range runs {
-		if run != "" {
-			items = append(items, byRun[run]...)
-		}
+// ofJobs gathers the items of a workload in some runs, and those that hold for any run or any workload.
+func ofJobs[T any](byJob map[analyze.Job][]T, workload string, runs []string) (items []T) {
+	for _, run := range lists.Distinct(append([]string{""}, runs...)) {
+		items = append(append(items, byJob[analyze.Job{Run: run}]...), byJob[analyze.Job{Run: run, Workload: workload}]...)
 	}
 	return items
 }
@@ -110,7 +107,7 @@ func inRuns[T any](byRun map[string][]T, runs []string) []T {
 func (r *Result) kernels(rows *rowIndex) []*Kernel {
 	var kernels []*Kernel
 	for _, job := range rows.jobs {
-		for _, ways := range analyze.GroupBy(job.gpu, func(c *analyze.Curve) sample.Case { return kernelOf(c.Largest()) }) {
+		for _, ways := range lists.GroupBy(job.gpu, func(c *analyze.Curve) sample.Case { return kernelOf(c.Largest()) }) {
 			kernels = append(kernels, r.judgeKernel(ways, rows))
 		}
 	}

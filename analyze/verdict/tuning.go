@@ -4,6 +4,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Tuning is a search with what the rounds made of its finalists.
@@ -38,7 +39,7 @@ func (r *Result) tunings() (tunings []*Tuning) {
 	}
 	for _, search := range r.Searches {
 		t := &Tuning{Search: search, Unit: r.Facts.Value(search.Case, sample.FactUnit), Gain: stats.Unknown, GainWithTransfers: stats.Unknown}
-		t.Finalists = analyze.Filter(byJob[analyze.JobOf(search.Case)], func(k *Kernel) bool { return search.Covers(k.Case) })
+		t.Finalists = lists.Filter(byJob[analyze.JobOf(search.Case)], func(k *Kernel) bool { return search.Covers(k.Case) })
 		tunings = append(tunings, t)
 		if len(t.Finalists) == 0 {
 			continue

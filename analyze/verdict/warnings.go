@@ -8,6 +8,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A warningList gathers the warnings whose conditions hold.
@@ -107,5 +108,5 @@ func (r *Result) unusedWarnings(rows *rowIndex) []analyze.Warning {
 			}
 		}
 	}
-	return distinct(warnings)
+	return lists.Distinct(warnings)
 }

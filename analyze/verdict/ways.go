@@ -6,6 +6,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // bestWays gives a curve for each GPU variant, of the fastest way at each size.
@@ -21,7 +22,7 @@ func bestWays(kernel sample.Case, ways []*analyze.Curve) []*analyze.Curve {
 }
 
 func ofVariant(curves []*analyze.Curve, variant string) []*analyze.Curve {
-	return analyze.Filter(curves, func(c *analyze.Curve) bool { return analyze.StandardVariant(c.Variant) == variant })
+	return lists.Filter(curves, func(c *analyze.Curve) bool { return analyze.StandardVariant(c.Variant) == variant })
 }
 
 // Plain returns the times of a GPU variant in the plain way, or nil.

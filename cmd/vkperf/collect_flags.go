@@ -15,7 +15,7 @@ import (
 	"vkperf/analyze/verdict"
 	"vkperf/collect"
 	"vkperf/collect/protocol"
-	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample"
 	"vkperf/kernels"
 	"vkperf/kernels/builtin"
 )
@@ -182,7 +182,7 @@ func recordedCommand(args []string) string {
 			}
 			arg = flag + below
 		}
-		words = append(words, foreign.ShellWord(arg))
+		words = append(words, sample.ShellWord(arg))
 	}
 	return strings.Join(words, " ")
 }

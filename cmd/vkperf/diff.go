@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -165,12 +167,16 @@ func readSides(c *cli.Context, options diff.Options) (before, after sample.Set, 
 	if len(paths) != 1 && len(paths) != 2 {
 		return before, after, usage
 	}
+	if last := paths[len(paths)-1]; last != paths[0] {
+		var errOld, errNew error
+		var both sync.WaitGroup
+		both.Go(func() { before, errOld = readSamples(c, paths[0]) })
+		both.Go(func() { after, errNew = readSamples(c, last) })
+		both.Wait()
+		return before, after, cmp.Or(errOld, errNew)
+	}
 	before, err = readSamples(c, paths[0])
 	if err != nil {
-		return before, after, err
-	}
-	if last := paths[len(paths)-1]; last != paths[0] {
-		after, err = readSamples(c, last)
 		return before, after, err
 	}
 	if oldRuns, newRuns, saved := diff.Halves(before); saved {

@@ -74,10 +74,10 @@ func suggestImport(c *cli.Context, files []*foreign.File) {
 	words := []string{"vkperf"}
 	arguments, _ := c.App.Metadata[argumentsKey].([]string)
 	for _, argument := range arguments {
-		words = append(words, foreign.ShellWord(argument))
+		words = append(words, sample.ShellWord(argument))
 	}
 	for _, pattern := range convert.Patterns(files, c.Bool("separate-runs")) {
-		words = append(words, "--as VARIANT="+foreign.ShellWord(pattern))
+		words = append(words, "--as VARIANT="+sample.ShellWord(pattern))
 	}
 	lacksUnit := func(f *foreign.File) bool { return f.LikelyTimes()[0].LacksUnit() }
 	if !c.IsSet("unit") && slices.ContainsFunc(files, lacksUnit) {
@@ -142,5 +142,5 @@ func pathWord(name string) string {
 	case strings.HasPrefix(name, "-"):
 		name = "./" + name
 	}
-	return sample.Printable(foreign.ShellWord(name))
+	return sample.Printable(sample.ShellWord(name))
 }

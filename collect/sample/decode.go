@@ -29,6 +29,10 @@ type table struct {
 	lastKey      []byte
 	lastSeries   *Series
 
+	// A row becomes the pattern where the rows have been coming a series at a time.
+	lastAdded *Series
+	pattern   pattern
+
 	// New series and facts mostly repeat the cells of the one before, so each column's last is kept decoded.
 	lastWritten, lastDecoded cells
 }
@@ -61,8 +65,8 @@ func (t *table) run(id string) *run {
 	return r
 }
 
-// add decodes a row. After an error the table holds nothing of it.
-func (t *table) add(row *cells, line int) error {
+// add decodes a row, whose fields have been picked. After an error the table holds nothing of it.
+func (t *table) add(fields []string, row *cells, line int) error {
 	series := t.knownSeries(row)
 	if series == nil {
 		isFact, err := isFact(row)
@@ -83,14 +87,22 @@ func (t *table) add(row *cells, line int) error {
 			return err
 		}
 	}
+	t.addPoint(series, p)
+	if marks != [3]byte{} {
+		t.noteAmbiguous(series, marks, row, line)
+	}
+	if series != t.pattern.series && (series == t.lastAdded || t.pattern.fitted) {
+		t.pattern.follow(&t.header, fields, series)
+	}
+	t.lastAdded = series
+	return nil
+}
+
+func (t *table) addPoint(series *Series, p Point) {
 	if len(series.Points) == blockPoints {
 		t.blocks[series], series.Points = append(t.blocks[series], series.Points), make([]Point, 0, blockPoints)
 	}
 	series.Points = append(series.Points, p)
-	if marks != [3]byte{} {
-		t.noteAmbiguous(series, marks, row, line)
-	}
-	return nil
 }
 
 const blockPoints = 1024

@@ -140,6 +140,9 @@ func (f *file) readRows(ahead *survey) error {
 		if err := f.take(fields, &row, f.atOpenEnd()); err != nil {
 			return err
 		}
+		if f.stray == nil {
+			f.takeAlike()
+		}
 		if ahead.isDue(f.quotas) {
 			if err := ahead.checkSeriesAndFacts(f.name); err != nil {
 				return err
@@ -187,7 +190,7 @@ func (f *file) take(fields []string, row *cells, openEnd bool) error {
 			f.warn(f.line, cutShort)
 			return nil
 		}
-		err = f.table.add(row, f.line)
+		err = f.table.add(fields, row, f.line)
 		if err == nil {
 			return f.strayError()
 		}

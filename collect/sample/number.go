@@ -98,11 +98,13 @@ func (n *notation) measure(text string) (value float64, doubtful byte, err error
 	if whole, ok := smallInteger(text); ok {
 		return float64(whole), 0, nil
 	}
-	if whole, fraction, _ := strings.Cut(text, "."); n.decimal != '.' || !isDigits(whole) || !isDigits(fraction) {
+	if mark := strings.IndexByte(text, n.decimal); n.decimal == 0 || mark < 0 || !isDigits(text[:mark]) || !isDigits(text[mark+1:]) {
 		text, doubtful, err = n.standard(text)
 		if err != nil {
 			return 0, 0, err
 		}
+	} else if n.decimal == ',' {
+		text = text[:mark] + "." + text[mark+1:]
 	}
 	value, err = strconv.ParseFloat(text, 64)
 	if err != nil || value > maxTime {
@@ -186,9 +188,11 @@ func (n *notation) likelyDecimal() byte {
 	return cmp.Or(n.decimal, '.')
 }
 
+const exactDigits = 15
+
 // smallInteger reads plain digits that a float64 holds exactly: nearly every cell of a real file.
 func smallInteger(text string) (value uint64, ok bool) {
-	if len(text) == 0 || len(text) > 15 {
+	if len(text) == 0 || len(text) > exactDigits {
 		return 0, false
 	}
 	for i := range len(text) {

@@ -119,7 +119,7 @@ func (all *reading) set() Set {
 	for _, r := range all.runs {
 		r.appendTo(&set)
 	}
-	set.Warnings = append(set.Warnings, nearDuplicates(set.Series)...)
+	set.Warnings = append(set.Warnings, nearDuplicates(set)...)
 	return set
 }
 
@@ -168,22 +168,27 @@ func Stem(name string) string {
 }
 
 // nearDuplicates warns of workloads and devices that were probably meant as one.
-func nearDuplicates(series []Series) []string {
+func nearDuplicates(set Set) []string {
 	var warnings []string
-	for _, nameOf := range []func(*Series) string{
-		func(s *Series) string { return s.Workload }, func(s *Series) string { return s.Device },
+	for _, nameOf := range []func(*Case) string{
+		func(c *Case) string { return c.Workload }, func(c *Case) string { return c.Device },
 	} {
-		spelt, seen := map[string]string{}, map[string]bool{}
-		for i := range series {
-			name := nameOf(&series[i])
+		spelt, seen := map[string]string{}, map[string]bool{"": true}
+		note := func(name string) {
 			if seen[name] {
-				continue
+				return
 			}
 			folded := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), "."))
 			if other, ok := spelt[folded]; ok && len(warnings) < maxWarnings {
 				warnings = append(warnings, fmt.Sprintf("%s and %s are kept apart; if they are one, spell them alike", Quote(other), Quote(name)))
 			}
 			spelt[folded], seen[name] = name, true
+		}
+		for i := range set.Series {
+			note(nameOf(&set.Series[i].Case))
+		}
+		for i := range set.Facts {
+			note(nameOf(&set.Facts[i].Case))
 		}
 	}
 	return warnings

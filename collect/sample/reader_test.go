@@ -418,3 +418,10 @@ func BenchmarkRead(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N*samples), "ns/sample")
 }
+
+func TestAFactAboutAMisspeltWorkloadGetsAWarning(t *testing.T) {
+	set := mustRead(t, "backend,workload,host_ns,name,value\ncpu,blur,5,,\n,Blur,,units_per_frame,100\n")
+	if len(set.Warnings) != 1 || !strings.HasPrefix(set.Warnings[0], `"blur" and "Blur" are kept apart`) {
+		t.Errorf("got %q", set.Warnings)
+	}
+}

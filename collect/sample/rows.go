@@ -13,7 +13,7 @@ import (
 type rowReader struct {
 	text   *bufio.Reader
 	quoted *csv.Reader // reads from text, with no buffer of its own
-	plain  string      // whole lines with no quote, taken from text and not yet given
+	plain  string      // a copy of the next whole lines of text, which hold no quote
 	fields []string
 
 	// The lines and bytes that were read without quoted, which its positions leave out.
@@ -40,29 +40,43 @@ func (r *rowReader) next() (fields []string, line int, err error) {
 	}
 	end := strings.IndexByte(r.plain, '\n')
 	row, delimiter := strings.TrimSuffix(r.plain[:end], "\r"), byte(r.quoted.Comma)
-	r.plain, r.lines, r.bytes = r.plain[end+1:], r.lines+1, r.bytes+int64(end+1)
+	line = r.skip(end+1, 1)
 	fields, start := r.fields[:0], 0
 	for i := range len(row) {
 		if row[i] == delimiter {
 			fields, start = append(fields, row[start:i]), i+1
+		} else if i == start && row[i] == ' ' && r.quoted.TrimLeadingSpace { // so that both ways give a cell one spelling
+			start++
 		}
 	}
 	fields = append(fields, row[start:])
 	r.fields = fields
-	return fields, r.lines + r.quotedLines, nil
+	return fields, line, nil
 }
 
-// takePlain takes the buffered lines before the first that holds a quote.
+// buffered returns the text that follows the last row, as far as it has been read.
+func (r *rowReader) buffered() []byte {
+	ahead, _ := r.text.Peek(r.text.Buffered())
+	return ahead
+}
+
+// skip passes over whole lines of the buffered text, and returns the number of the last.
+func (r *rowReader) skip(length, lines int) (line int) {
+	_, _ = r.text.Discard(length)
+	r.plain, r.lines, r.bytes = r.plain[min(length, len(r.plain)):], r.lines+lines, r.bytes+int64(length)
+	return r.lines + r.quotedLines
+}
+
+// takePlain copies the buffered lines before the first that holds a quote.
 func (r *rowReader) takePlain() {
 	// Cells are substrings of these lines, so keeping one cell keeps all the lines in memory.
-	const most = 4 << 10
+	const most = 1 << 10
 	ahead, _ := r.text.Peek(min(r.text.Buffered(), most))
 	if quote := bytes.IndexByte(ahead, '"'); quote >= 0 {
 		ahead = ahead[:quote]
 	}
 	if len(ahead) > 0 && ahead[0] != '\n' && ahead[0] != '\r' { // encoding/csv skips empty lines faster
 		r.plain = string(ahead[:bytes.LastIndexByte(ahead, '\n')+1])
-		_, _ = r.text.Discard(len(r.plain)) // it is buffered
 	}
 }
 

@@ -60,3 +60,12 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// ShellWord quotes text, if need be, so that a POSIX shell takes it as one word.
+func ShellWord(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_@%+=:,./-"
+	if text != "" && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

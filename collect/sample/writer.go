@@ -78,7 +78,11 @@ func (w *Writer) Write(set Set) error {
 }
 
 func rowsOf(set Set) []row {
-	var rows []row
+	count := len(set.Facts)
+	for _, series := range set.Series {
+		count += len(series.Points)
+	}
+	rows := make([]row, 0, count)
 	for _, fact := range set.Facts {
 		r := caseRow("fact", fact.Case, fact.Name)
 		r.Round, r.Value = countCell(uint64(fact.Round)), GuardCell(fact.Value)

@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/view"
 )
 
@@ -17,9 +18,9 @@ import (
 // and each fact that any series has.
 func CSV(w io.Writer, r *verdict.Result) error {
 	table := newSheet(slices.Concat(
-		each([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, textColumn),
+		lists.Map([]string{"run", "backend", "device", "workload", "params", "variant", "size", "name", "unit", "rounds", "samples", "verified", "software"}, textColumn),
 		timingColumns(analyze.HostClock), timingColumns(analyze.DeviceClock),
-		each([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings", "recommendation", "reason"}, textColumn))...)
+		lists.Map([]string{"rate", "ns_per_unit", "bytes_per_s", "warnings", "recommendation", "reason"}, textColumn))...)
 
 	params, facts := make([]map[string]string, len(r.Series)), make([]map[string]string, len(r.Series))
 	for i, s := range r.Series {
@@ -45,10 +46,10 @@ func CSV(w io.Writer, r *verdict.Result) error {
 				strconv.Itoa(s.Rounds), strconv.Itoa(s.Samples), strconv.FormatBool(s.Verified), strconv.FormatBool(s.Software),
 			},
 			timingCells(s.Host), timingCells(s.GPU),
-			each([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, exact),
+			lists.Map([]float64{s.Rate.Value, 1e9 / s.Rate.Value, s.BytesPerSecond.Value}, exact),
 			[]string{strings.Join(warningTexts(s.Warnings), " | "), string(decided.advice), decided.reason},
-			each(paramNames, func(name string) string { return params[i][name] }),
-			each(factNames, func(name string) string { return facts[i][name] }))...)
+			lists.Map(paramNames, func(name string) string { return params[i][name] }),
+			lists.Map(factNames, func(name string) string { return facts[i][name] }))...)
 	}
 	return table.write(w)
 }
@@ -71,13 +72,13 @@ func verdictsByCase(r *verdict.Result) map[sample.Case]wordedVerdict {
 }
 
 func timingColumns(clock analyze.Clock) []column {
-	return each([]string{"median", "lo", "hi", "min", "mean", "p99", "max"}, func(figure string) column {
+	return lists.Map([]string{"median", "lo", "hi", "min", "mean", "p99", "max"}, func(figure string) column {
 		return figureColumn(string(clock) + "_" + figure + "_ns")
 	})
 }
 
 func timingCells(t analyze.Timing) []string {
-	return each([]float64{t.Value, t.Lo, t.Hi, t.Min, t.Mean, t.P99, t.Max}, exact)
+	return lists.Map([]float64{t.Value, t.Lo, t.Hi, t.Min, t.Mean, t.P99, t.Max}, exact)
 }
 
 // addColumns adds a column for each name in the rows, and returns the names. A

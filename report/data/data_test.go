@@ -13,6 +13,7 @@ import (
 	"vkperf/analyze/analyzetest"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func csvRows(t *testing.T, r *verdict.Result) []map[string]string {
@@ -26,7 +27,7 @@ func rowsOf(t *testing.T, text string) []map[string]string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return each(records[1:], func(record []string) map[string]string {
+	return lists.Map(records[1:], func(record []string) map[string]string {
 		row := map[string]string{}
 		for i, title := range records[0] {
 			row[title] = record[i]
@@ -55,7 +56,7 @@ func TestBothCSVsHaveEveryVerdict(t *testing.T) {
 	}
 	r := verdict.Analyze(set, verdict.Options{})
 	download := rowsOf(t, written(t, r, VerdictsCSV))
-	series := analyze.Filter(csvRows(t, r), func(row map[string]string) bool { return row["recommendation"] != "" })
+	series := lists.Filter(csvRows(t, r), func(row map[string]string) bool { return row["recommendation"] != "" })
 	if len(r.Headlines) == 0 || len(download) != len(r.Headlines)+1 || len(series) != len(download) {
 		t.Fatalf("%d kernels and a pipeline give %d and %d verdicts", len(r.Headlines), len(download), len(series))
 	}

@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/view"
 )
 
@@ -165,7 +166,7 @@ func diffLossOf(l diff.Loss) diffLossJSON {
 		first = l.Series[0].Case
 	}
 	return diffLossJSON{l.Kind, l.Backend, Optional(l.Device.Device), Optional(l.Workload), sample.ParseParams(first.Params), Optional(first.Variant),
-		each(l.Series, func(s *analyze.Series) uint64 { return s.Size }), Optional(l.Reason)}
+		lists.Map(l.Series, func(s *analyze.Series) uint64 { return s.Size }), Optional(l.Reason)}
 }
 
 type diffFactJSON struct {
@@ -187,14 +188,14 @@ func DiffJSON(w io.Writer, d *diff.Result) error {
 		Format: JSONFormat, Outcome: d.Outcome, Summary: view.DiffSummary(d), Threshold: Number(d.Options.Threshold), Paired: d.Paired,
 		Allowance: diffAllowanceJSON{Number(d.Allowance.Lo), Number(d.Allowance.Hi), Number(d.Allowance.Shift), d.Allowance.Capped},
 		Same:      diffSameJSON{sameJSON(d.Conditions.Kernel), sameJSON(d.Conditions.Driver), sameJSON(d.Conditions.Machine)},
-		OldRuns:   each(d.Old.Pooled, runID), NewRuns: each(d.New.Pooled, runID),
-		Changes: each(d.Changes, diffChangeOf), Decisions: each(d.Moves, diffMoveOf), Placements: each(d.Placements, diffPlacementOf),
-		Failures: each(d.Failures, func(f diff.FailureChange) diffFailureJSON {
+		OldRuns:   lists.Map(d.Old.Pooled, runID), NewRuns: lists.Map(d.New.Pooled, runID),
+		Changes: lists.Map(d.Changes, diffChangeOf), Decisions: lists.Map(d.Moves, diffMoveOf), Placements: lists.Map(d.Placements, diffPlacementOf),
+		Failures: lists.Map(d.Failures, func(f diff.FailureChange) diffFailureJSON {
 			return diffFailureJSON{diffCaseOf(f.Case), f.State, f.Reason}
 		}),
-		Lost:    each(d.Lost, diffLossOf),
-		OnlyOld: each(d.OnlyOld, unpaired), OnlyNew: each(d.OnlyNew, unpaired),
-		Facts: each(d.Facts, func(f diff.FactChange) diffFactJSON {
+		Lost:    lists.Map(d.Lost, diffLossOf),
+		OnlyOld: lists.Map(d.OnlyOld, unpaired), OnlyNew: lists.Map(d.OnlyNew, unpaired),
+		Facts: lists.Map(d.Facts, func(f diff.FactChange) diffFactJSON {
 			return diffFactJSON{Optional(f.Backend), Optional(f.Device), Optional(f.Workload), f.Name, Optional(f.Old), Optional(f.New)}
 		}),
 		Warnings: warningTexts(d.Warnings),

@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/view"
 )
 
@@ -45,11 +46,11 @@ func JSON(w io.Writer, r *verdict.Result) error {
 		Warnings        []string             `json:"warnings"`
 	}{
 		JSONFormat, r.Options.Frame.String(), Number(r.Options.FPS),
-		each(r.Runs, runJSON), each(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), each(r.Series, seriesJSON), each(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
-		each(r.Bandwidths, bandwidthJSON), each(r.Arithmetic, arithmeticJSON), each(r.Trees, treeJSON), each(decisions, decisionJSON),
-		each(routes, routeJSON), each(r.Paced, pacedJSON),
-		each(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
-		each(r.Budgets, budgetJSON), each(r.Tunings, searchJSON), each(r.Pipelines, pipelineJSON), each(r.Failures, failureJSON), each(r.Skips, skipJSON),
+		lists.Map(r.Runs, runJSON), lists.Map(r.Devices, func(d *analyze.Device) jsonDevice { return deviceJSON(d, names[d.Target]) }), lists.Map(r.Series, seriesJSON), lists.Map(r.Floors, func(f *analyze.Floor) jsonFloor { return floorJSON(f, r.Options.UnitCostNs) }),
+		lists.Map(r.Bandwidths, bandwidthJSON), lists.Map(r.Arithmetic, arithmeticJSON), lists.Map(r.Trees, treeJSON), lists.Map(decisions, decisionJSON),
+		lists.Map(routes, routeJSON), lists.Map(r.Paced, pacedJSON),
+		lists.Map(r.Kernels, func(k *verdict.Kernel) jsonRecommendation { return recommendationJSON(r, k) }),
+		lists.Map(r.Budgets, budgetJSON), lists.Map(r.Tunings, searchJSON), lists.Map(r.Pipelines, pipelineJSON), lists.Map(r.Failures, failureJSON), lists.Map(r.Skips, skipJSON),
 		view.WarningTexts(r),
 	})
 }
@@ -202,7 +203,7 @@ type jsonTree struct {
 }
 
 func treeJSON(t *analyze.Tree) jsonTree {
-	return jsonTree{caseJSON(t.Case), each(t.Sections, sectionJSON)}
+	return jsonTree{caseJSON(t.Case), lists.Map(t.Sections, sectionJSON)}
 }
 
 type jsonSection struct {
@@ -215,7 +216,7 @@ type jsonSection struct {
 }
 
 func sectionJSON(s *analyze.Section) jsonSection {
-	return jsonSection{s.Path, Number(s.HostNs), Number(s.DeviceNs), Number(s.RecordNs), Number(s.Share), each(s.Children, sectionJSON)}
+	return jsonSection{s.Path, Number(s.HostNs), Number(s.DeviceNs), Number(s.RecordNs), Number(s.Share), lists.Map(s.Children, sectionJSON)}
 }
 
 type jsonSkip struct {

@@ -1,6 +1,9 @@
 package data
 
-import "vkperf/analyze/verdict"
+import (
+	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
+)
 
 type jsonBudget struct {
 	Backend         string           `json:"backend"`
@@ -35,8 +38,8 @@ func budgetJSON(b *verdict.Budget) jsonBudget {
 	return jsonBudget{
 		b.Backend, b.Device, Optional(b.Group), Number(b.DeadlineNs),
 		Number(b.AllCPU.Margin), Number(b.AllGPU.Margin), Number(b.AllRoundtrip.Margin), Number(b.Best.Margin),
-		each(b.Items, budgetItemJSON), each(b.LeftOut, func(out verdict.LeftOut) string { return out.Workload }),
-		each(b.LeftOut, func(out verdict.LeftOut) jsonLeftOut { return jsonLeftOut(out) }), b.Basis, warningTexts(b.Warnings),
+		lists.Map(b.Items, budgetItemJSON), lists.Map(b.LeftOut, func(out verdict.LeftOut) string { return out.Workload }),
+		lists.Map(b.LeftOut, func(out verdict.LeftOut) jsonLeftOut { return jsonLeftOut(out) }), b.Basis, warningTexts(b.Warnings),
 		jsonFrameTimes{Number(b.AllCPU.Ns), Number(b.AllGPU.Ns), Number(b.AllRoundtrip.Ns), Number(b.Best.Ns)},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"vkperf/analyze/diff"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/collect/sample/placement"
 )
 
@@ -67,7 +68,7 @@ func pipelineJSON(p *verdict.Pipeline) jsonPipeline {
 		jsonTarget(analyze.TargetOf(p.Case)), p.Workload, p.Size, p.Advice(), p.Leans(), stagesJSON(p),
 		Number(p.Chosen.PredictedNs), Number(p.Chosen.Ns()), Number(p.AllCPU.Ns()), Number(p.AllGPU.Ns()), Number(p.Margin.Value),
 		p.Basis, p.Certain, p.Chosen.Deciding.Verified, p.Leads,
-		each(p.Model.Handovers(p.Chosen.On), handover), each(p.Placements, placementJSON), warningTexts(p.Warnings),
+		lists.Map(p.Model.Handovers(p.Chosen.On), handover), lists.Map(p.Placements, placementJSON), warningTexts(p.Warnings),
 	}
 }
 

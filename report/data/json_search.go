@@ -4,6 +4,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 type jsonSearch struct {
@@ -45,10 +46,10 @@ func searchJSON(t *verdict.Tuning) jsonSearch {
 		jsonKernel: caseJSON(t.Case).jsonKernel, Size: t.Size, Combinations: Number(t.Combinations), Allowed: Number(t.Allowed), Tried: len(t.Trials),
 		Seconds: Number(t.Seconds), First: sample.ParseParams(t.First),
 		Gain: Number(t.Gain.Value), GainLo: Number(t.Gain.Lo), GainHi: Number(t.Gain.Hi), GainWithTransfers: Number(t.GainWithTransfers.Value),
-		Effects: each(t.Effects, func(e analyze.Effect) jsonEffect {
+		Effects: lists.Map(t.Effects, func(e analyze.Effect) jsonEffect {
 			return jsonEffect{e.Param, Number(e.Factor), e.Clear, e.Best, e.Worst}
 		}),
-		Trials: each(t.Trials, func(trial analyze.Trial) jsonTrial {
+		Trials: lists.Map(t.Trials, func(trial analyze.Trial) jsonTrial {
 			return jsonTrial{sample.ParseParams(trial.Params), Number(trial.Ns), Optional(trial.Fault), Optional(trial.Reason)}
 		}),
 	}

@@ -6,6 +6,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/view"
 )
 
@@ -106,14 +107,14 @@ func recommendationJSON(r *verdict.Result, k *verdict.Kernel) jsonRecommendation
 	rec, none := k.Recommendation, Number(math.NaN())
 	j := jsonRecommendation{
 		jsonKernel: caseJSON(k.Case).jsonKernel, Recommendation: string(rec.Advice), Leans: Optional(rec.Leans), Reason: view.Reason(r, k),
-		Doubts: each(rec.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }),
+		Doubts: lists.Map(rec.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }),
 		Basis:  rec.Basis, BackToBack: Optional(rec.BackToBack), Variant: rec.Variant, How: rec.Way.Params(), Against: Optional(rec.Against), Cores: NullIfZero(k.Cores),
 		Size: rec.Size, Ratio: Number(rec.Ratio.Value), RatioLo: Number(rec.Ratio.Lo), RatioHi: Number(rec.Ratio.Hi),
-		FromSize: Number(rec.FromSize), RepayBatches: Number(rec.RepayBatches), HardlyMatters: rec.HardlyMatters, Headroom: each(rec.Headroom, headroomJSON),
+		FromSize: Number(rec.FromSize), RepayBatches: Number(rec.RepayBatches), HardlyMatters: rec.HardlyMatters, Headroom: lists.Map(rec.Headroom, headroomJSON),
 		Roofline: rooflineJSON(k.Roofline), Clock: k.Clock, CPURun: Optional(k.CPURun), ReplacedBy: Optional(k.ReplacedBy),
 		Best: k.Best, Headline: k.Rivals != nil, Verified: k.Verified, Software: k.Software,
 		BandwidthShare: Number(k.BandwidthShare), MixedGain: none, MixedGainLo: none, MixedGainHi: none, MixedGPUShare: none,
-		With: each(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),
+		With: lists.Map(k.Beside, besideJSON), Warnings: warningTexts(k.Warnings),
 	}
 	if m := k.Mixed; m != nil {
 		j.MixedGain, j.MixedGainLo, j.MixedGainHi, j.MixedGPUShare = Number(m.Gain.Value), Number(m.Gain.Lo), Number(m.Gain.Hi), Number(m.GPUShare)

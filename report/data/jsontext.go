@@ -8,7 +8,9 @@ import (
 	"unicode"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Number is a figure in JSON: null where it is unknown or has no bound.
@@ -16,7 +18,7 @@ type Number float64
 
 // MarshalJSON implements json.Marshaler.
 func (n Number) MarshalJSON() ([]byte, error) {
-	if !isKnown(float64(n)) {
+	if !stats.IsFinite(float64(n)) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(float64(n))
@@ -64,14 +66,5 @@ func WriteJSON(w io.Writer, document any) error {
 
 // warningTexts returns the warnings as sentences. It is never nil, so JSON has [] for none.
 func warningTexts(warnings []analyze.Warning) []string {
-	return each(warnings, analyze.Warning.String)
-}
-
-// each converts every item. It never returns nil.
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
+	return lists.Map(warnings, analyze.Warning.String)
 }

@@ -3,11 +3,12 @@ package data
 import (
 	"encoding/csv"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 
+	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A sheet is a CSV file in the making.
@@ -30,15 +31,15 @@ func (s *sheet) add(cells ...string) { s.rows = append(s.rows, cells) }
 
 // addByTitle adds a row that is empty in the columns that cells does not name.
 func (s *sheet) addByTitle(cells map[string]string) {
-	s.add(each(s.columns, func(c column) string { return cells[c.title] })...)
+	s.add(lists.Map(s.columns, func(c column) string { return cells[c.title] })...)
 }
 
 // write guards every cell that a spreadsheet would take for a formula.
 func (s *sheet) write(w io.Writer) error {
-	records := slices.Insert(s.rows, 0, each(s.columns, func(c column) string { return c.title }))
+	records := slices.Insert(s.rows, 0, lists.Map(s.columns, func(c column) string { return c.title }))
 	for _, record := range records {
 		for i, cell := range record {
-			if n, err := strconv.ParseFloat(cell, 64); !s.columns[i].figure || err != nil || !isKnown(n) {
+			if n, err := strconv.ParseFloat(cell, 64); !s.columns[i].figure || err != nil || !stats.IsFinite(n) {
 				record[i] = sample.GuardCell(sample.Printable(cell))
 			}
 		}
@@ -46,11 +47,9 @@ func (s *sheet) write(w io.Writer) error {
 	return csv.NewWriter(w).WriteAll(records)
 }
 
-func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
-
 // exact gives every digit of a figure, or "" where it is unknown.
 func exact(value float64) string {
-	if !isKnown(value) {
+	if !stats.IsFinite(value) {
 		return ""
 	}
 	return strconv.FormatFloat(value, 'f', -1, 64)

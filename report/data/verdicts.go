@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/view"
 )
 
@@ -20,8 +21,8 @@ func VerdictsCSV(w io.Writer, r *verdict.Result) error {
 		"roundtrip_ratio", "roundtrip_ratio_lo", "roundtrip_ratio_hi", "roundtrip_break_even", "roundtrip_margin", "cpu_margin"} {
 		t.columns = append(t.columns, figureColumn(name))
 	}
-	t.columns = slices.Concat(t.columns, each([]string{"leans", "basis", "deciding_variant", "how", "against"}, textColumn),
-		each([]string{"cores", "deciding_size", "deciding_ratio", "deciding_ratio_lo", "deciding_ratio_hi", "gpu_ns", "cpu_ns", "from_size", "repay_batches"}, figureColumn))
+	t.columns = slices.Concat(t.columns, lists.Map([]string{"leans", "basis", "deciding_variant", "how", "against"}, textColumn),
+		lists.Map([]string{"cores", "deciding_size", "deciding_ratio", "deciding_ratio_lo", "deciding_ratio_hi", "gpu_ns", "cpu_ns", "from_size", "repay_batches"}, figureColumn))
 	for _, k := range r.Headlines {
 		d, paidKind := k.Headline, ""
 		if k.WithTransfers != nil {
@@ -69,7 +70,7 @@ func coresCell(cores int) string {
 func decidingCells(k *verdict.Kernel) []string {
 	rec := k.Recommendation
 	return append([]string{string(rec.Leans), string(rec.Basis), rec.Variant, rec.Way.Params().String(), rec.Against, coresCell(k.Cores), strconv.FormatUint(rec.Size, 10)},
-		each([]float64{rec.Ratio.Value, rec.Ratio.Lo, rec.Ratio.Hi, rec.TimeNs.Value, rec.CPUTimeNs.Value, rec.FromSize, rec.RepayBatches}, exact)...)
+		lists.Map([]float64{rec.Ratio.Value, rec.Ratio.Lo, rec.Ratio.Hi, rec.TimeNs.Value, rec.CPUTimeNs.Value, rec.FromSize, rec.RepayBatches}, exact)...)
 }
 
 func exactFigures(d *verdict.Decision) []string {

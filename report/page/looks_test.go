@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
-	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 	"vkperf/gpu/testenv"
 )
 
@@ -104,7 +104,7 @@ func TestTenDevicesDifferInShapeAndColour(t *testing.T) {
 		})`)
 		looks := slices.Compact(slices.SortedFunc(slices.Values(keys), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }))
 		for i, part := range []string{"names", "colours", "shapes"} {
-			if got := len(analyze.GroupBy(looks, func(look [3]string) string { return look[i] })); got != 11 || len(looks) != 11 {
+			if got := len(lists.GroupBy(looks, func(look [3]string) string { return look[i] })); got != 11 || len(looks) != 11 {
 				t.Errorf("%s: ten GPUs and a CPU have %d looks and %d %s", scheme, len(looks), got, part)
 			}
 		}

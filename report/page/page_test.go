@@ -17,6 +17,7 @@ import (
 	"vkperf/analyze/diff"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/report/markdown"
 	"vkperf/report/terminal"
 	"vkperf/report/view"
@@ -159,7 +160,7 @@ func TestTerminalMarkdownAndPageGiveTheSameFigures(t *testing.T) {
 			what      string
 			some, all []string
 		}{{"the terminal lacks the page's", onPage, inTerminal}, {"Markdown lacks the terminal's", inTerminal, inMarkdown}} {
-			if missing := analyze.Filter(check.some, func(figure string) bool { return !slices.Contains(check.all, figure) }); len(missing) > 0 {
+			if missing := lists.Filter(check.some, func(figure string) bool { return !slices.Contains(check.all, figure) }); len(missing) > 0 {
 				t.Errorf("%s: %s %q", name, check.what, missing)
 			}
 		}

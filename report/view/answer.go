@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // answer is the first screen.
@@ -23,9 +24,9 @@ func (r report) answer() Section {
 // alerts are what a reader must know before any figure.
 func (r report) alerts() []Alert {
 	alerts := r.failureAlerts()
-	software := each(analyze.Filter(r.Series, func(s *analyze.Series) bool { return s.Software }),
+	software := lists.Map(lists.Filter(r.Series, func(s *analyze.Series) bool { return s.Software }),
 		func(s *analyze.Series) analyze.Target { return analyze.TargetOf(s.Case) })
-	names := distinct(each(distinct(software), func(t analyze.Target) string { return longName(t.Backend, t.Device, false) }))
+	names := distinct(lists.Map(distinct(software), func(t analyze.Target) string { return longName(t.Backend, t.Device, false) }))
 	if len(names) > 0 {
 		alerts = append(alerts, Alert{Tone: orange, Title: "Software device.",
 			Text: "Figures from " + listSome(names) + " say nothing about a real GPU: a CPU stood in for it."})
@@ -43,7 +44,7 @@ func (r report) alerts() []Alert {
 // skippedWorkloads are those that a reader would otherwise miss, each with its first reason.
 func (r report) skippedWorkloads() []Term {
 	var items []Term
-	for _, same := range analyze.GroupBy(r.Skips, func(s analyze.Skip) string { return s.Workload }) {
+	for _, same := range lists.GroupBy(r.Skips, func(s analyze.Skip) string { return s.Workload }) {
 		name := same[0].Workload
 		if name != "" && !r.isStage(same[0].Case) && !slices.ContainsFunc(r.Series, func(s *analyze.Series) bool { return s.Workload == name && s.Backend != sample.BackendCPU }) &&
 			!slices.ContainsFunc(r.Failures, func(f analyze.Failure) bool { return f.Workload == name }) {
@@ -57,7 +58,7 @@ func warningAlerts(warnings []analyze.Warning) []Alert {
 	if len(warnings) == 0 {
 		return nil
 	}
-	items := each(warnings, func(w analyze.Warning) Term { return Term{Meaning: sentence(w.String())} })
+	items := lists.Map(warnings, func(w analyze.Warning) Term { return Term{Meaning: sentence(w.String())} })
 	return []Alert{{Tone: yellow, Title: "Read with care.", Items: items, InWarnings: true}}
 }
 
@@ -67,7 +68,7 @@ func (r report) failureAlerts() []Alert {
 		return nil
 	}
 	a := Alert{Tone: red, Title: "FAILED: " + counted(len(r.Failures), "case") + ".", Text: "A failed case has no figure anywhere in this report."}
-	for _, same := range analyze.GroupBy(r.Failures, func(f analyze.Failure) sample.Case {
+	for _, same := range lists.GroupBy(r.Failures, func(f analyze.Failure) sample.Case {
 		return sample.Case{Run: f.Run, Backend: f.Backend, Device: f.Device, Workload: f.Workload}
 	}) {
 		f := slices.MinFunc(same, func(a, b analyze.Failure) int { return cmp.Compare(a.Size, b.Size) }) // the easiest to debug

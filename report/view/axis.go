@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
+	"vkperf/collect/sample/lists"
 )
 
 // An Axis maps figures to places along a line.
@@ -41,7 +43,7 @@ const (
 )
 
 // Holds reports whether the axis has a place for a value.
-func (a Axis) Holds(value float64) bool { return isKnown(value) && (value > 0 || !a.Log) }
+func (a Axis) Holds(value float64) bool { return stats.IsFinite(value) && (value > 0 || !a.Log) }
 
 // Percent returns a value's place along the axis. One beyond an end sits at that end.
 func (a Axis) Percent(value float64) float64 {
@@ -63,7 +65,7 @@ func (a Axis) At(share float64) float64 {
 
 // extent returns the least and the greatest of the values that the axis holds, or 1 and 1.
 func (a Axis) extent(values []float64) (lo, hi float64) {
-	held := analyze.Filter(values, a.Holds)
+	held := lists.Filter(values, a.Holds)
 	if len(held) == 0 {
 		return 1, 1
 	}
@@ -75,7 +77,7 @@ func (a Axis) extent(values []float64) (lo, hi float64) {
 func (a Axis) withTicks(label func(float64) string, choices ...[]float64) Axis {
 	for _, values := range choices {
 		var ticks []Tick
-		inside := analyze.Filter(values, func(value float64) bool { return value >= a.Lo && value <= a.Hi })
+		inside := lists.Filter(values, func(value float64) bool { return value >= a.Lo && value <= a.Hi })
 		for _, value := range inside {
 			t := Tick{value, label(value), a.Percent(value)}
 			if !slices.ContainsFunc(ticks, func(other Tick) bool { return a.collide(t, other) }) {

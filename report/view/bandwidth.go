@@ -8,13 +8,14 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var byteRate = measure{"Bandwidth", func(s *analyze.Series) stats.Estimate { return s.BytesPerSecond }, formatBandwidth, true}
 
 func (r report) bandwidth() Section {
 	byPath := slices.SortedStableFunc(slices.Values(r.Bandwidths), func(a, b *analyze.Bandwidth) int { return strings.Compare(a.Path, b.Path) })
-	curves := analyze.Filter(each(byPath, func(b *analyze.Bandwidth) *analyze.Curve { return b.Curve }), isSwept)
+	curves := lists.Filter(lists.Map(byPath, func(b *analyze.Bandwidth) *analyze.Curve { return b.Curve }), isSwept)
 	charts := Block{Title: "Against size", detail: Page,
 		Guide: "Higher is faster. Small buffers are held back by the dispatch floor, and a peak is usually a cache. Where a line levels off, memory or the bus is the limit."}
 	return Section{ID: "bandwidth", Tab: "Bandwidth", Title: "How fast does data move?",
@@ -26,13 +27,13 @@ func (r report) bandwidth() Section {
 
 // bandwidthSummary stands on the first screen where there is no verdict.
 func (r report) bandwidthSummary() Block {
-	b := r.bandwidthTable(sample.PathDevice, analyze.Filter(r.Bandwidths, func(b *analyze.Bandwidth) bool { return b.Peak }))
+	b := r.bandwidthTable(sample.PathDevice, lists.Filter(r.Bandwidths, func(b *analyze.Bandwidth) bool { return b.Peak }))
 	b.Title = "Best bandwidth within the device"
 	return b
 }
 
 func (r report) bandwidthTable(path string, all []*analyze.Bandwidth) Block {
-	onPath := analyze.Filter(all, func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) == (path == sample.PathHost) })
+	onPath := lists.Filter(all, func(b *analyze.Bandwidth) bool { return (b.Path == sample.PathHost) == (path == sample.PathHost) })
 	values := []float64{0}
 	for _, b := range onPath {
 		values = append(values, b.Largest.BytesPerSecond.Value)
@@ -40,7 +41,7 @@ func (r report) bandwidthTable(path string, all []*analyze.Bandwidth) Block {
 	s := horizontal.linear(brief(func(rate float64) string { return formatNumber(rate / 1e9) }), values...)
 	t := NewTable(figures("Workload"), s.column("GB/s", "longer is faster"), figures("Bandwidth"), figures("Without the wait"), figures("Buffer"))
 	t.Kind = Dense
-	for _, b := range slices.Concat(analyze.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
+	for _, b := range slices.Concat(lists.GroupBy(onPath, func(b *analyze.Bandwidth) string { return b.Workload })...) {
 		rate := b.Largest.BytesPerSecond
 		name := r.caseHeading(b.Case, "").checked(b.Largest.Verified)
 		t.add(r.style(b.Case), name, marks(s.span(bar, 0, rate.Value)), estimate(rate, formatBandwidth, b.Largest.HostWarnings()...),
@@ -53,7 +54,7 @@ func (r report) bandwidthTable(path string, all []*analyze.Bandwidth) Block {
 }
 
 func (r report) bandwidthShares() Block {
-	kernels := analyze.Filter(r.best, func(k *verdict.Kernel) bool { return isKnown(k.BandwidthShare) })
+	kernels := lists.Filter(r.best, func(k *verdict.Kernel) bool { return stats.IsFinite(k.BandwidthShare) })
 	values := []float64{0, 1}
 	for _, k := range kernels {
 		values = append(values, k.BandwidthShare)

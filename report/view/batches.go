@@ -5,28 +5,30 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) batches() Section {
 	s := Section{ID: "batch", Tab: "Batch size", Title: "From what batch size does the GPU win?"}
 	// The kernels that have a verdict come first, side by side.
-	swept := analyze.Filter(distinct(slices.Concat(r.Headlines, r.best)), func(k *verdict.Kernel) bool { return slices.ContainsFunc(kernelCurves(k), isSwept) })
+	swept := lists.Filter(distinct(slices.Concat(r.Headlines, r.best)), func(k *verdict.Kernel) bool { return slices.ContainsFunc(kernelCurves(k), isSwept) })
 	charts := withPlots(Block{Guide: "Back to back, in the best way at each size. Lower is faster. A GPU's line is flat while its fixed cost dominates, and the break-even is where it passes below the CPU's for good. " +
 		"Vertical lines mark the break-even that the verdict rests on, and the batch at which it was decided. Shaded bands are 95% intervals."}, swept, r.batchPlot)
-	for _, same := range analyze.GroupBy(charts.allPlots(), func(p *Plot) string { return p.Caption[0].Text }) {
+	for _, same := range lists.GroupBy(charts.allPlots(), func(p *Plot) string { return p.Caption[0].Text }) {
 		shareTimeAxis(same)
 	}
 
 	others := r.otherCurves()
-	lone := analyze.Filter(others, func(c *analyze.Curve) bool { return !isSwept(c) })
+	lone := lists.Filter(others, func(c *analyze.Curve) bool { return !isSwept(c) })
 	for _, k := range r.best {
 		if !slices.ContainsFunc(kernelCurves(k), isSwept) {
 			lone = append(lone, kernelCurves(k)...)
 		}
 	}
-	s.Blocks = slices.Concat([]Block{charts}, r.breakEvens(), []Block{r.otherPlots(analyze.Filter(others, isSwept)), r.loneSizes(lone)})
+	s.Blocks = slices.Concat([]Block{charts}, r.breakEvens(), []Block{r.otherPlots(lists.Filter(others, isSwept)), r.loneSizes(lone)})
 	return s
 }
 
@@ -37,7 +39,7 @@ func isSwept(c *analyze.Curve) bool { return len(c.Series) > 1 }
 var variantDashes = map[string]Dash{sample.Resident: Solid, sample.Roundtrip: Dashed, sample.OneCore: Solid, sample.AllCores: Dashed}
 
 func (r report) batchPlot(k *verdict.Kernel) *Plot {
-	p := r.againstSize(r.kernelHeading(k), batchTime, each(kernelCurves(k), func(c *analyze.Curve) trace {
+	p := r.againstSize(r.kernelHeading(k), batchTime, lists.Map(kernelCurves(k), func(c *analyze.Curve) trace {
 		return trace{Curve{Name: variantName(c.Variant), Style: r.style(c.Case), Dash: cmp.Or(variantDashes[c.Variant], Dotted)}, c}
 	}))
 	if !slices.Contains(r.Headlines, k) {
@@ -71,7 +73,7 @@ func (r report) breakEvens() []Block {
 	for _, k := range r.best {
 		for _, baseline := range baselinesOf(k) {
 			resident, roundtrip := variants(k, baseline)
-			cells := each([]*verdict.Decision{resident, roundtrip}, func(d *verdict.Decision) Cell {
+			cells := lists.Map([]*verdict.Decision{resident, roundtrip}, func(d *verdict.Decision) Cell {
 				if d == nil || d.BreakEven.Kind == verdict.BreakEvenUnknown {
 					return Cell{}
 				}
@@ -81,7 +83,7 @@ func (r report) breakEvens() []Block {
 				even.add("", r.kernelHeading(k), words(cpuPhrase(k, baseline)), cells[0], cells[1])
 			}
 		}
-		if a := k.Headline.Amortise; isKnown(a.Half) {
+		if a := k.Headline.Amortise; stats.IsFinite(a.Half) {
 			costs.add("", r.kernelHeading(k), figure(a.FixedNs, formatTime), figure(a.UnitNs, formatTime), figure(a.Half, formatBatch), figure(a.Tenth, formatBatch))
 		}
 	}
@@ -106,7 +108,7 @@ func (r report) otherCurves() []*analyze.Curve {
 			judged[c.Largest()] = true
 		}
 	}
-	return analyze.Filter(r.Curves, func(c *analyze.Curve) bool {
+	return lists.Filter(r.Curves, func(c *analyze.Curve) bool {
 		isFloor := c.Workload == analyze.Dispatch && (c.Variant == sample.Empty || c.Variant == sample.Noop)
 		return !shown[c] && !judged[c.Largest()] && !isFloor && c.Variant != sample.Mixed
 	})

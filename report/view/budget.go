@@ -3,8 +3,9 @@ package view
 import (
 	"slices"
 
-	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 // A placement is one way to run all of a frame's kernels.
@@ -38,8 +39,8 @@ func leads(m *verdict.Machine, b *verdict.Budget) bool {
 
 // budget stacks a group's kernels against the deadline, in each placement.
 func (r report) budget(b *verdict.Budget) Block {
-	placements := analyze.Filter(placementsOf(b), func(p placement) bool { return isKnown(p.total.Ns) })
-	axis := horizontal.linear(brief(formatTime), append(each(placements, func(p placement) float64 { return p.total.Ns }), 0, b.DeadlineNs)...)
+	placements := lists.Filter(placementsOf(b), func(p placement) bool { return stats.IsFinite(p.total.Ns) })
+	axis := horizontal.linear(brief(formatTime), append(lists.Map(placements, func(p placement) float64 { return p.total.Ns }), 0, b.DeadlineNs)...)
 	t := NewTable(figures("Placement"), axis.column("Time for one frame", "the line is the deadline"), figures("Total"), figures("Margin"), prose("Its parts"))
 	t.Kind = Dense
 	for i, p := range placements {
@@ -85,8 +86,8 @@ func (r report) assumptions(b *verdict.Budget) string {
 		{"Measured through another API", func(i verdict.BudgetItem) bool { return i.Kernel != nil && i.Backend != b.Backend }},
 		{"Unverified", func(i verdict.BudgetItem) bool { return i.Kernel != nil && !i.Kernel.Verified }},
 	} {
-		if items := analyze.Filter(b.Items, kind.fits); len(items) > 0 {
-			sentences = append(sentences, kind.label+": "+join(", ", each(items, func(i verdict.BudgetItem) string { return i.Workload })...)+".")
+		if items := lists.Filter(b.Items, kind.fits); len(items) > 0 {
+			sentences = append(sentences, kind.label+": "+join(", ", lists.Map(items, func(i verdict.BudgetItem) string { return i.Workload })...)+".")
 		}
 	}
 	return join(" ", sentences...)
@@ -96,6 +97,6 @@ func leftOutAlerts(b *verdict.Budget) []Alert {
 	if len(b.LeftOut) == 0 {
 		return nil
 	}
-	names := each(b.LeftOut, func(out verdict.LeftOut) string { return out.Workload + ", which " + string(out.Why) })
+	names := lists.Map(b.LeftOut, func(out verdict.LeftOut) string { return out.Workload + ", which " + string(out.Why) })
 	return []Alert{{Tone: yellow, Title: "Left out: " + join("; ", names...) + ".", Text: "The whole frame takes longer than this shows."}}
 }

@@ -7,10 +7,11 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func baselinesOf(k *verdict.Kernel) []string {
-	return distinct(each(k.Decisions, func(d *verdict.Decision) string { return d.Baseline }))
+	return distinct(lists.Map(k.Decisions, func(d *verdict.Decision) string { return d.Baseline }))
 }
 
 // kernelFigures has a column for each GPU variant in its best way, and rows for each baseline.

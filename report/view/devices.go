@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Style stands for a colour and a shape: "cpu", or a number below styles.
@@ -30,7 +31,7 @@ func nameDevices(runs []*analyze.Run, devices []*analyze.Device) deviceNames {
 	// Where every GPU is software an alert says so, and short names need not.
 	hasHardware := slices.ContainsFunc(devices, func(d *analyze.Device) bool { return d.Backend != sample.BackendCPU && !d.Software })
 	short := shortNames(devices, hasHardware)
-	for _, same := range analyze.GroupBy(devices, func(d *analyze.Device) [2]string { return [2]string{d.Backend, d.Device} }) {
+	for _, same := range lists.GroupBy(devices, func(d *analyze.Device) [2]string { return [2]string{d.Backend, d.Device} }) {
 		style := CPUStyle
 		if same[0].Backend != sample.BackendCPU {
 			style = Style(strconv.Itoa(gpus % styles))
@@ -53,7 +54,7 @@ func ShortNames(r *verdict.Result) map[analyze.Target]string { return shortNames
 
 func shortNames(devices []*analyze.Device, saySoftware bool) map[analyze.Target]string {
 	names := map[analyze.Target]string{}
-	for _, same := range analyze.GroupBy(devices, func(d *analyze.Device) string { return d.Backend }) {
+	for _, same := range lists.GroupBy(devices, func(d *analyze.Device) string { return d.Backend }) {
 		for i, d := range same {
 			name := d.Backend
 			if len(same) > 1 {
@@ -85,7 +86,7 @@ func longName(backend, device string, software bool) string {
 func nameRuns(runs []*analyze.Run) map[string]string {
 	const longestLabel = 32
 	names := map[string]string{}
-	for _, same := range analyze.GroupBy(runs, func(run *analyze.Run) string { return run.Label }) {
+	for _, same := range lists.GroupBy(runs, func(run *analyze.Run) string { return run.Label }) {
 		for _, run := range same {
 			names[run.ID] = "run " + run.ID
 			if run.Label != "" && len(run.Label) <= longestLabel && len(same) == 1 {

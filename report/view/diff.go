@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze/diff"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A comparison builds the sections for one diff.
@@ -66,7 +67,7 @@ func sideNames(d *diff.Result) (before, after string) {
 		return ""
 	}
 	for _, names := range [][2]string{
-		{join(" ", each(d.Options.Old, apiName)...), join(" ", each(d.Options.New, apiName)...)},
+		{join(" ", lists.Map(d.Options.Old, apiName)...), join(" ", lists.Map(d.Options.New, apiName)...)},
 		{join(" and ", distinct(oldAPIs)...), join(" and ", distinct(newAPIs)...)},
 		{label(d.Old), label(d.New)},
 	} {
@@ -98,7 +99,7 @@ func (c comparison) lossesFail() bool {
 }
 
 func (c comparison) outcome() Section {
-	failing := analyze.Filter(c.Changes, c.fails)
+	failing := lists.Filter(c.Changes, c.fails)
 	s := Section{ID: "answer", Tab: "Outcome", Title: "The outcome", Blocks: []Block{
 		{Alerts: []Alert{{Tone: outcomeTones[c.Outcome], Title: DiffSummary(c.Result), Text: c.tally()}}, Terms: slices.Concat(failingWorkloads(failing), c.cutShort(), c.conditions())},
 		{Title: "Placements that moved", Table: c.placementTable()},
@@ -110,7 +111,7 @@ func (c comparison) outcome() Section {
 	const mostCharts = 200
 	charts := Block{Guide: "Their samples, overlaid. " + distributionGuide}
 	if c.detail == Page {
-		charts.Plots = analyze.Filter(each(failing[:min(len(failing), mostCharts)], c.distribution), func(p *Plot) bool { return !p.isEmpty() })
+		charts.Plots = lists.Filter(lists.Map(failing[:min(len(failing), mostCharts)], c.distribution), func(p *Plot) bool { return !p.isEmpty() })
 	}
 	if len(failing) > mostCharts {
 		charts.After = leftOut(len(failing)-mostCharts, "more chart")
@@ -124,7 +125,7 @@ func failingWorkloads(failing []diff.Change) []Term {
 	if len(failing) == 0 {
 		return nil
 	}
-	return []Term{{"Where", join(", ", each(analyze.GroupBy(failing, func(c diff.Change) string { return c.New.Workload }), func(same []diff.Change) string {
+	return []Term{{"Where", join(", ", lists.Map(lists.GroupBy(failing, func(c diff.Change) string { return c.New.Workload }), func(same []diff.Change) string {
 		worst := slices.MaxFunc(same, func(a, b diff.Change) int { return cmp.Compare(a.Change.Value, b.Change.Value) })
 		return worst.New.Workload + " (" + counted(len(same), "timing") + ", up to " + formatChange(worst.Change.Value) + ")"
 	})...)}}
@@ -137,7 +138,7 @@ func (c comparison) gatingChanges() Section {
 		Guide: "The shape is the change in time, and the line through it the interval. Right is slower. " +
 			"A change is called only when its interval lies wholly outside the grey zone, which is the threshold, and it stands out among so many comparisons."}
 	for _, direction := range diff.Directions {
-		changes := analyze.Filter(c.Changes, func(change diff.Change) bool { return change.Gates && !c.fails(change) && change.Verdict == direction })
+		changes := lists.Filter(c.Changes, func(change diff.Change) bool { return change.Gates && !c.fails(change) && change.Verdict == direction })
 		s.Blocks = append(s.Blocks, Block{Title: capital(string(direction)), Table: c.changeTable(changes).folded()})
 	}
 	return s
@@ -153,7 +154,7 @@ func (c comparison) otherChanges() Section {
 	}
 	s.Blocks = append(s.Blocks, Block{Title: "Decisions that moved", Table: c.moveTable().folded()},
 		Block{Title: "Other timings", Lead: "CPU baselines, mixed runs, sections, transfers by the device's clock, and two different ways at a size that does not decide. They help to explain a change, but are too noisy or too partial to judge by.",
-			Table: c.changeTable(analyze.Filter(c.Changes, func(change diff.Change) bool { return !change.Gates })).folded()})
+			Table: c.changeTable(lists.Filter(c.Changes, func(change diff.Change) bool { return !change.Gates })).folded()})
 	return s
 }
 

@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/diff"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // bySize draws the change against size. Every workload gets a chart before any gets a second.
@@ -14,8 +15,8 @@ func (c comparison) bySize() Section {
 	if c.detail != Page {
 		return Section{}
 	}
-	wholes := analyze.Filter(c.Changes, func(change diff.Change) bool { return change.New.Name == "" })
-	curves := analyze.Filter(analyze.GroupBy(wholes, func(change diff.Change) sample.Case { return analyze.WithoutSize(change.New) }),
+	wholes := lists.Filter(c.Changes, func(change diff.Change) bool { return change.New.Name == "" })
+	curves := lists.Filter(lists.GroupBy(wholes, func(change diff.Change) sample.Case { return analyze.WithoutSize(change.New) }),
 		func(curve []diff.Change) bool {
 			return slices.ContainsFunc(curve, func(change diff.Change) bool { return change.New.Size != curve[0].New.Size }) &&
 				slices.ContainsFunc(curve, func(change diff.Change) bool { return change.Gates })
@@ -37,7 +38,7 @@ func (c comparison) changeBySize(changes []diff.Change) *Plot {
 	p := &Plot{Caption: c.caseHeading(first.Case, first.Variant).Lines, XTitle: "Size in " + plural(first.Unit), YTitle: "Change in time",
 		Table: NewTable(figures("Size"), figures("Host clock"), figures("Device clock")), Y: c.changeAxis(vertical, changes)}
 	curves := []Curve{{Name: "Host clock", Style: c.style(first.Case), Dash: Solid}, {Name: "Device clock", Style: CPUStyle, Dash: Dashed}}
-	for _, ofSize := range analyze.GroupBy(changes, func(change diff.Change) uint64 { return change.New.Size }) {
+	for _, ofSize := range lists.GroupBy(changes, func(change diff.Change) uint64 { return change.New.Size }) {
 		size := ofSize[0].New.Size
 		cells := []Cell{sizeCell(size, first.Unit), {}, {}}
 		for _, change := range ofSize {
@@ -50,7 +51,7 @@ func (c comparison) changeBySize(changes []diff.Change) *Plot {
 		}
 		p.Table.add("", cells...)
 	}
-	p.Curves = analyze.Filter(curves, func(curve Curve) bool {
+	p.Curves = lists.Filter(curves, func(curve Curve) bool {
 		return slices.ContainsFunc(curve.Points, func(pt Point) bool { return p.Y.Holds(pt.Y) })
 	})
 	sizes, _ := p.values()
@@ -67,7 +68,7 @@ func (c comparison) distributions() Section {
 		return Section{}
 	}
 	const most = 18
-	others := analyze.Filter(c.Changes, func(change diff.Change) bool { return change.Gates && !c.fails(change) })
+	others := lists.Filter(c.Changes, func(change diff.Change) bool { return change.Gates && !c.fails(change) })
 	return Section{ID: "distributions", Tab: "Distributions", Title: "Samples of both, overlaid", Guide: "The largest changes that did not fail. " + distributionGuide,
 		Blocks: []Block{withPlots(Block{}, others[:min(len(others), most)], c.distribution)}}
 }
@@ -100,7 +101,7 @@ func (c comparison) distribution(change diff.Change) *Plot {
 		}
 		p.Curves, p.Guides = append(p.Curves, one.outline), append(p.Guides, Guide{one.ns, shorten(one.outline.Name, 10) + " " + formatTime(one.ns)})
 		timing := one.series.Timing(change.Clock)
-		medians := each(timing.Rounds, func(round analyze.RoundTime) string { return formatTime(round.Ns) })
+		medians := lists.Map(timing.Rounds, func(round analyze.RoundTime) string { return formatTime(round.Ns) })
 		p.Table.AddText(one.outline.Name, formatCount(uint64(timing.Samples)), join(", ", medians...))
 	}
 	p.Y = vertical.linear(brief(formatShare), 0, tallest/(1-2*GuideRow))

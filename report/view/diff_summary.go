@@ -9,6 +9,7 @@ import (
 	"vkperf/analyze/diff"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var causeWording = map[diff.CauseKind]struct{ one, many string }{
@@ -33,7 +34,7 @@ func formatThreshold(d *diff.Result) string { return fmt.Sprintf("%.4g%%", 100*d
 
 // DiffSummary gives a comparison's outcome and its causes, in one sentence.
 func DiffSummary(d *diff.Result) string {
-	because := strings.Join(each(d.Causes, causeClause), ", ")
+	because := strings.Join(lists.Map(d.Causes, causeClause), ", ")
 	switch {
 	case d.Outcome == diff.Failed:
 		return "Failed: " + because + "."
@@ -78,7 +79,7 @@ func (c comparison) conditions() []Term {
 	state := func(condition diff.Condition, describe func(diff.Difference) string) string {
 		switch {
 		case len(condition.Differences) > 0:
-			return "different: " + listSome(distinct(each(condition.Differences, describe)))
+			return "different: " + listSome(distinct(lists.Map(condition.Differences, describe)))
 		case condition.Recorded:
 			return "the same"
 		}

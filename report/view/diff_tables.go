@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // deviceCell names a device of one of the two sets of samples, or is empty for none.
@@ -43,7 +44,7 @@ func (c comparison) losses() Block {
 	for _, loss := range c.Lost {
 		name, what := cmp.Or(loss.Workload, "Everything"), "the "+string(loss.Kind)
 		if len(loss.Series) > 0 {
-			sizes := distinct(each(loss.Series, func(s *analyze.Series) string { return formatCount(s.Size) }))
+			sizes := distinct(lists.Map(loss.Series, func(s *analyze.Series) string { return formatCount(s.Size) }))
 			name, what = caseName(analyze.WithoutSize(loss.Series[0])), Plural("size", float64(len(sizes)))+" "+strings.Join(sizes, "; ")
 		}
 		if loss.Kind == diff.LostVerification {
@@ -56,11 +57,11 @@ func (c comparison) losses() Block {
 
 // cutShort names the runs that never finished.
 func (c comparison) cutShort() []Term {
-	runs := analyze.Filter(slices.Concat(c.Old.Pooled, c.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })
+	runs := lists.Filter(slices.Concat(c.Old.Pooled, c.New.Pooled), func(run *analyze.Run) bool { return run.Incomplete })
 	if len(runs) == 0 {
 		return nil
 	}
-	return []Term{{"Cut short", "run " + listSome(each(runs, func(run *analyze.Run) string { return run.ID }))}}
+	return []Term{{"Cut short", "run " + listSome(lists.Map(runs, func(run *analyze.Run) string { return run.ID }))}}
 }
 
 func (c comparison) moveTable() *Table {
@@ -151,7 +152,7 @@ func comparedTime(ns float64, s *analyze.Series, clock analyze.Clock) Cell {
 		warnings = s.HostWarnings()
 	}
 	// A change has an interval from fewer rounds than a time does, and the diff has its own warning.
-	warnings = analyze.Filter(warnings, func(w analyze.Warning) bool { return w.Kind != analyze.WarnFewRounds })
+	warnings = lists.Filter(warnings, func(w analyze.Warning) bool { return w.Kind != analyze.WarnFewRounds })
 	return lines(Line{Text: formatTime(ns), warnings: warnings}).sortedBy(ns)
 }
 
@@ -171,7 +172,7 @@ func toSettle(c diff.Change) string {
 // unpairedTable has a row for all the sizes of a variant. It leaves out the sections of a whole that it lists.
 func (comparison) unpairedTable(names deviceNames, series []diff.Unpaired, otherName string) *Table {
 	wholes := map[sample.Case]bool{}
-	series = analyze.Filter(series, func(s diff.Unpaired) bool {
+	series = lists.Filter(series, func(s diff.Unpaired) bool {
 		wholes[s.Case] = wholes[s.Case] || s.Name == ""
 		return s.Name == "" || !wholes[s.Case]
 	})
@@ -181,9 +182,9 @@ func (comparison) unpairedTable(names deviceNames, series []diff.Unpaired, other
 	}
 	rowOf := func(s diff.Unpaired) row { return row{analyze.WithoutSize(s.Series), s.Name, s.Reason} }
 	t := NewTable(figures("Case"), prose("Section"), prose("Sizes"), prose("In "+otherName))
-	for _, group := range analyze.GroupBy(series, rowOf) {
+	for _, group := range lists.GroupBy(series, rowOf) {
 		first := rowOf(group[0])
-		sizes := each(group, func(s diff.Unpaired) string { return formatCount(s.Size) })
+		sizes := lists.Map(group, func(s diff.Unpaired) string { return formatCount(s.Size) })
 		t.add("", names.heading(caseName(first.Case), first.Case), words(first.name), words(strings.Join(sizes, "; ")), words(first.reason))
 	}
 	return t

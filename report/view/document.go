@@ -6,7 +6,11 @@
 // To add a section, write a method that returns a Section and list it in Report or Diff.
 package view
 
-import "slices"
+import (
+	"slices"
+
+	"vkperf/collect/sample/lists"
+)
 
 // A Document is a report or a comparison.
 type Document struct {
@@ -144,7 +148,7 @@ func blocksOf[T any](r report, items []T, shown int, noun string, layOut func(T)
 	if r.detail != Everything {
 		held = min(held, max(shown, mostBlocks))
 	}
-	blocks := each(items[:held], layOut)
+	blocks := lists.Map(items[:held], layOut)
 	if held <= shown {
 		return blocks
 	}

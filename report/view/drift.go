@@ -7,7 +7,9 @@ import (
 	"strconv"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 const (
@@ -79,7 +81,7 @@ func (r report) reading(s *analyze.Series, round int32) analyze.Reading {
 
 func withUnit(unit string) func(float64) string {
 	return func(value float64) string {
-		if !isKnown(value) {
+		if !stats.IsFinite(value) {
 			return unknown
 		}
 		return analyze.FormatCount(value) + unit
@@ -93,7 +95,7 @@ func (r report) driftPlot(s *analyze.Series) *Plot {
 	p.Table = &Table{Kind: Grid, Columns: []Column{{Title: "Round"}, {Title: "Median"}, {Title: "Samples"}, {Title: "Temperature"}, {Title: "Clock"}, {Title: "Throttled", Prose: true}}}
 	samples, medians := Curve{Name: "Samples", Style: style, Dash: NoLine}, Curve{Name: "Round's median", Style: style, Dash: Solid, Bare: true}
 
-	for _, stretch := range analyze.GroupBy(s.Trace(analyze.HostClock, tracePoints), func(t analyze.TracePoint) int32 { return t.Round }) {
+	for _, stretch := range lists.GroupBy(s.Trace(analyze.HostClock, tracePoints), func(t analyze.TracePoint) int32 { return t.Round }) {
 		place := float64(slices.IndexFunc(rounds, func(r analyze.RoundTime) bool { return r.Round >= stretch[0].Round }))
 		for i, t := range stretch {
 			samples.Points = append(samples.Points, Point{X: place - 0.4 + 0.8*(float64(i)+0.5)/float64(len(stretch)), Y: t.Ns})
@@ -108,7 +110,7 @@ func (r report) driftPlot(s *analyze.Series) *Plot {
 		places, labels[place] = append(places, place), strconv.Itoa(int(round.Round))
 		p.Table.add("", words(labels[place]), words(formatTime(round.Ns)), words(strconv.Itoa(round.Samples)),
 			words(withUnit(" °C")(reading.TemperatureC)), words(withUnit(" MHz")(reading.ClockMHz)), words(reading.Throttled))
-		if isKnown(reading.TemperatureC) {
+		if stats.IsFinite(reading.TemperatureC) {
 			p.XTitle, labels[place] = "Round, and temperature in °C", fmt.Sprintf("%d\n%s", round.Round, withUnit("°")(reading.TemperatureC))
 		}
 	}

@@ -4,15 +4,17 @@ import (
 	"fmt"
 	"strings"
 
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var bandTones = map[verdict.Band]Tone{verdict.Green: green, verdict.Yellow: yellow, verdict.Orange: orange, verdict.Red: red}
 
 // bandRanges gives "GREEN from 1, ... and RED below".
 func bandRanges() string {
-	ranges := each(verdict.Bands[:], func(b verdict.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
+	ranges := lists.Map(verdict.Bands[:], func(b verdict.BandRange) string { return fmt.Sprintf("%s from %g", b.Band, b.From) })
 	last := len(ranges) - 1
 	return strings.Join(ranges[:last], ", ") + ", and " + string(verdict.Bands[last].Band) + " below"
 }
@@ -49,13 +51,13 @@ func breakEven(b verdict.BreakEven, sizes sizeNames) Cell {
 		return lines(Line{Text: sizes.computed(b.Value)}, quiet(join(", ", formatInterval(b.Estimate, formatBatch), how))).sortedBy(b.Value)
 	case verdict.BreakEvenAlways:
 		doubt := ""
-		if b.Hi > b.Value && isKnown(b.Hi) {
+		if b.Hi > b.Value && stats.IsFinite(b.Hi) {
 			doubt = "for certain from " + formatBatch(b.Hi)
 		}
 		return lines(Line{Text: "always"}, quiet(join(", ", "from "+sizes.name(uint64(b.Value)), doubt))).sortedBy(b.Value)
 	case verdict.BreakEvenNever:
 		c := words("never")
-		if isKnown(b.Lo) {
+		if stats.IsFinite(b.Lo) {
 			c = lines(Line{Text: "probably never"}, quiet("noise could hide one from "+formatBatch(b.Lo)))
 		}
 		if b.WonTo != 0 {

@@ -9,6 +9,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A finisher makes sections ready to draw. It drops what is empty or beyond the
@@ -68,7 +69,7 @@ func withoutFolds(blocks []Block) []Block {
 }
 
 func (f finisher) plots(parent string, plots []*Plot) []*Plot {
-	plots = analyze.Filter(plots, func(p *Plot) bool { return p.detail <= f.detail })
+	plots = lists.Filter(plots, func(p *Plot) bool { return p.detail <= f.detail })
 	for i, p := range plots {
 		if f.detail == Evidence { // without intervals, a chart's numbers fit a terminal
 			for _, row := range p.Table.Rows {
@@ -132,7 +133,7 @@ func (f finisher) footnotes(id string, t *Table, warnings []analyze.Warning) []N
 			t.Notes = append(t.Notes, Note{id + "-note-" + mark, mark, texts[i], f.numbers[causeOf(w)]})
 		}
 	}
-	return analyze.Filter(t.Notes, func(n Note) bool { return slices.Contains(texts, n.Text) })
+	return lists.Filter(t.Notes, func(n Note) bool { return slices.Contains(texts, n.Text) })
 }
 
 // letters counts from 0 as a list does in CSS: a to z, then aa.
@@ -159,7 +160,7 @@ func makePrintable(v reflect.Value) {
 		}
 	case reflect.String:
 		if text := v.String(); v.CanSet() && sample.Printable(text) != text {
-			v.SetString(strings.Join(each(strings.Split(text, "\n"), sample.Printable), "\n"))
+			v.SetString(strings.Join(lists.Map(strings.Split(text, "\n"), sample.Printable), "\n"))
 		}
 	}
 }

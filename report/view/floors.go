@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var waitNames = map[string]string{analyze.WaitIdle: "Usual wait", "fence": "Fence wait", "poll": "Polling"}
@@ -40,7 +41,7 @@ func (r report) floorTable() Block {
 	t := NewTable(figures("Way of waiting"), s.column("Spread of the floor", "log scale"), figures("Floor"), figures("Tail"),
 		figures("Empty submit"), figures("One more dispatch"), figures("Batch to amortise"))
 	// Chains that were launched as a graph have no floor of their own, and join the row of their wait.
-	for _, same := range analyze.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case {
+	for _, same := range lists.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case {
 		c := f.Case()
 		c.Variant, c.Params = f.Wait, analyze.Without(f.Params, sample.ParamLaunch)
 		return c
@@ -61,7 +62,7 @@ func (r report) floorTable() Block {
 		}
 		if f.Empty != nil {
 			empty = figure(f.EmptyNs.Value, formatTime)
-			if isKnown(f.DeltaNs) {
+			if stats.IsFinite(f.DeltaNs) {
 				empty = empty.with(quiet("difference " + formatTime(f.DeltaNs)))
 			}
 			empty.Lines[0].warnings = f.Empty.Warnings
@@ -80,7 +81,7 @@ func oneMore(floors []*analyze.Floor) Cell {
 			asides = [2]string{"graph, no barrier", "graph, barrier"}
 		}
 		for j, ns := range []float64{f.PerDispatchNs, f.PerDispatchBarrierNs} {
-			if isKnown(ns) {
+			if stats.IsFinite(ns) {
 				c = c.with(Line{Text: formatTime(ns), Aside: asides[j]})
 			}
 		}
@@ -90,7 +91,7 @@ func oneMore(floors []*analyze.Floor) Cell {
 
 // withFloorPlots makes one plot for each device, from its floors for each way of waiting.
 func (r report) withFloorPlots(b Block, draw func(floors []*analyze.Floor) *Plot) Block {
-	b = withPlots(b.onPage(), analyze.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case { c := f.Case(); c.Params = f.Params; return c }), draw)
+	b = withPlots(b.onPage(), lists.GroupBy(r.Floors, func(f *analyze.Floor) sample.Case { c := f.Case(); c.Params = f.Params; return c }), draw)
 	shareTimeAxis(b.allPlots())
 	return b
 }
@@ -159,7 +160,7 @@ func (r report) chains() Block {
 }
 
 func amortise(a analyze.Amortise) Cell {
-	if !isKnown(a.Half) {
+	if !stats.IsFinite(a.Half) {
 		return words(unknown)
 	}
 	return lines(Line{Text: formatBatch(a.Half), Aside: "overhead equals work"}, Line{Text: formatBatch(a.Tenth), Aside: "overhead is a tenth"}).sortedBy(a.Half)
@@ -169,7 +170,7 @@ func amortise(a analyze.Amortise) Cell {
 func (r report) lowestFloors() string {
 	const most = 6
 	var sentences []string
-	for _, floors := range analyze.GroupBy(r.Floors, func(f *analyze.Floor) analyze.Target { return f.Target }) {
+	for _, floors := range lists.GroupBy(r.Floors, func(f *analyze.Floor) analyze.Target { return f.Target }) {
 		usual := floors[0]
 		i := slices.IndexFunc(floors, func(f *analyze.Floor) bool { return f.Lowest })
 		if i > 0 && usual.Wait == analyze.WaitIdle && floors[i].Beats(usual) && len(sentences) < most {

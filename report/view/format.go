@@ -13,15 +13,12 @@ import (
 // unknown stands for a figure that there is not, in text meant for people.
 const unknown = "-"
 
-// isKnown reports whether there is a figure to show.
-func isKnown(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }
-
 // formatCount gives a whole number with its thousands set apart: 32,400.
 func formatCount(n uint64) string { return analyze.FormatSize(n) }
 
 // formatRate gives units a second: 1.41 Mblock/s. An empty unit gives 1.41 M/s.
 func formatRate(perSecond float64, unit string) string {
-	if !isKnown(perSecond) {
+	if !stats.IsFinite(perSecond) {
 		return unknown
 	}
 	prefixes := []string{"", "k", "M", "G", "T"}
@@ -33,7 +30,7 @@ func formatRate(perSecond float64, unit string) string {
 
 // formatBandwidth gives bytes a second in GB/s of 10^9 bytes.
 func formatBandwidth(bytesPerSecond float64) string {
-	if !isKnown(bytesPerSecond) {
+	if !stats.IsFinite(bytesPerSecond) {
 		return unknown
 	}
 	return formatNumber(bytesPerSecond/1e9) + " GB/s"
@@ -54,7 +51,7 @@ func formatSize(size uint64, unit string) string {
 // formatShare gives a fraction as a percentage: 42%, 3.1%.
 func formatShare(fraction float64) string {
 	switch {
-	case !isKnown(fraction):
+	case !stats.IsFinite(fraction):
 		return unknown
 	case math.Abs(fraction) < 0.0995:
 		return fmt.Sprintf("%.1f%%", 100*fraction)

@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 // A FrameSwitch lets the reader of a page choose another frame size and rate.
@@ -57,8 +59,8 @@ func PageReport(result *verdict.Result, title string, writeCSV func(io.Writer, *
 	frames := slices.SortedFunc(slices.Values(distinct(append(slices.Clone(commonFrames), asked.Frame))), func(a, b verdict.Frame) int { return cmp.Or(a.Width-b.Width, a.Height-b.Height) })
 	rates := slices.Sorted(slices.Values(distinct(append(slices.Clone(commonRates), asked.FPS))))
 	s := &FrameSwitch{
-		Sizes: each(frames, func(f verdict.Frame) Choice { return Choice{f.String(), frameName(f), f == asked.Frame} }),
-		Rates: each(rates, func(fps float64) Choice { return Choice{fmt.Sprint(fps), formatFPS(fps), fps == asked.FPS} }),
+		Sizes: lists.Map(frames, func(f verdict.Frame) Choice { return Choice{f.String(), frameName(f), f == asked.Frame} }),
+		Rates: lists.Map(rates, func(fps float64) Choice { return Choice{fmt.Sprint(fps), formatFPS(fps), fps == asked.FPS} }),
 	}
 	for i, frame := range frames {
 		for j, fps := range rates {
@@ -76,7 +78,7 @@ func frameName(f verdict.Frame) string { return strings.Replace(f.String(), "x",
 // formatFPS gives 30000/1001 as 29.97 fps.
 func formatFPS(fps float64) string { return strconv.FormatFloat(Tidy(fps), 'f', -1, 32) + " fps" }
 
-func hasFrames(k *verdict.Kernel) bool { return isKnown(k.UnitsPerFrame) }
+func hasFrames(k *verdict.Kernel) bool { return stats.IsFinite(k.UnitsPerFrame) }
 
 func (r report) framing() string {
 	return frameName(r.Options.Frame) + " at " + formatFPS(r.Options.FPS)

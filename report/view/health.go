@@ -3,6 +3,7 @@ package view
 import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 // Health words the outcome of a health check. Its last line is PASSED or FAILED.
@@ -13,7 +14,7 @@ func Health(measured *analyze.Result, h verdict.Health) Document {
 		speeds.AddText(DeviceName(s.Backend, s.Device, s.Software), s.Workload, formatSize(s.Size, s.Unit), formatBandwidth(s.BytesPerSecond.Value))
 	}
 	alerts := r.failureAlerts()
-	for _, text := range each(h.Faults, faultText) {
+	for _, text := range lists.Map(h.Faults, faultText) {
 		alerts = append(alerts, Alert{Tone: red, Text: text})
 	}
 	outcome := Alert{Tone: red, Title: "FAILED"}

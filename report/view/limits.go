@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 var limitNames = map[verdict.Limit]string{
@@ -27,7 +28,7 @@ func limitOf(roof *verdict.Roofline) string {
 func formatOperations(perSecond float64) string { return formatRate(perSecond, "op") }
 
 func (r report) limits() Section {
-	kernels := analyze.Filter(distinct(slices.Concat(r.Headlines, r.best)), func(k *verdict.Kernel) bool { return k.Roofline != nil })
+	kernels := lists.Filter(distinct(slices.Concat(r.Headlines, r.best)), func(k *verdict.Kernel) bool { return k.Roofline != nil })
 	rooflines := Block{Title: "Rooflines", detail: Page,
 		Guide: "The line is the most that the device can do: memory sets its slope, and arithmetic its flat top. The point is the resident kernel, floor included. " +
 			"Far below the line, tuning or a larger batch can help; on it, only doing less work can."}
@@ -38,7 +39,7 @@ func (r report) limits() Section {
 func (r report) limitTable(kernels []*verdict.Kernel) Block {
 	t := NewTable(figures("Kernel"), prose("Limited by"), figures("Transfers"), figures("Floor"), figures("Kernel alone"), figures("Of the roof"))
 	for _, k := range kernels {
-		if roof := k.Roofline; roof.Limit != "" || isKnown(roof.OfRoof) {
+		if roof := k.Roofline; roof.Limit != "" || stats.IsFinite(roof.OfRoof) {
 			t.add("", r.batchHeading(k, roof.Size), words(limitOf(roof)), figure(roof.TransfersNs, formatTime), figure(roof.FloorNs, formatTime),
 				figure(roof.KernelNs, formatTime), figure(roof.OfRoof, formatShare))
 		}
@@ -51,7 +52,7 @@ func (r report) limitTable(kernels []*verdict.Kernel) Block {
 func (r report) roofline(k *verdict.Kernel) *Plot {
 	roof := k.Roofline
 	ridge := roof.PeakOpsPerSecond / roof.PeakBytesPerSecond
-	if !isKnown(ridge) || !isKnown(roof.Intensity) || !isKnown(roof.OpsPerSecond) {
+	if !stats.IsFinite(ridge) || !stats.IsFinite(roof.Intensity) || !stats.IsFinite(roof.OpsPerSecond) {
 		return nil
 	}
 	roofAt := func(intensity float64) float64 {
@@ -76,7 +77,7 @@ func (r report) roofline(k *verdict.Kernel) *Plot {
 }
 
 func (r report) arithmetic() Block {
-	axis := horizontal.linear(brief(rateOf("")), append(each(r.Arithmetic, func(a *analyze.Arithmetic) float64 { return stats.OrElse(a.OpsPerSecond.Value, 0) }), 0)...)
+	axis := horizontal.linear(brief(rateOf("")), append(lists.Map(r.Arithmetic, func(a *analyze.Arithmetic) float64 { return stats.OrElse(a.OpsPerSecond.Value, 0) }), 0)...)
 	t := NewTable(figures("Type"), axis.column("Operations a second", "longer is faster"), figures("Peak"), prose("By the clock of"))
 	t.Kind = Dense
 	for _, a := range r.Arithmetic {

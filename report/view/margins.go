@@ -1,15 +1,15 @@
 package view
 
 import (
-	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) frame() Section {
 	var others []*verdict.Budget
 	for _, m := range r.Machines {
-		others = append(others, analyze.Filter(m.Budgets, func(b *verdict.Budget) bool { return isShared(b) && !leads(m, b) })...)
+		others = append(others, lists.Filter(m.Budgets, func(b *verdict.Budget) bool { return isShared(b) && !leads(m, b) })...)
 	}
 	return Section{ID: "frame", Tab: "Frame", Title: "Does it fit in a frame?",
 		Lead:   "The deadline is " + r.deadline() + ". A margin is that deadline divided by the time that a frame's work takes.",
@@ -17,7 +17,7 @@ func (r report) frame() Section {
 }
 
 func (r report) margins() Block {
-	kernels := analyze.Filter(r.best, func(k *verdict.Kernel) bool { return k.Headline.Margin.Known() })
+	kernels := lists.Filter(r.best, func(k *verdict.Kernel) bool { return k.Headline.Margin.Known() })
 	values := []float64{0.5, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {
@@ -57,7 +57,7 @@ func smallestBatch(decisions ...*verdict.Decision) Cell {
 	for _, d := range distinct(decisions) {
 		text := formatBatch(d.Margin.MinBatch)
 		switch {
-		case !isKnown(d.Margin.MinBatch):
+		case !stats.IsFinite(d.Margin.MinBatch):
 			text = "none"
 		case d.Margin.OrLess:
 			text += " or less"

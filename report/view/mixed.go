@@ -5,6 +5,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) mixed() Section {
@@ -16,7 +17,7 @@ func (r report) mixed() Section {
 }
 
 func (r report) mixedGains(kernels []*verdict.Kernel) Block {
-	kernels = analyze.Filter(kernels, func(k *verdict.Kernel) bool { return k.Mixed != nil })
+	kernels = lists.Filter(kernels, func(k *verdict.Kernel) bool { return k.Mixed != nil })
 	values := []float64{-0.1, 0.1}
 	for _, k := range kernels {
 		values = append(values, k.Mixed.Gain.Value, k.Mixed.Gain.Lo, k.Mixed.Gain.Hi)
@@ -27,7 +28,7 @@ func (r report) mixedGains(kernels []*verdict.Kernel) Block {
 	for _, k := range kernels {
 		m, rate := k.Mixed, rateOf(k.Unit)
 		gain := m.Gain.Value
-		fewRounds := analyze.Filter(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
+		fewRounds := lists.Filter(k.Headline.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnFewRounds && !m.Gain.HasInterval() })
 		name := r.batchHeading(k, m.Size)
 		if !m.Paid {
 			name = name.with(quiet("the GPU moved no data"))

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 )
 
 // formatNumber gives three significant figures, or the whole number where that
 // has more. What is below 1 never reads as 1: ratios and margins turn there.
 func formatNumber(value float64) string {
-	if !isKnown(value) {
+	if !stats.IsFinite(value) {
 		return unknown
 	}
 	size := math.Abs(value)
@@ -30,7 +31,7 @@ func formatNumber(value float64) string {
 
 // formatBatch gives a computed size to three figures, rounded up: 1,240.
 func formatBatch(size float64) string {
-	if !isKnown(size) {
+	if !stats.IsFinite(size) {
 		return unknown
 	}
 	step := math.Pow(10, max(0, math.Floor(math.Log10(size))-2))
@@ -39,7 +40,7 @@ func formatBatch(size float64) string {
 
 // formatTime gives nanoseconds in the unit that suits them: 48.3 µs.
 func formatTime(ns float64) string {
-	if !isKnown(ns) {
+	if !stats.IsFinite(ns) {
 		return unknown
 	}
 	value, units := ns, []string{"ns", "µs", "ms", "s"}
@@ -55,7 +56,7 @@ func formatTime(ns float64) string {
 
 // formatChange gives a fraction as a percentage with its sign: +7.2%.
 func formatChange(fraction float64) string {
-	if !isKnown(fraction) {
+	if !stats.IsFinite(fraction) {
 		return unknown
 	}
 	if fraction >= 0.9995 {

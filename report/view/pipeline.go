@@ -7,6 +7,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	places "vkperf/collect/sample/placement"
 )
 
@@ -131,7 +132,7 @@ func (r report) pipelineVerdict(p *verdict.Pipeline) Verdict {
 	}
 	v.Remarks = slices.DeleteFunc([]string{runnerUpSentence(p), r.pipelineDeadline(p), throughputSentence(p), submitSentence(p), coresSentence(p)}, func(s string) bool { return s == "" })
 	v.Times = r.placementTimes(p)
-	v.Others = join(" ", each(p.Others, func(other *verdict.Pipeline) string {
+	v.Others = join(" ", lists.Map(p.Others, func(other *verdict.Pipeline) string {
 		name := r.name(other.Case)
 		if other.Device == p.Device {
 			name = apiName(other.Backend)
@@ -206,7 +207,7 @@ func coresSentence(p *verdict.Pipeline) string {
 
 // placementTimes is a verdict's small chart.
 func (r report) placementTimes(p *verdict.Pipeline) *Table {
-	shown := analyze.Filter(p.Placements, func(placed *verdict.Placed) bool {
+	shown := lists.Filter(p.Placements, func(placed *verdict.Placed) bool {
 		return placed == p.Chosen || placed == p.RunnerUp() || placed == p.AllCPU || placed == p.AllGPU
 	})
 	axis, title := Axis{Hi: shown[len(shown)-1].Ns()}, "Time"

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 	places "vkperf/collect/sample/placement"
 )
 
@@ -22,7 +24,7 @@ func (r report) placementsOf(p *verdict.Pipeline) Block {
 		Column{Title: capital(plural(batchNoun(p))) + " a second", Hint: "with the sides overlapped"})
 	for _, placed := range p.Placements {
 		predicted := func(ns float64, measured *analyze.Series) Cell {
-			if !isKnown(ns) {
+			if !stats.IsFinite(ns) {
 				return Cell{}
 			}
 			return figure(ns, formatTime).with(quiet(formatChange(ns/measured.Host.Value - 1)))
@@ -45,7 +47,7 @@ func (c comparison) placementTable() *Table {
 		var moved []string
 		for _, side := range []places.Side{places.GPU, places.CPU} {
 			before := stagesOn(move.Old, move.Old.Chosen.On, side)
-			if names := analyze.Filter(stagesOn(move.New, move.New.Chosen.On, side), func(name string) bool { return !slices.Contains(before, name) }); names != nil {
+			if names := lists.Filter(stagesOn(move.New, move.New.Chosen.On, side), func(name string) bool { return !slices.Contains(before, name) }); names != nil {
 				moved = append(moved, listNames(names)+" to the "+sideName(side))
 			}
 		}

@@ -3,6 +3,7 @@ package view
 import (
 	"strconv"
 
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	places "vkperf/collect/sample/placement"
 )
@@ -12,7 +13,7 @@ import (
 func (r report) timeLine(p *verdict.Pipeline) []Block {
 	const farAway = 2
 	total, deadline := p.Chosen.PredictedNs, r.Options.DeadlineNs()
-	if !isKnown(total) {
+	if !stats.IsFinite(total) {
 		return nil
 	}
 	block := Block{
@@ -125,7 +126,7 @@ func (r report) stages(p *verdict.Pipeline) Block {
 
 func moveCost(move verdict.StageMove) Cell {
 	switch {
-	case !isKnown(move.Ns):
+	case !stats.IsFinite(move.Ns):
 		return words("it cannot move")
 	case move.Measured:
 		return lines(Line{Text: signedTime(move.Ns), Aside: "measured"}).sortedBy(move.Ns)

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // variants returns a kernel's decisions against one baseline. Either may be nil.
@@ -29,7 +29,7 @@ func (s Axis) pair(resident, roundtrip *verdict.Decision, of func(*verdict.Decis
 }
 
 func (r report) ratios() Section {
-	kernels := analyze.Filter(r.best, func(k *verdict.Kernel) bool { return k.Headline.Ratio.Known() })
+	kernels := lists.Filter(r.best, func(k *verdict.Kernel) bool { return k.Headline.Ratio.Known() })
 	values := []float64{0.04, 2}
 	for _, k := range kernels {
 		for _, d := range k.Decisions {

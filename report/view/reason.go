@@ -4,8 +4,10 @@ import (
 	"cmp"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // judged holds a kernel that has its verdict, with what it takes to word that.
@@ -42,7 +44,7 @@ func (j judged) leadSentence() (advice, evidence string) {
 		return "Unsure", ": " + j.doubtClauses() + "."
 	}
 	from := ""
-	if isKnown(j.FromSize) && j.Basis == verdict.BackToBack { // beside paced times, a break-even is only a remark
+	if stats.IsFinite(j.FromSize) && j.Basis == verdict.BackToBack { // beside paced times, a break-even is only a remark
 		from = " from " + j.sizes.computed(j.FromSize)
 	}
 	return map[verdict.Advice]string{
@@ -83,7 +85,7 @@ func (j judged) evidenceClause() string {
 	if rec.Basis == verdict.AtFrameRate {
 		at += " a frame and " + formatFPS(j.fps) + ","
 	}
-	if rec.Leans == verdict.UseAsHelper && isKnown(rec.MixedRatio) {
+	if rec.Leans == verdict.UseAsHelper && stats.IsFinite(rec.MixedRatio) {
 		return "at " + j.sizes.name(j.Mixed.Size) + " the two together are " + formatNumber(rec.MixedRatio) + " times as fast as " + cpu + ifYou(j.Mixed.Way)
 	}
 	if j.Clock == analyze.DeviceClock {
@@ -121,13 +123,13 @@ func baselinePhrase(baseline string) string {
 var gpuPhrases = map[string]string{sample.Roundtrip: "the GPU with transfers", sample.Resident: "the resident GPU", sample.Mixed: "the GPU working beside the cores"}
 
 func (j judged) doubtClauses() string {
-	return joinClauses(each(analyze.GroupBy(j.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }), j.doubtClause))
+	return joinClauses(lists.Map(lists.GroupBy(j.Doubts, func(d verdict.Doubt) verdict.DoubtKind { return d.Kind }), j.doubtClause))
 }
 
 // doubtClause words the doubts of one kind, which may be about several variants.
 func (j judged) doubtClause(same []verdict.Doubt) string {
 	d, size := same[0], j.sizes.name(j.Kernel.Size)
-	it := join(" and ", each(same, func(d verdict.Doubt) string { return cmp.Or(gpuPhrases[d.Variant], cpuPhrase(j.Kernel, d.Variant)) })...)
+	it := join(" and ", lists.Map(same, func(d verdict.Doubt) string { return cmp.Or(gpuPhrases[d.Variant], cpuPhrase(j.Kernel, d.Variant)) })...)
 	return cmp.Or(map[verdict.DoubtKind]string{
 		verdict.DoubtReplaced:     "the later run " + j.ReplacedBy + " decides in its place",
 		verdict.DoubtNoBaseline:   "there is no CPU baseline",

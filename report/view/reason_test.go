@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze/diff"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func said(r *verdict.Result) string { return textOf(Report(r, "", Verdicts).Sections[0]) }
@@ -18,7 +19,7 @@ func textOf(s Section) string {
 	table := func(t *Table) {
 		for i := 0; t != nil && i < len(t.Rows); i++ {
 			for _, c := range t.Rows[i].Cells {
-				parts = append(parts, each(c.Lines, func(l Line) string { return join(" ", l.Badge, l.Text, l.Aside) })...)
+				parts = append(parts, lists.Map(c.Lines, func(l Line) string { return join(" ", l.Badge, l.Text, l.Aside) })...)
 			}
 		}
 	}
@@ -26,16 +27,16 @@ func textOf(s Section) string {
 		parts = append(parts, b.Title, b.Lead)
 		for _, a := range b.Alerts {
 			parts = append(parts, a.Title)
-			parts = append(parts, each(a.Items, func(item Term) string { return item.Meaning })...)
+			parts = append(parts, lists.Map(a.Items, func(item Term) string { return item.Meaning })...)
 		}
 		table(b.Table)
-		parts = append(parts, each(b.Terms, func(t Term) string { return t.Name + ": " + t.Meaning })...)
+		parts = append(parts, lists.Map(b.Terms, func(t Term) string { return t.Name + ": " + t.Meaning })...)
 		for _, v := range b.Verdicts {
 			parts = append(append(parts, v.Kernel+": "+v.Advice+v.Evidence), v.Remarks...)
 			parts = append(parts, v.Others)
 			table(v.Times)
 			table(v.Figures)
-			parts = append(parts, each(v.Audit, func(t Term) string { return t.Meaning })...)
+			parts = append(parts, lists.Map(v.Audit, func(t Term) string { return t.Meaning })...)
 		}
 	}
 	return join(" | ", parts...)
@@ -79,7 +80,7 @@ func TestWhatAVerdictMustSay(t *testing.T) {
 		{"slow-compile", verdict.Options{}, []string{"It takes 1,010 batches to repay compiling"}},
 		{"three-stages", verdict.Options{}, []string{"each pays for its own transfers"}},
 	} {
-		paths := each(strings.Fields(c.files), func(name string) string { return "../../analyze/testdata/verdicts/" + name + ".csv.gz" })
+		paths := lists.Map(strings.Fields(c.files), func(name string) string { return "../../analyze/testdata/verdicts/" + name + ".csv.gz" })
 		wantSaid(t, read(t, c.options, paths...), c.wanted...)
 	}
 }

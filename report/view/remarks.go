@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"vkperf/analyze"
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // remarks are a verdict's sentences after the first, the gravest first.
@@ -21,7 +23,7 @@ func (j judged) transfersSentence() string {
 	switch {
 	case j.Variant != sample.Resident || !j.Ratio.Known() || j.Ratio.Value < 1:
 		return ""
-	case isKnown(j.RoundtripRatio):
+	case stats.IsFinite(j.RoundtripRatio):
 		return "With transfers it " + against(j.RoundtripRatio) + " the CPU."
 	case j.Curve(sample.Roundtrip) != nil:
 		return "Transfers were not measured at that size."
@@ -51,7 +53,7 @@ func (j judged) runSentence() string {
 }
 
 func (j judged) plainSentence() string {
-	if !isKnown(j.PlainRatio) || j.Leans == verdict.UseCPU || j.Leans == verdict.UseAsHelper {
+	if !stats.IsFinite(j.PlainRatio) || j.Leans == verdict.UseCPU || j.Leans == verdict.UseAsHelper {
 		return ""
 	}
 	how := "Resident, with the usual launch and wait,"
@@ -68,7 +70,7 @@ func (j judged) pacingSentence() string {
 	}
 	if j.BackToBack != "" {
 		differs = "Back to back, the answer would be " + adviceWording[j.BackToBack].leaning + "."
-	} else if j.Basis == verdict.AtFrameRate && isKnown(j.FromSize) {
+	} else if j.Basis == verdict.AtFrameRate && stats.IsFinite(j.FromSize) {
 		differs = "Back to back, " + gpuPhrases[j.Variant] + " wins from " + j.sizes.computed(j.FromSize) + "."
 	}
 	if j.Basis == verdict.BackToBack && len(j.Paced) > 0 && hasFrames(j.Kernel) {
@@ -120,7 +122,7 @@ func (j judged) deadlineSentence() string {
 }
 
 func (j judged) repaySentence() string {
-	if !j.SlowToRepay || !isKnown(j.RepayBatches) {
+	if !j.SlowToRepay || !stats.IsFinite(j.RepayBatches) {
 		return ""
 	}
 	return "It takes " + formatBatch(j.RepayBatches) + " batches to repay compiling and first use."
@@ -132,13 +134,13 @@ func (j judged) headroomSentence() string {
 	if len(all) > 1 && !slices.ContainsFunc(all, func(h verdict.Headroom) bool { return h.CanWin }) {
 		all = all[len(all)-1:] // what cannot win without transfers cannot with them
 	}
-	return join(" ", each(all, func(h verdict.Headroom) string {
+	return join(" ", lists.Map(all, func(h verdict.Headroom) string {
 		how := "With transfers"
 		if h.Variant == sample.Resident {
 			how = "With the data resident"
 		}
 		ideal := "could win"
-		if isKnown(h.Ratio) {
+		if stats.IsFinite(h.Ratio) {
 			ideal = "would have at most " + formatNumber(h.Ratio) + " times the CPU's speed"
 		}
 		outlook := ", so no tuning can win."

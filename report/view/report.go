@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // DefaultTitle heads a report that was given no title.
@@ -91,7 +91,7 @@ func (r report) intro() string {
 // bestKernels returns each workload's best params on each device, by workload,
 // with those that have a verdict first and then the fastest.
 func bestKernels(r *verdict.Result) []*verdict.Kernel {
-	others := analyze.Filter(r.Kernels, func(k *verdict.Kernel) bool { return k.Best && k.ReplacedBy == "" && !slices.Contains(r.Headlines, k) })
+	others := lists.Filter(r.Kernels, func(k *verdict.Kernel) bool { return k.Best && k.ReplacedBy == "" && !slices.Contains(r.Headlines, k) })
 	slices.SortStableFunc(others, func(a, b *verdict.Kernel) int {
 		return cmp.Or(cmp.Compare(a.CPUParams, b.CPUParams), cmp.Compare(b.Headline.Rate.Value, a.Headline.Rate.Value))
 	})
@@ -99,5 +99,5 @@ func bestKernels(r *verdict.Result) []*verdict.Kernel {
 }
 
 func byWorkload(kernels []*verdict.Kernel) [][]*verdict.Kernel {
-	return analyze.GroupBy(kernels, func(k *verdict.Kernel) string { return k.Workload })
+	return lists.GroupBy(kernels, func(k *verdict.Kernel) string { return k.Workload })
 }

@@ -10,16 +10,17 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) search() Section {
 	const shown = 3
 	s := Section{ID: "search", Tab: "Search", Title: "What did the search find?",
 		Lead: "A search times many params briefly. The finalists are then measured afresh in the rounds, which decide the winner and its gain."}
-	tunings := analyze.Filter(r.Tunings, func(t *verdict.Tuning) bool { return t.Winner() == nil || t.Winner().ReplacedBy == "" })
+	tunings := lists.Filter(r.Tunings, func(t *verdict.Tuning) bool { return t.Winner() == nil || t.Winner().ReplacedBy == "" })
 	decides := func(t *verdict.Tuning) bool { return slices.Contains(r.Headlines, t.Winner()) }
 	if r.detail == Verdicts && slices.ContainsFunc(tunings, decides) {
-		tunings = analyze.Filter(tunings, decides)
+		tunings = lists.Filter(tunings, decides)
 	}
 	slices.SortStableFunc(tunings, func(a, b *verdict.Tuning) int { return analyze.FalseFirst(!decides(a), !decides(b)) })
 	for _, b := range blocksOf(r, tunings, shown, "more search", func(t *verdict.Tuning) Block { return Block{Folded: r.tuning(t)} }) {
@@ -27,7 +28,7 @@ func (r report) search() Section {
 			s.Blocks = append(s.Blocks, b.Folded...)
 			continue
 		}
-		b.Folded = slices.Concat(each(b.Folded, func(inner Block) []Block { return inner.Folded })...)
+		b.Folded = slices.Concat(lists.Map(b.Folded, func(inner Block) []Block { return inner.Folded })...)
 		s.Blocks = append(s.Blocks, b)
 	}
 	return s
@@ -106,7 +107,6 @@ var (
 	// Text from a sample file may be anything, and these go into a file and a shell.
 	tomlNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d+)?$`)
 	bareKey    = regexp.MustCompile(`^\w+$`)
-	shellWord  = regexp.MustCompile(`^[\w=+./:-]+$`)
 )
 
 func quotedUnless(plain *regexp.Regexp, text string) string {
@@ -131,21 +131,15 @@ func paramsTable(t *verdict.Tuning, params string) []string {
 
 func paramFlags(t *verdict.Tuning, params string) string {
 	values := sample.ParseParams(params)
-	return join(" ", each(t.Names, func(name string) string {
-		pair := name + "=" + values[name]
-		if !shellWord.MatchString(pair) {
-			pair = "'" + strings.ReplaceAll(pair, "'", `'\''`) + "'"
-		}
-		return "--param " + pair
-	})...)
+	return join(" ", lists.Map(t.Names, func(name string) string { return "--param " + sample.ShellWord(name+"="+values[name]) })...)
 }
 
 func (r report) effects(t *verdict.Tuning) Block {
 	if len(t.Effects) == 0 && len(t.Timed()) > 0 {
 		return Block{Terms: []Term{{"Params", "Too few combinations were timed to tell how much each matters."}}}
 	}
-	clearEffects := analyze.Filter(t.Effects, func(e analyze.Effect) bool { return e.Clear })
-	s := horizontal.linear(brief(formatChange), append(each(clearEffects, func(e analyze.Effect) float64 { return e.Factor - 1 }), 0, 0.1)...)
+	clearEffects := lists.Filter(t.Effects, func(e analyze.Effect) bool { return e.Clear })
+	s := horizontal.linear(brief(formatChange), append(lists.Map(clearEffects, func(e analyze.Effect) float64 { return e.Factor - 1 }), 0, 0.1)...)
 	table := NewTable(figures("Param"), s.column("What its worst value adds to the time", ""), figures("Worst over best"), figures("Best on average"), figures("Worst on average"))
 	for _, e := range clearEffects {
 		table.add(r.style(t.Case), words(e.Param), marks(s.span(box, 0, e.Factor-1), s.point(notch, e.Factor-1)), figure(e.Factor, formatTimes), words(e.Best), words(e.Worst))
@@ -155,7 +149,7 @@ func (r report) effects(t *verdict.Tuning) Block {
 		b.Lead = "How much each param changes the time, on average over the values of the others. This table and the next rest on the search's brief times."
 	}
 	if rest := t.Effects[len(clearEffects):]; len(rest) > 0 {
-		names := each(rest, func(e analyze.Effect) string { return e.Param })
+		names := lists.Map(rest, func(e analyze.Effect) string { return e.Param })
 		b.Terms = []Term{{"No clear effect", strings.Join(names, ", ") + ". By the search's brief times, their values differ on average by no more than chance."}}
 	}
 	return b
@@ -178,7 +172,7 @@ func heatMap(t *verdict.Tuning) Block {
 		table.Columns = append(table.Columns, figures(named(m.Columns, value)))
 	}
 	for i, row := range m.Cells {
-		cells := each(row, func(trial *analyze.Trial) Cell { return heatCell(trial, t.Trials[0].Ns) })
+		cells := lists.Map(row, func(trial *analyze.Trial) Cell { return heatCell(trial, t.Trials[0].Ns) })
 		table.add("", append([]Cell{words(named(m.Rows, m.Rows.Values[i]))}, cells...)...)
 	}
 	b := Block{Table: table, Guide: "The stronger the colour, the faster.", Lead: "The least time for each value of " + join(" and ", m.Rows.Param, m.Columns.Param) +
@@ -214,8 +208,8 @@ var faultWording = map[analyze.Fault]struct{ short, long string }{
 
 func faults(t *verdict.Tuning) Block {
 	table := NewTable(figures("Left out"), figures("Combinations"), prose("For example"))
-	faulty := analyze.Filter(t.Trials, func(trial analyze.Trial) bool { return trial.Fault != "" })
-	for _, same := range analyze.GroupBy(faulty, func(trial analyze.Trial) analyze.Fault { return trial.Fault }) {
+	faulty := lists.Filter(t.Trials, func(trial analyze.Trial) bool { return trial.Fault != "" })
+	for _, same := range lists.GroupBy(faulty, func(trial analyze.Trial) analyze.Fault { return trial.Fault }) {
 		table.add("", words(faultWording[same[0].Fault].long), figure(float64(len(same)), analyze.FormatCount), words(same[0].Params+": "+shorten(same[0].Reason, 200)))
 	}
 	return Block{Table: table}

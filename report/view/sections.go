@@ -10,6 +10,7 @@ import (
 	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) sections() Section {
@@ -29,7 +30,7 @@ func (r report) kernelOf(c sample.Case) sample.Case {
 // trip's, which holds the others, nearest to the deciding size or else the
 // largest, in its fastest way. Those of the verdicts come first.
 func (r report) chosenTrees() []*analyze.Tree {
-	trees := analyze.Filter(r.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
+	trees := lists.Filter(r.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
 	if r.detail == Everything {
 		return trees
 	}
@@ -39,7 +40,7 @@ func (r report) chosenTrees() []*analyze.Tree {
 	}
 	preferred := []string{sample.Resident, sample.Roundtrip} // the later the better
 	var first, rest []*analyze.Tree
-	for _, same := range analyze.GroupBy(trees, func(t *analyze.Tree) sample.Case { return r.kernelOf(t.Case) }) {
+	for _, same := range lists.GroupBy(trees, func(t *analyze.Tree) sample.Case { return r.kernelOf(t.Case) }) {
 		k, wanted := kernels[r.kernelOf(same[0].Case)], float64(math.MaxUint64)
 		if k != nil {
 			wanted = float64(k.Headline.Size)
@@ -71,7 +72,7 @@ func wholeNs(t *analyze.Tree) float64 {
 func (r report) tree(tree *analyze.Tree) Block {
 	b := Block{Title: workloadName(tree.Case), Lead: join(between, r.name(tree.Case), variantName(tree.Variant), r.wayOf(tree), "size "+formatCount(tree.Size))}
 	style, levels := r.style(tree.Case), math.MaxInt
-	if parents := analyze.Filter(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 && r.setsApart(parents[0]) {
+	if parents := lists.Filter(tree.Sections, func(s *analyze.Section) bool { return len(s.Children) > 0 }); len(parents) == 1 && len(tree.Sections) > 1 && r.setsApart(parents[0]) {
 		b.FoldTitle, b.Folded = "The parts of "+parents[0].Name, []Block{{Table: timeline(style, spansOf(parents, math.NaN(), 0, 0, levels))}}
 		levels = 1
 	}
@@ -115,10 +116,10 @@ func wholeSpans(tree *analyze.Tree, levels int) []span {
 		return spansOf(tree.Sections, nan, 0, 0, levels)
 	}
 	hostNs, deviceNs := tree.Whole.Host.Value, tree.Whole.GPU.Value
-	byDevice := deviceNs > 0 && slices.ContainsFunc(tree.Sections, func(s *analyze.Section) bool { return isKnown(s.DeviceNs) })
+	byDevice := deviceNs > 0 && slices.ContainsFunc(tree.Sections, func(s *analyze.Section) bool { return stats.IsFinite(s.DeviceNs) })
 	whole := span{Section: pseudoSection("Whole", hostNs, deviceNs, nan), took: stats.OrElse(hostNs, deviceNs), isParent: true}
 	whole.Series = tree.Whole
-	if !byDevice || !isKnown(hostNs) {
+	if !byDevice || !stats.IsFinite(hostNs) {
 		return append([]span{whole}, spansOf(tree.Sections, whole.took, 1, 0, levels)...)
 	}
 	whole.DeviceNs = nan
@@ -151,7 +152,7 @@ func spansOf(sections []*analyze.Section, parentNs float64, depth int, start flo
 }
 
 func timeline(style Style, spans []span) *Table {
-	axis := horizontal.linear(brief(formatTime), append(each(spans, func(s span) float64 { return s.from + s.took }), 0)...)
+	axis := horizontal.linear(brief(formatTime), append(lists.Map(spans, func(s span) float64 { return s.from + s.took }), 0)...)
 	t := NewTable(figures("Section"), axis.column("Time", ""), figures("Host"), figures("Device"), figures("Of parent"), Column{Title: "Recording", Hint: "host time to issue it"})
 	t.Kind = Tree
 	for i, s := range spans {
@@ -178,13 +179,13 @@ func (r report) hostWork() Block {
 	for _, tree := range r.Trees {
 		all = append(all, tree.HostWork...)
 	}
-	names := distinct(each(all, func(s *analyze.Series) string { return s.Name }))
+	names := distinct(lists.Map(all, func(s *analyze.Series) string { return s.Name }))
 	t := NewTable(figures("Workload"))
 	t.Kind = Dense
 	for _, name := range names {
 		t.Columns = append(t.Columns, figures(strings.TrimPrefix(name, sample.HostPrefix)))
 	}
-	for _, same := range analyze.GroupBy(all, func(s *analyze.Series) sample.Case { return r.kernelOf(s.Case) }) {
+	for _, same := range lists.GroupBy(all, func(s *analyze.Series) sample.Case { return r.kernelOf(s.Case) }) {
 		cells := make([]Cell, len(names))
 		slices.SortStableFunc(same, func(a, b *analyze.Series) int { return cmp.Compare(a.Size, b.Size) })
 		for _, s := range same {

@@ -1,12 +1,15 @@
 package view
 
-import "vkperf/analyze"
+import (
+	"vkperf/analyze"
+	"vkperf/collect/sample/lists"
+)
 
 // everySeries lists the time of every case.
 func (r report) everySeries() Section {
 	s := Section{ID: "series", Tab: "Series", Title: "Every series"}
-	wholes := analyze.Filter(r.Series, func(s *analyze.Series) bool { return s.Name == "" })
-	for _, same := range analyze.GroupBy(wholes, func(s *analyze.Series) string { return workloadName(s.Case) + " on " + r.name(s.Case) }) {
+	wholes := lists.Filter(r.Series, func(s *analyze.Series) bool { return s.Name == "" })
+	for _, same := range lists.GroupBy(wholes, func(s *analyze.Series) string { return workloadName(s.Case) + " on " + r.name(s.Case) }) {
 		t := NewTable(figures("Variant"), figures("Size"), figures("Time"), figures("p99"), figures("Device"), figures("Rate"), figures("Bandwidth"))
 		for _, s := range same {
 			t.add("", words(s.Variant), words(formatCount(s.Size)), estimate(s.Host.Estimate, formatTime, s.Warnings...), figure(s.Host.P99, formatTime),

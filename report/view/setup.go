@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 func (r report) setup() Section {
@@ -51,7 +52,7 @@ func (r report) failureTable() Block {
 // skips gives one row for the sizes of a case that were skipped for one reason.
 func (r report) skips() Block {
 	t := NewTable(figures("Case"), prose("Sizes"), prose("Why"))
-	for _, same := range analyze.GroupBy(r.Skips, func(s analyze.Skip) analyze.Skip { s.Size = 0; return s }) {
+	for _, same := range lists.GroupBy(r.Skips, func(s analyze.Skip) analyze.Skip { s.Size = 0; return s }) {
 		var sizes []string
 		for _, s := range same {
 			if s.Size != 0 {

@@ -6,6 +6,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample/lists"
 )
 
 // A measure is the figure of a series that a plot against size shows.
@@ -65,8 +66,8 @@ func (r report) againstSize(caption Cell, m measure, traces []trace) *Plot {
 func (r report) overlays(b Block, m measure, curves []*analyze.Curve, kind func(*analyze.Curve) string) Block {
 	const mostMixed = 6
 	var groups [][]*analyze.Curve
-	for _, ofWorkload := range analyze.GroupBy(curves, func(c *analyze.Curve) string { return c.Workload }) {
-		kinds := analyze.GroupBy(ofWorkload, kind)
+	for _, ofWorkload := range lists.GroupBy(curves, func(c *analyze.Curve) string { return c.Workload }) {
+		kinds := lists.GroupBy(ofWorkload, kind)
 		if len(ofWorkload) <= mostMixed && len(kinds) <= len(dashes) {
 			kinds = [][]*analyze.Curve{ofWorkload}
 		}
@@ -75,12 +76,12 @@ func (r report) overlays(b Block, m measure, curves []*analyze.Curve, kind func(
 		}
 	}
 	return withPlots(b, groups, func(group []*analyze.Curve) *Plot {
-		caption, oneKind := lines(Line{Text: group[0].Workload, Strong: true}), len(analyze.GroupBy(group, kind)) == 1
+		caption, oneKind := lines(Line{Text: group[0].Workload, Strong: true}), len(lists.GroupBy(group, kind)) == 1
 		if oneKind {
 			caption.Lines[0].Aside = kind(group[0])
 		}
 		drawn := map[Style]int{}
-		return r.againstSize(caption, m, each(group, func(c *analyze.Curve) trace {
+		return r.againstSize(caption, m, lists.Map(group, func(c *analyze.Curve) trace {
 			style, name := r.style(c.Case), r.name(c.Case)
 			if !oneKind {
 				name = join(", ", name, kind(c))

@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/stats"
+	"vkperf/collect/sample/lists"
 )
 
 // A Table is rows of cells. Its first column names the rows.
@@ -83,7 +84,7 @@ type Note struct {
 func NewTable(columns ...Column) *Table { return &Table{Kind: List, Columns: columns} }
 
 // AddText appends a row of plain text.
-func (t *Table) AddText(texts ...string) { t.add("", each(texts, words)...) }
+func (t *Table) AddText(texts ...string) { t.add("", lists.Map(texts, words)...) }
 
 func (t *Table) add(style Style, cells ...Cell) { t.Rows = append(t.Rows, Row{style, cells}) }
 
@@ -117,7 +118,7 @@ func figure(value float64, format func(float64) string) Cell {
 
 // ifKnown leaves a cell blank where a dash in most rows would be clutter.
 func ifKnown(value float64, format func(float64) string) Cell {
-	if !isKnown(value) {
+	if !stats.IsFinite(value) {
 		return Cell{}
 	}
 	return figure(value, format)

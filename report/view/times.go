@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var choiceNames = map[string]string{sample.Roundtrip: "GPU + transfers", sample.Resident: "GPU, resident"}
@@ -29,7 +29,7 @@ func (r report) times(j judged) *Table {
 		return math.NaN()
 	}
 	axis := Axis{}
-	_, axis.Hi = axis.extent(append(each(j.Choices, timeOf), rec.CPUTimeNs.Value))
+	_, axis.Hi = axis.extent(append(lists.Map(j.Choices, timeOf), rec.CPUTimeNs.Value))
 	_, deciding := axis.extent([]float64{rec.TimeNs.Value, rec.CPUTimeNs.Value})
 	axis.Hi = min(axis.Hi, longest*deciding)
 	timeTitle := "Time"
@@ -88,7 +88,7 @@ func missedFrames(p *verdict.Paced) Cell {
 // pacedCases lists every case that ran once a frame, on every device and at every rate.
 func (r report) pacedCases() Block {
 	t := NewTable(figures("Case"), figures("Batch"), figures("Time a frame"), figures("Worst frame"), figures("Frames missed"), figures("CPU time"))
-	for _, p := range analyze.Filter(r.Paced, func(p *verdict.Paced) bool { return p.Placement == "" }) { // a pipeline has its own table
+	for _, p := range lists.Filter(r.Paced, func(p *verdict.Paced) bool { return p.Placement == "" }) { // a pipeline has its own table
 		own, way := p.Case, ""
 		own.Params = p.OwnParams
 		if p.Backend != sample.BackendCPU {

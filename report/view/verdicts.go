@@ -6,19 +6,20 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
+	"vkperf/collect/sample/lists"
 )
 
 // verdicts gives each machine its frame budgets, and one verdict a kernel.
 func (r report) verdicts() []Block {
-	machines := analyze.Filter(r.Machines, func(m *verdict.Machine) bool { return len(m.Headlines) > 0 })
+	machines := lists.Filter(r.Machines, func(m *verdict.Machine) bool { return len(m.Headlines) > 0 })
 	if len(machines) == 1 {
-		return append(r.leadingBudgets(machines[0]), Block{Verdicts: each(machines[0].Headlines, r.verdict)})
+		return append(r.leadingBudgets(machines[0]), Block{Verdicts: lists.Map(machines[0].Headlines, r.verdict)})
 	}
 	// A page opens with the first few machines. To stay small, it gives only the sentences of the last of many.
 	const machinesShown, machinesInFull = 6, 20
 	blocks, rest := []Block{overview(machines)}, Block{FoldTitle: counted(max(len(machines)-machinesShown, 0), "more machine")}
 	for i, m := range machines {
-		own := append([]Block{{Title: "On " + machineName(m), Verdicts: each(m.Headlines, r.verdict)}}, r.leadingBudgets(m)...)
+		own := append([]Block{{Title: "On " + machineName(m), Verdicts: lists.Map(m.Headlines, r.verdict)}}, r.leadingBudgets(m)...)
 		if i >= machinesInFull && r.detail == Page {
 			for j := range own[0].Verdicts {
 				v := &own[0].Verdicts[j]
@@ -36,13 +37,13 @@ func (r report) verdicts() []Block {
 }
 
 func (r report) leadingBudgets(m *verdict.Machine) []Block {
-	return each(analyze.Filter(m.Budgets, func(b *verdict.Budget) bool { return leads(m, b) }), r.budget)
+	return lists.Map(lists.Filter(m.Budgets, func(b *verdict.Budget) bool { return leads(m, b) }), r.budget)
 }
 
 // machineName falls back on the runs where no device has a name.
 func machineName(m *verdict.Machine) string {
 	gpus := listSome(distinct(m.GPUs))
-	return cmp.Or(join(" with ", gpus, m.CPU), "run "+listSome(each(m.Runs, func(run *analyze.Run) string { return run.ID })))
+	return cmp.Or(join(" with ", gpus, m.CPU), "run "+listSome(lists.Map(m.Runs, func(run *analyze.Run) string { return run.ID })))
 }
 
 // overview sets the verdicts of several machines side by side.
@@ -50,18 +51,18 @@ func overview(machines []*verdict.Machine) Block {
 	const mostColumns = 6
 	var workloads []string
 	for _, m := range machines {
-		workloads = append(workloads, each(m.Headlines, func(k *verdict.Kernel) string { return k.Workload })...)
+		workloads = append(workloads, lists.Map(m.Headlines, func(k *verdict.Kernel) string { return k.Workload })...)
 	}
 	workloads = distinct(workloads)
 	if len(workloads) > mostColumns {
 		return Block{}
 	}
-	t := NewTable(append([]Column{figures("Machine")}, each(workloads, prose)...)...)
+	t := NewTable(append([]Column{figures("Machine")}, lists.Map(workloads, prose)...)...)
 	t.Kind = Dense
 	for _, m := range machines {
-		t.AddText(append([]string{machineName(m)}, each(workloads, func(workload string) string {
-			own := analyze.Filter(m.Headlines, func(k *verdict.Kernel) bool { return k.Workload == workload })
-			return join(" or ", distinct(each(own, func(k *verdict.Kernel) string { return shortAdvice(k.Recommendation) }))...)
+		t.AddText(append([]string{machineName(m)}, lists.Map(workloads, func(workload string) string {
+			own := lists.Filter(m.Headlines, func(k *verdict.Kernel) bool { return k.Workload == workload })
+			return join(" or ", distinct(lists.Map(own, func(k *verdict.Kernel) string { return shortAdvice(k.Recommendation) }))...)
 		})...)...)
 	}
 	return Block{Table: t.folded()}

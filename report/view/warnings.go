@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A Warning gathers the warnings that have one cause and one remedy, so that a
@@ -38,11 +39,13 @@ type caseWarning struct {
 }
 
 func warningsAbout(c sample.Case, warnings []analyze.Warning) []caseWarning {
-	return each(warnings, func(w analyze.Warning) caseWarning { return caseWarning{w, c} })
+	return lists.Map(warnings, func(w analyze.Warning) caseWarning { return caseWarning{w, c} })
 }
 
 // WarningTexts returns all of a result's warnings, one text to a cause.
-func WarningTexts(r *verdict.Result) []string { return each(gather(r, allWarnings(r)), Warning.String) }
+func WarningTexts(r *verdict.Result) []string {
+	return lists.Map(gather(r, allWarnings(r)), Warning.String)
+}
 
 func allWarnings(r *verdict.Result) []caseWarning {
 	var all []caseWarning
@@ -67,7 +70,7 @@ func verdictWarnings(r *verdict.Result) []caseWarning {
 	for _, p := range r.LeadingPipelines() {
 		touching = append(touching, warningsAbout(p.Case, p.Warnings)...)
 	}
-	for _, s := range analyze.Filter(r.Series, r.Decides) {
+	for _, s := range lists.Filter(r.Series, r.Decides) {
 		touching = append(touching, warningsAbout(s.Case, s.HostWarnings())...)
 	}
 	return touching
@@ -90,11 +93,11 @@ func warningsAt(r *verdict.Result, detail Detail) (shown []Warning, more string)
 func gather(r *verdict.Result, ofCases []caseWarning) []Warning {
 	general := slices.Clone(r.Warnings)
 	for _, b := range r.Budgets {
-		general = append(general, analyze.Filter(b.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnLeftOut })...)
+		general = append(general, lists.Filter(b.Warnings, func(w analyze.Warning) bool { return w.Kind == analyze.WarnLeftOut })...)
 	}
-	gathered := each(distinct(each(general, analyze.Warning.String)), func(text string) Warning { return Warning{Problems: []string{text}} })
+	gathered := lists.Map(distinct(lists.Map(general, analyze.Warning.String)), func(text string) Warning { return Warning{Problems: []string{text}} })
 	names := ShortNames(r)
-	for _, group := range analyze.GroupBy(ofCases, func(w caseWarning) cause { return causeOf(w.Warning) }) {
+	for _, group := range lists.GroupBy(ofCases, func(w caseWarning) cause { return causeOf(w.Warning) }) {
 		gathered = append(gathered, Warning{summarise(group, names), group[0].Remedy, group[0].Kind})
 	}
 	return gathered
@@ -105,7 +108,7 @@ func summarise(group []caseWarning, names map[analyze.Target]string) []string {
 	const mostProblems = 3
 	var parts []string
 	left := len(group)
-	problems := analyze.GroupBy(group, func(w caseWarning) string { return w.Problem })
+	problems := lists.GroupBy(group, func(w caseWarning) string { return w.Problem })
 	for _, same := range problems[:min(len(problems), mostProblems)] {
 		subjects := join(" ", names[analyze.TargetOf(same[0].about)], caseName(same[0].about))
 		if len(same) > 1 {

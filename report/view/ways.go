@@ -8,6 +8,7 @@ import (
 	"vkperf/analyze"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // wayWording has, for each setting of a way of running, a name for a table and what it takes.
@@ -59,7 +60,7 @@ func hasWays(k *verdict.Kernel) bool {
 }
 
 func (r report) routes() Section {
-	kernels := analyze.Filter(distinct(slices.Concat(r.Headlines, r.best)), hasWays)
+	kernels := lists.Filter(distinct(slices.Concat(r.Headlines, r.best)), hasWays)
 	return Section{ID: "routes", Tab: "Routes", Title: "How should the data move?",
 		Lead:   "The best way at each size, back to back, beside the plain one: ordinary memory and the usual blocking wait.",
 		Blocks: blocksOf(r, kernels, min(len(r.Headlines), 3), "more kernel", r.routesOf)}
@@ -71,7 +72,7 @@ func (r report) routesOf(k *verdict.Kernel) Block {
 	t.Kind = Dense
 	routes := k.Routes()
 	slices.SortStableFunc(routes, func(a, b verdict.Route) int { return cmp.Compare(a.Size, b.Size) })
-	for _, ofSize := range analyze.GroupBy(routes, func(route verdict.Route) uint64 { return route.Size }) {
+	for _, ofSize := range lists.GroupBy(routes, func(route verdict.Route) uint64 { return route.Size }) {
 		cells := make([]Cell, len(t.Columns))
 		cells[0] = sizes.cell(ofSize[0].Size)
 		for _, route := range ofSize {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"vkperf/analyze/stats"
 	"vkperf/analyze/verdict"
 	"vkperf/collect/sample"
 )
@@ -22,7 +23,7 @@ func counted(n int, noun string) string { return formatSize(uint64(n), noun) }
 func sentence(clause string) string { return strings.TrimSuffix(clause, ".") + "." }
 
 func formatTimes(factor float64) string {
-	if !isKnown(factor) {
+	if !stats.IsFinite(factor) {
 		return unknown
 	}
 	return formatNumber(factor) + "×"

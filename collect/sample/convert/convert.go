@@ -13,6 +13,7 @@ import (
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample/lists"
 )
 
 // ErrNoMatch is about a rule that chose nothing.
@@ -82,11 +83,11 @@ func Convert(files []*foreign.File, options Options) (*Result, error) {
 		result.Notes = append(result.Notes, f.Notes...)
 	}
 	if len(leftOut) > 0 {
-		result.Notes = append(result.Notes, "no --as matches these, so they are left out: "+listed(distinct(each(leftOut, (*foreign.Series).Title))))
+		result.Notes = append(result.Notes, "no --as matches these, so they are left out: "+listed(lists.Distinct(lists.Map(leftOut, (*foreign.Series).Title))))
 	}
 	splitNames(choices)
 	nameWorkloads(choices, options.Workload)
-	for _, same := range groupBy(choices, func(c *Choice) string { return c.Case.Workload }) {
+	for _, same := range lists.GroupBy(choices, func(c *Choice) string { return c.Case.Workload }) {
 		notes, err := setParams(same)
 		if err != nil {
 			return nil, err
@@ -101,7 +102,7 @@ func Convert(files []*foreign.File, options Options) (*Result, error) {
 		}
 	}
 	result.addRunFacts(sample.Case{Run: run}, files, options.Version)
-	for _, same := range groupBy(choices, func(c *Choice) sample.Case { return c.Case }) {
+	for _, same := range lists.GroupBy(choices, func(c *Choice) sample.Case { return c.Case }) {
 		if err := result.addCurve(same, options); err != nil {
 			return nil, err
 		}
@@ -109,7 +110,7 @@ func Convert(files []*foreign.File, options Options) (*Result, error) {
 	if len(result.Set.Series) == 0 && !result.HasFailures() {
 		return nil, errors.New("the chosen series have no times: each was skipped, or has a time or a size of 0")
 	}
-	result.Notes = distinct(result.Notes)
+	result.Notes = lists.Distinct(result.Notes)
 	return result, nil
 }
 
@@ -126,7 +127,7 @@ func checkReadable(choices []*Choice, options Options) error {
 	if !options.SeparateRuns {
 		return nil
 	}
-	for _, same := range groupBy(choices, func(c *Choice) [sha256.Size]byte { return c.File.Digest }) {
+	for _, same := range lists.GroupBy(choices, func(c *Choice) [sha256.Size]byte { return c.File.Digest }) {
 		if at := slices.IndexFunc(same, func(c *Choice) bool { return c.File != same[0].File }); at >= 0 {
 			return fmt.Errorf("%s and %s are the same, so they are not separate runs; leave one out", same[0].File.Name, same[at].File.Name)
 		}
@@ -147,13 +148,13 @@ func runID(files []*foreign.File, options Options) string {
 func (r *Result) addRunFacts(run sample.Case, files []*foreign.File, version string) {
 	r.addFact(run, sample.FactFormat, strconv.Itoa(sample.Format))
 	r.addFact(run, sample.FactVersion, version)
-	r.addFact(run, sample.FactLabel, "imported from "+listed(distinct(each(files, func(f *foreign.File) string { return filepath.Base(f.Name) }))))
-	r.addFact(run, sample.FactImported, strings.Join(distinct(each(files, func(f *foreign.File) string { return string(f.Format) })), "; "))
-	for _, same := range groupBy(r.Choices, func(c *Choice) string { return c.Case.Workload }) {
+	r.addFact(run, sample.FactLabel, "imported from "+listed(lists.Distinct(lists.Map(files, func(f *foreign.File) string { return filepath.Base(f.Name) }))))
+	r.addFact(run, sample.FactImported, strings.Join(lists.Distinct(lists.Map(files, func(f *foreign.File) string { return string(f.Format) })), "; "))
+	for _, same := range lists.GroupBy(r.Choices, func(c *Choice) string { return c.Case.Workload }) {
 		workload := sample.Case{Run: run.Run, Workload: same[0].Case.Workload}
 		r.addFact(workload, sample.FactUnit, same[0].File.SizeUnit)
 		onCPU := slices.DeleteFunc(slices.Clone(same), func(c *Choice) bool { return !c.onCPU() })
-		r.addFact(workload, sample.FactBaseline, listed(distinct(each(onCPU, func(c *Choice) string { return c.implementation }))))
+		r.addFact(workload, sample.FactBaseline, listed(lists.Distinct(lists.Map(onCPU, func(c *Choice) string { return c.implementation }))))
 		// A benchmark's own param must not be taken for one of collect's ways of running.
 		ways := []string{sample.ParamChunks, sample.ParamFPS, sample.ParamLaunch, sample.ParamMemory, sample.ParamWait}
 		own := slices.DeleteFunc(ways, func(way string) bool {

@@ -126,3 +126,8 @@ Some GPU, rev 2, 1.2.3.4, uint, linear, *FAIL*,     2048,     2048,     2048, CP
 Some GPU, rev 2, 1.2.3.4, ulong, slab, UNVERIFIED,  4096,     4096,     4096, CPU, UNVERIFIED,       0.00,   0.00, GPU,       100,   0.050,   0.049,   0.055,  81.92,  83.59
 `}})
 }
+
+func TestASizeIsNotTakenForGOMAXPROCS(t *testing.T) {
+	check(t, example{name: "one processor", as: "1-core=Sort", want: "Sort 1-core 1024: 7\nSort 1-core 64: 5",
+		texts: []string{"BenchmarkSort/size-64 10 5 ns/op\nBenchmarkSort/size-1024 10 7 ns/op\n"}})
+}

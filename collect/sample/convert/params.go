@@ -10,6 +10,7 @@ import (
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample/lists"
 )
 
 // paramSeries tells apart the implementations of one variant.
@@ -20,7 +21,7 @@ func setParams(choices []*Choice) ([]string, error) {
 	for _, c := range choices {
 		c.params = paramsOf(c.arguments)
 	}
-	for _, same := range groupBy(choices, func(c *Choice) string { return c.Case.Variant }) {
+	for _, same := range lists.GroupBy(choices, func(c *Choice) string { return c.Case.Variant }) {
 		if err := nameImplementations(same); err != nil {
 			return nil, err
 		}
@@ -95,19 +96,19 @@ func oneWord(text string) string { return strings.Join(strings.Fields(text), "_"
 
 // nameImplementations adds paramSeries where one variant has several.
 func nameImplementations(choices []*Choice) error {
-	implementations := groupBy(choices, func(c *Choice) string { return strings.ToLower(c.implementation) })
+	implementations := lists.GroupBy(choices, func(c *Choice) string { return strings.ToLower(c.implementation) })
 	if len(implementations) == 1 {
 		return nil
 	}
 	// A table's other columns may be a transfer alone, or a least time, and the fastest would decide.
-	for _, same := range groupBy(choices, func(c *Choice) Rule { return c.rule }) {
-		columns := distinct(each(same, func(c *Choice) string { return c.Series.Title() }))
+	for _, same := range lists.GroupBy(choices, func(c *Choice) Rule { return c.rule }) {
+		columns := lists.Distinct(lists.Map(same, func(c *Choice) string { return c.Series.Title() }))
 		if len(columns) > 1 && same[0].File.Format == foreign.Table {
 			return fmt.Errorf("%s matches several columns: %s; give a longer pattern, or one --as for each", same[0].rule, listed(columns))
 		}
 	}
 	// What the pattern leaves of the name is the same for resident and roundtrip, so it pairs those.
-	jobs := distinct(each(choices, func(c *Choice) string { return c.job }))
+	jobs := lists.Distinct(lists.Map(choices, func(c *Choice) string { return c.job }))
 	for _, c := range choices {
 		name := c.implementation
 		if len(jobs) == len(implementations) && c.job != "" {
@@ -133,17 +134,9 @@ func valuesOf(choices []*Choice, onCPU bool) map[string][]string {
 		}
 	}
 	for key := range values {
-		values[key] = distinct(values[key])
+		values[key] = lists.Distinct(values[key])
 	}
 	return values
-}
-
-func each[T any](items []T, text func(T) string) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = text(item)
-	}
-	return texts
 }
 
 // listed shows the first few of some names.

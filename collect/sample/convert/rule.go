@@ -8,6 +8,7 @@ import (
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample/lists"
 )
 
 // Variants are those that a series may be imported as.
@@ -27,7 +28,7 @@ func ParseRule(text string) (Rule, error) {
 	return Rule{Variants[at], strings.ToValidUTF8(pattern, "\ufffd")}, nil
 }
 
-func (r Rule) String() string { return "--as " + foreign.ShellWord(r.Variant+"="+r.Pattern) }
+func (r Rule) String() string { return "--as " + sample.ShellWord(r.Variant+"="+r.Pattern) }
 
 // A span is where a pattern lies in a series' name. It starts below 0 if the pattern starts in the file's name.
 type span struct{ start, end int }
@@ -125,20 +126,20 @@ func Patterns(files []*foreign.File, separateRuns bool) []string {
 	for _, nameOf := range []func(*foreign.Series) string{(*foreign.Series).Title, func(s *foreign.Series) string { return s.Name }} {
 		fileCount := map[string]int{}
 		for _, f := range files {
-			for _, name := range distinct(each(f.LikelyTimes(), nameOf)) {
+			for _, name := range lists.Distinct(lists.Map(f.LikelyTimes(), nameOf)) {
 				fileCount[name]++
 			}
 		}
 		patterns = nil
 		for _, f := range files {
-			for _, name := range each(f.LikelyTimes(), nameOf) {
+			for _, name := range lists.Map(f.LikelyTimes(), nameOf) {
 				if fileCount[name] > 1 && !separateRuns {
 					name = f.Name + ":" + name
 				}
 				patterns = append(patterns, name)
 			}
 		}
-		patterns = distinct(patterns)
+		patterns = lists.Distinct(patterns)
 		if len(patterns) > 1 { // with one title, the arguments tell the sides apart
 			break
 		}

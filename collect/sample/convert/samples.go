@@ -10,6 +10,7 @@ import (
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample/lists"
 )
 
 // maxSampleNs is the sample file's limit on a time.
@@ -25,10 +26,10 @@ type outcome struct {
 
 // addCurve writes the series that became one case at every size. There are several where it is in several files.
 func (r *Result) addCurve(choices []*Choice, options Options) error {
-	byFile := groupBy(choices, func(c *Choice) *foreign.File { return c.File })
+	byFile := lists.GroupBy(choices, func(c *Choice) *foreign.File { return c.File })
 	bySize := map[uint64]*outcome{}
 	for i, same := range byFile {
-		if names := distinct(each(same, func(c *Choice) string { return strings.ToLower(c.Series.Name) })); len(names) > 1 {
+		if names := lists.Distinct(lists.Map(same, func(c *Choice) string { return strings.ToLower(c.Series.Name) })); len(names) > 1 {
 			return fmt.Errorf("%s: %s would become one series; choose one of them with a longer pattern", same[0].File.Name, listed(names))
 		}
 		round := int32(1)

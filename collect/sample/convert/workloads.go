@@ -9,6 +9,7 @@ import (
 
 	"vkperf/collect/sample"
 	"vkperf/collect/sample/foreign"
+	"vkperf/collect/sample/lists"
 )
 
 // splitNames divides each series' name into the implementation and the params. An argument belongs to the
@@ -55,7 +56,7 @@ func joinWords(pieces []string) string {
 // pairs them up as several: sort_gpu with sort_cpu, and scan_gpu with scan_cpu.
 func nameWorkloads(choices []*Choice, given string) {
 	workloads := pairedJobs(choices)
-	if len(distinct(workloads)) > 1 {
+	if len(lists.Distinct(workloads)) > 1 {
 		for i, c := range choices {
 			c.Case.Workload = strings.Trim(given+"-"+cmp.Or(workloads[i], fileWorkload(c.File)), "-")
 		}
@@ -82,7 +83,7 @@ func pairedJobs(choices []*Choice) []string {
 			paired[key], keys = c.job, append(keys, key)
 		}
 	}
-	keys = distinct(keys)
+	keys = lists.Distinct(keys)
 	slices.SortStableFunc(keys, func(a, b string) int { return len(b) - len(a) })
 	jobs := make([]string, len(choices))
 	for i, c := range choices {
@@ -125,34 +126,10 @@ func sharedWords(choices []*Choice) string {
 		if c.File.Format == foreign.Table {
 			return ""
 		}
-		own := each(word.FindAllString(c.implementation, -1), strings.ToLower)
+		own := lists.Map(word.FindAllString(c.implementation, -1), strings.ToLower)
 		shared = slices.DeleteFunc(shared, func(w string) bool { return !slices.Contains(own, strings.ToLower(w)) })
 	}
 	return strings.Join(shared, "_")
 }
 
 func fileWorkload(f *foreign.File) string { return sample.Stem(filepath.Base(f.Name)) }
-
-// distinct keeps the first of each value, in order.
-func distinct(values []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
-		repeated := seen[value]
-		seen[value] = true
-		return repeated
-	})
-}
-
-// groupBy keeps the order in which the keys first appear.
-func groupBy[Key comparable](choices []*Choice, key func(*Choice) Key) [][]*Choice {
-	var groups [][]*Choice
-	index := map[Key]int{}
-	for _, c := range choices {
-		at, known := index[key(c)]
-		if !known {
-			at, index[key(c)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], c)
-	}
-	return groups
-}

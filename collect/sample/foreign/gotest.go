@@ -3,6 +3,7 @@ package foreign
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type goResultName struct{ name, procs, pkg string }
 
 func newGoResultName(full, pkg string) goResultName {
 	procs := goMaxProc().FindString(full)
+	if isSizeWord(path.Base(strings.TrimSuffix(full, procs))) { // size-1024: with one processor, and for a failure, go test adds no number
+		procs = ""
+	}
 	return goResultName{strings.TrimSuffix(full, procs), strings.TrimPrefix(procs, "-"), pkg}
 }
 

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"vkperf/collect/sample/lists"
 )
 
 // A Role is what a part of a benchmark's name means.
@@ -121,11 +123,11 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 
 // Title is the series' name without its arguments or its unit.
 func (s *Series) Title() string {
-	return nameOf(keep(s.Parts, func(p Part) bool { return p.Role == Title }))
+	return nameOf(lists.Filter(s.Parts, func(p Part) bool { return p.Role == Title }))
 }
 
 // IsCalled reports whether name is the series' whole name in any letter case, with or without its arguments and its unit.
 func (s *Series) IsCalled(name string) bool {
-	withUnit := nameOf(keep(s.Parts, func(p Part) bool { return p.Role == Title || p.Role == Option }))
+	withUnit := nameOf(lists.Filter(s.Parts, func(p Part) bool { return p.Role == Title || p.Role == Option }))
 	return strings.EqualFold(name, s.Name) || strings.EqualFold(name, withUnit) || strings.EqualFold(name, s.Title())
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"vkperf/collect/sample/lists"
 )
 
 // nvbench times each execution by both clocks, with a cold cache, and calls the host's time "CPU Time".
@@ -181,7 +183,7 @@ func nvbenchAxes(header []string, rows []numberedRow, isFirst bool, summaries ma
 	const deviceColumn = 1
 	known, skipped := []int{deviceColumn}, slices.Index(header, "Skipped")
 	for column := len(nvbenchCSV); column < len(header); column++ {
-		filled := len(keep(rows, func(r numberedRow) bool { return r.cells[column] != "" }))
+		filled := len(lists.Filter(rows, func(r numberedRow) bool { return r.cells[column] != "" }))
 		if filled == 0 || summaries[column] || nvbenchSummary().MatchString(header[column]) {
 			continue
 		}

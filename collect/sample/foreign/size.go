@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var (
@@ -83,31 +84,27 @@ func (f *File) chooseSize(all []candidate) ([]candidate, error) {
 		f.HasSize = true
 		return wanted, nil
 	}
-	likely := keep(all, func(c candidate) bool { return !c.unlikely })
-	if named := keep(likely, func(c candidate) bool { return isSizeWord(c.key) }); len(named) > 0 {
+	likely := lists.Filter(all, func(c candidate) bool { return !c.unlikely })
+	if named := lists.Filter(likely, func(c candidate) bool { return isSizeWord(c.key) }); len(named) > 0 {
 		likely = named
 	}
 	if len(likely) <= 1 {
 		return likely, nil
 	}
 	// The only one that varies is the size, unless a larger one shows that it may be a block size or the like.
-	varying := keep(likely, func(c candidate) bool { return c.least < c.most })
+	varying := lists.Filter(likely, func(c candidate) bool { return c.least < c.most })
 	if len(varying) == 1 && !slices.ContainsFunc(likely, func(c candidate) bool { return c.most > varying[0].most }) {
 		return varying, nil
 	}
 	var choices []string
 	for _, c := range likely {
-		choices = append(choices, fmt.Sprintf("--size %s (%d to %d)", ShellWord(c.name()), c.least, c.most))
+		choices = append(choices, fmt.Sprintf("--size %s (%d to %d)", sample.ShellWord(c.name()), c.least, c.most))
 	}
 	return likely, fmt.Errorf("say which is the size: %s", strings.Join(choices, " or "))
 }
 
-func keep[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
-}
-
-// times multiplies a size by one of its factors.
-func times(size, factor uint64) (uint64, error) {
+// multiplied gives a size times one of its factors.
+func multiplied(size, factor uint64) (uint64, error) {
 	high, low := bits.Mul64(size, factor)
 	if high != 0 {
 		return 0, fmt.Errorf("the size %d times %d is above the limit of 2^64 - 1", size, factor)
@@ -169,7 +166,7 @@ func (t *Timing) takeSize(chosen []candidate) {
 	var names []string
 	for _, c := range chosen {
 		factor, _ := parseSize(t.parts[c.at].Value)
-		size, err := times(t.Size, factor)
+		size, err := multiplied(t.Size, factor)
 		t.Size, t.err = size, cmp.Or(t.err, err)
 		names = append(names, cmp.Or(c.key, "argument "+c.name()))
 	}
@@ -200,14 +197,4 @@ func (f *File) splitNumberedTitles() {
 			t.parts = append([]Part{{Role: Title, Value: m[1]}, {Role: Argument, Value: m[2]}}, t.parts[1:]...)
 		}
 	}
-}
-
-var safeInShell = lazyRegexp(`^[\w@%+=:,./-]+$`)
-
-// ShellWord quotes text, if need be, so that a POSIX shell takes it as one word.
-func ShellWord(text string) string {
-	if safeInShell().MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

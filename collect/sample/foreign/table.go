@@ -143,7 +143,7 @@ func (f *File) readSizes(t *table) ([]int, error) {
 			if err != nil {
 				return nil, f.errorAt(row.line, "the size %s %w; if the row is not a measurement, start it with #", sample.Quote(row.cells[c.at]), err)
 			}
-			t.sizes[i], err = times(t.sizes[i], factor)
+			t.sizes[i], err = multiplied(t.sizes[i], factor)
 			if err != nil {
 				return nil, f.errorAt(row.line, "%w", err)
 			}
@@ -186,7 +186,8 @@ func (f *File) addColumn(t *table, column int, params, checks []int, sizeFrom st
 	heading := t.headings[column]
 	title, unitNs := splitHeading(heading)
 	for i, row := range t.rows {
-		if isMissing(row.cells[column]) {
+		verified := t.verified(row, checks)
+		if isMissing(row.cells[column]) && verified != sample.VerifiedFailed { // a wrong output often has no time
 			continue
 		}
 		parts := slices.Clip(title)
@@ -203,11 +204,7 @@ func (f *File) addColumn(t *table, column int, params, checks []int, sizeFrom st
 			timing.UnitNs = cmp.Or(timing.UnitNs, UnitNs(row.cells[t.unitAt]))
 		}
 		timing.err = f.measure(t.grid, heading, number, row.line, &timing.Host)
-		for _, check := range checks {
-			if timing.Verified != sample.VerifiedFailed {
-				timing.Verified = cmp.Or(t.checked(row, check), timing.Verified)
-			}
-		}
+		timing.Verified = verified
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -77,6 +78,16 @@ func (t *table) isCheck(column int) bool {
 	heading := sample.Plain(t.headings[column])
 	return (checkHeading().MatchString(heading) || faultHeading().MatchString(heading) || statusHeading().MatchString(heading)) &&
 		!slices.ContainsFunc(t.rows, func(r numberedRow) bool { return !isMissing(r.cells[column]) && outcomeOf(r.cells[column]) == "" })
+}
+
+// verified gives what a row's checks say together, or "". One that fails decides.
+func (t *table) verified(row numberedRow, checks []int) (outcome string) {
+	for _, check := range checks {
+		if outcome != sample.VerifiedFailed {
+			outcome = cmp.Or(t.checked(row, check), outcome)
+		}
+	}
+	return outcome
 }
 
 // checked gives what a check says of a row's output, or "".

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/width"
 
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 var (
@@ -56,7 +57,7 @@ func findHeader(text string, delimiter rune) (_ *grid, numbers int) {
 		if len(above) > maxTitleRows {
 			break
 		}
-		numbers := len(keep(cells, isQuantity))
+		numbers := len(lists.Filter(cells, isQuantity))
 		if numbers < 2 || isComment(cells) {
 			above = append(above, numberedRow{line, cells})
 			continue
@@ -81,7 +82,7 @@ func findHeader(text string, delimiter rune) (_ *grid, numbers int) {
 }
 
 func couldHead(headings, row []string) bool {
-	return len(headings) >= usedWidth(row) && usedWidth(headings) <= len(row) && len(keep(headings, func(h string) bool { return h != "" })) >= 2 &&
+	return len(headings) >= usedWidth(row) && usedWidth(headings) <= len(row) && len(lists.Filter(headings, func(h string) bool { return h != "" })) >= 2 &&
 		!slices.ContainsFunc(headings, isQuantity) && !isRule(headings)
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"vkperf/collect/sample/lists"
 )
 
 // UnitNs gives the nanoseconds in a unit of time such as "ms", or 0 if it is none.
@@ -29,7 +31,9 @@ var (
 	// notATime matches a rate, a ratio, a spread, or a time for each element.
 	notATime = lazyRegexp(`(?i)(^|[^a-z])(speed.?up|ratio|[kmgt]?flops?|[kmgt]i?bp?s|bandwidth|throughput|fps|std|stdd?ev|sd|variance|err|iqr)($|[^a-z])|%|` +
 		`(/|per[ _]?)\s*(s|sec|second|el|elem|element|item|byte|key|pixel|px)($|[^a-z])`)
-	timeInSeconds = lazyRegexp(`(?i)(time|\bt)\s*/\s*s$`) // as physicists write it
+	// fromStandardLibrary matches a "std" that is no standard deviation.
+	fromStandardLibrary = lazyRegexp(`(?i)std(::|[ _.-]?(stable|sort|nth|partial|partition|reduce|accumulate|transform|copy|fill|find|merge|inclusive|exclusive|par($|[^a-z])|lib|vector))`)
+	timeInSeconds       = lazyRegexp(`(?i)(time|\bt)\s*/\s*s$`) // as physicists write it
 )
 
 // splitHeading gives a column's name in parts, and its unit's nanoseconds or 0.
@@ -55,7 +59,7 @@ func splitHeading(heading string) (parts []Part, unitNs float64) {
 }
 
 func holdsNoTime(heading string) bool {
-	return notATime().MatchString(heading) && !timeInSeconds().MatchString(heading)
+	return notATime().MatchString(fromStandardLibrary().ReplaceAllString(heading, "")) && !timeInSeconds().MatchString(heading)
 }
 
 // withSpread matches "1.5 ± 0.1 ms" and "1.5 ms +/- 20 us".
@@ -83,7 +87,7 @@ func (s *Series) LacksUnit() bool {
 
 // LikelyTimes leaves out the series that have no unit, if others have one.
 func (f *File) LikelyTimes() []*Series {
-	if withUnit := keep(f.Series, func(s *Series) bool { return !s.LacksUnit() }); len(withUnit) > 0 {
+	if withUnit := lists.Filter(f.Series, func(s *Series) bool { return !s.LacksUnit() }); len(withUnit) > 0 {
 		return withUnit
 	}
 	return f.Series

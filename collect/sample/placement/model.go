@@ -121,7 +121,7 @@ func Fit(g Graph, probes []Probe) Model {
 	for i := range g.Stages {
 		for _, s := range []Step{Run(i, CPU), Run(i, GPU)} {
 			if stages[s] != nil {
-				m.StepNs[s] = max(g.explain(stages[s], added), 0)
+				m.StepNs[s] = max(g.ownTime(stages[s], added), 0)
 			}
 		}
 	}
@@ -154,9 +154,9 @@ func (g Graph) touching(stage Step, routes Routes) (touched []routed) {
 	return touched
 }
 
-// explain returns a stage's own time, which is that with the fewest hand-overs around it. It adds what the stage took
+// ownTime returns a stage's own time, which is that with the fewest hand-overs around it. It adds what the stage took
 // beyond that in other probes to their hand-overs. Those that were only ever seen together share it by their bytes.
-func (g Graph) explain(seen []observation, added map[routed]float64) (ownNs float64) {
+func (g Graph) ownTime(seen []observation, added map[routed]float64) (ownNs float64) {
 	meanWith := func(touched []routed) float64 {
 		var times []float64
 		for _, o := range seen {

@@ -19,7 +19,7 @@ import (
 // wrapperPrefix begins the names that the built library exports. Calling the
 // user's functions from wrappers pulls them out of static libraries, reaches
 // hidden ones, and makes a misspelt name an error of the build.
-const wrapperPrefix = "vkperf_"
+const wrapperPrefix = "vkperf_call_"
 
 // A library is where the user's C functions are.
 type library struct {
@@ -112,16 +112,18 @@ func argument(name string) string {
 	return name
 }
 
+// wrappers have parameters that cannot hide a function of the user's, which may well be called count.
 func (k *kernel) wrappers() string {
 	text := "#include \"" + headerName + "\"\n"
+	const exported = `VKPERF_C __attribute__((visibility("default"))) `
 	for _, f := range k.cpu.functions(k.buffers) {
-		text += fmt.Sprintf(`VKPERF_C __attribute__((visibility("default"))) void %[2]s%[1]s%[3]s;
-void %[2]s%[1]s%[3]s { %[1]s(buffers, push, first, count); }
+		text += fmt.Sprintf(exported+`void %[2]s%[1]s%[3]s;
+void %[2]s%[1]s(void *const *vkperf_a, const void *vkperf_b, uint64_t vkperf_c, uint64_t vkperf_d) { %[1]s(vkperf_a, vkperf_b, vkperf_c, vkperf_d); }
 `, f.text, wrapperPrefix, signature)
 	}
 	for _, f := range comparers(k.buffers) {
-		text += fmt.Sprintf(`VKPERF_C __attribute__((visibility("default"))) int %[2]s%[1]s%[3]s;
-int %[2]s%[1]s%[3]s { return %[1]s(expected, actual, bytes, push); }
+		text += fmt.Sprintf(exported+`int %[2]s%[1]s%[3]s;
+int %[2]s%[1]s(const void *vkperf_a, const void *vkperf_b, uint64_t vkperf_c, const void *vkperf_d) { return %[1]s(vkperf_a, vkperf_b, vkperf_c, vkperf_d); }
 `, f.text, wrapperPrefix, comparerSignature)
 	}
 	return text

@@ -94,6 +94,8 @@ type Argument struct {
 
 	Shape  Shape
 	Format string // GLSL's name of an image's format; empty where the host chooses
+	// FormatAssumed says that the host may choose another: HLSL has no formats, and its compilers take float4 for rgba32f.
+	FormatAssumed bool
 
 	Reads, Writes bool // what the declaration allows
 }

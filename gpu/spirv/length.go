@@ -72,9 +72,8 @@ func (m *Module) lengthOf(question instruction, pointers, types map[uint32]instr
 			pointer = pointers[pointer.at(2)]
 		}
 	}
-	set, _ := m.decoration(pointer.at(1), decorationDescriptorSet)
-	binding, bound := m.decoration(pointer.at(1), decorationBinding)
-	bytes, sized := sizes[Place{set, binding}]
+	place, bound := m.placeOf(pointer.at(1))
+	bytes, sized := sizes[place]
 	offset := uint64(m.decorations[decoration{member{block.at(0), index + 1}, decorationOffset}])
 	stride, _ := m.decoration(block.at(1+int(index)), decorationArrayStride)
 	if !bound || !sized || stride == 0 {

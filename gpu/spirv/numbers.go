@@ -39,6 +39,7 @@ const (
 	opFunctionEnd               = 56
 	opFunctionCall              = 57
 	opVariable                  = 59
+	opImageTexelPointer         = 60
 	opLoad                      = 61
 	opStore                     = 62
 	opCopyMemory                = 63
@@ -63,6 +64,9 @@ const (
 	opAtomicXor                 = 242
 	opExecutionModeID           = 331
 	firstExtensionOp            = 4096
+
+	languageHLSL  = 5
+	languageSlang = 11
 
 	modelGLCompute       = 5
 	modeLocalSize        = 17
@@ -94,7 +98,7 @@ const (
 
 // opsOfIDs take pointers, and no literal numbers: OpFunctionCall, OpImageTexelPointer,
 // the other two access chains, OpCopyObject, OpSelect, OpPhi and OpReturnValue.
-var opsOfIDs = []uint32{opFunctionCall, 60, 66, 67, 83, 169, 245, 254}
+var opsOfIDs = []uint32{opFunctionCall, opImageTexelPointer, 66, 67, 83, 169, 245, 254}
 
 // formats has GLSL's names, by the number of the Image Format.
 var formats = []string{

@@ -177,14 +177,16 @@ func (r *reflector) allMembersHave(structID, kind uint32) bool {
 
 // image fills in what an OpTypeImage says. sampled is the kind of one that is no storage image.
 func (r *reflector) image(a *abi.Argument, in instruction, sampled abi.Kind) {
-	dim, arrayed, multisampled, storage := in.at(2), in.at(4), in.at(5) != 0, in.at(6) == sampledStorage
+	dim, arrayed, multisampled, storage := in.at(imageDim), in.at(imageArrayed), in.at(5) != 0, in.at(6) == sampledStorage
 	a.Type, a.Writes = r.typeOf(in.at(1)), a.Writes && storage
+	a.Reads = a.Reads && (!storage || r.contains(opImageRead, opImageTexelPointer)) // HLSL and Slang never say that one is only written
 	a.Shape = map[[2]uint32]abi.Shape{
 		{0, 0}: abi.Image1D, {1, 0}: abi.Image2D, {2, 0}: abi.Image3D, {3, 0}: abi.ImageCube, {0, 1}: abi.Image1DArray, {1, 1}: abi.Image2DArray,
 	}[[2]uint32{dim, arrayed}]
-	if int(in.at(7)) < len(formats) {
-		a.Format = formats[in.at(7)]
+	if int(in.at(imageFormat)) < len(formats) {
+		a.Format = formats[in.at(imageFormat)]
 	}
+	a.FormatAssumed = r.hlsl && a.Format != ""
 	switch {
 	case dim == dimBuffer && storage:
 		a.Kind = abi.StorageTexels

@@ -17,6 +17,7 @@ type Module struct {
 	Extensions   []string
 	Entries      []string // the compute entry points
 
+	hlsl        bool // it says that it comes from HLSL, or from Slang
 	entryIDs    []uint32
 	modes       []instruction
 	names       map[member]string
@@ -98,22 +99,29 @@ func Parse(code []byte) (*Module, error) {
 	return m, nil
 }
 
-// WithoutSourceText returns the binary with no word of its source's language and text. Names stay.
-func (m *Module) WithoutSourceText() []byte {
+// Bytes is the binary that has these words.
+func Bytes(words []uint32) []byte {
+	code, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words
+	return code
+}
+
+// WithoutSourceText returns the module with no word of its source's language and text. Names stay.
+func (m *Module) WithoutSourceText() []uint32 {
 	words := slices.Clone(m.Words[:headerWords])
 	for own, in := range instructions(m.Words) {
 		if in.opcode != opSource && in.opcode != opSourceContinued {
 			words = append(words, own...)
 		}
 	}
-	code, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words
-	return code
+	return words
 }
 
 func (m *Module) declare(in instruction) {
 	switch in.opcode {
 	case opCapability:
 		m.Capabilities = append(m.Capabilities, in.at(0))
+	case opSource:
+		m.hlsl = m.hlsl || in.at(0) == languageHLSL || in.at(0) == languageSlang
 	case opExtension:
 		m.Extensions = append(m.Extensions, text(in.operands))
 	case opEntryPoint:
@@ -182,7 +190,6 @@ func (in instruction) pointers() []uint32 {
 }
 
 func text(words []uint32) string {
-	raw, _ := binary.Append(nil, binary.LittleEndian, words) // it cannot fail on words
-	s, _, _ := strings.Cut(string(raw), "\x00")
+	s, _, _ := strings.Cut(string(Bytes(words)), "\x00")
 	return s
 }

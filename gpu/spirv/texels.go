@@ -9,10 +9,8 @@ import (
 // finite, so that a texel with a weight of zero still counts for nothing.
 const GuardTexel = 113
 
+// Bits of an image instruction's mask, whose operands follow it in this order.
 const (
-	capabilityImageQuery = 50
-
-	// Bits of an image instruction's mask, whose operands follow it in this order.
 	operandLod    = 0x2
 	operandOffset = 0x8 | 0x10 // constant or not
 )
@@ -20,35 +18,24 @@ const (
 // axesOf counts an image's coordinates, without its layer, by its Dim. A cube's face is a layer.
 var axesOf = map[uint32]uint32{0: 1, 1: 2, 2: 3, dimBuffer: 1}
 
-func (in instruction) readsTexel() bool { return in.opcode == opImageRead || in.opcode == opImageFetch }
-
 // ReadsTexels reports whether the module reads an image with no sampler.
-func (m *Module) ReadsTexels() bool {
-	for _, body := range m.functions {
-		if slices.ContainsFunc(body, instruction.readsTexel) {
-			return true
-		}
-	}
-	return false
-}
+func (m *Module) ReadsTexels() bool { return m.contains(opImageRead, opImageFetch) }
 
 // GuardTexels returns a module whose reads outside an image, with no sampler, give
 // GuardTexel. It covers results of 32 bits, from any image but a cube. words is a module that Parse accepts.
 func GuardTexels(words []uint32) []uint32 {
-	// A module may declare a capability twice.
-	return slices.Insert(rewrite(words, (*rewriter).guarded), headerWords, appendInstruction(nil, opCapability, capabilityImageQuery)...)
+	return withCapabilities(rewrite(words, (*rewriter).guarded), capabilityImageQuery)
 }
 
 // guarded adds a read and a test of its coordinates, and returns the choice that takes the read's place.
 func (r *rewriter) guarded(read instruction) instruction {
-	if !read.readsTexel() {
+	if read.opcode != opImageRead && read.opcode != opImageFetch {
 		return read
 	}
 	resultType, image := read.at(0), r.globals[r.typeOf[read.at(2)]]
 	channel, channels := r.components(resultType)
 	number, axes := r.components(r.typeOf[read.at(3)])
-	const dim, arrayed = 2, 4
-	if channel.at(1) != 32 || number.at(1) != 32 || image.at(dim) == dimCube || axes != axesOf[image.at(dim)]+image.at(arrayed) {
+	if channel.at(1) != 32 || number.at(1) != 32 || image.at(imageDim) == dimCube || axes != axesOf[image.at(imageDim)]+image.at(imageArrayed) {
 		return read
 	}
 	bits := uint32(GuardTexel)
@@ -76,7 +63,7 @@ func (r *rewriter) inside(read instruction, axes uint32) uint32 {
 		at = r.compute(opIAdd, atType, at, offset)
 	}
 	var size uint32
-	if declared := r.globals[r.typeOf[image]]; read.opcode == opImageFetch && declared.at(2) != dimBuffer {
+	if declared := r.globals[r.typeOf[image]]; read.opcode == opImageFetch && declared.at(imageDim) != dimBuffer {
 		size = r.compute(opImageQuerySizeLod, atType, image, r.constant(r.typeFor(opTypeInt, 32, 0), 0))
 	} else {
 		size = r.compute(opImageQuerySize, atType, image)

@@ -8,6 +8,7 @@ import (
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
 	"vkperf/gpu/native"
+	"vkperf/gpu/spirv"
 	"vkperf/gpu/vulkan/vk"
 )
 
@@ -186,9 +187,9 @@ func (d *device) checkFormat(k *kernel, slot gpu.Slot, format gpu.Format, abilit
 		return fmt.Errorf("the shader declares the format %s, and %s is bound", declared.Format, format)
 	case declared.Type != nil && (declared.Type.Class == abi.Float) == format.Texel().Integers():
 		return fmt.Errorf("the shader takes its texels as %s, which the format %s does not give", declared.Type, format)
-	case unformatted && declared.Reads && lacks(capabilityReadWithoutFormat, "shaderStorageImageReadWithoutFormat", vk.FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT):
+	case unformatted && declared.Reads && lacks(spirv.CapabilityReadWithoutFormat, "shaderStorageImageReadWithoutFormat", vk.FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT):
 		return gpu.Unsupported("the device reads %s only where the shader declares the format", format)
-	case unformatted && declared.Writes && lacks(capabilityWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat", vk.FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT):
+	case unformatted && declared.Writes && lacks(spirv.CapabilityWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat", vk.FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT):
 		return gpu.Unsupported("the device writes %s only where the shader declares the format", format)
 	}
 	return nil

@@ -68,12 +68,8 @@ func (in *instance) queryFeatures(p *physical) features {
 	return f
 }
 
-// Numbers of capabilities in the SPIR-V specification.
-const (
-	capabilityReadWithoutFormat  = 55
-	capabilityWriteWithoutFormat = 56
-	capabilityBufferAddresses    = 5347
-)
+// capabilityBufferAddresses is a number in the SPIR-V specification.
+const capabilityBufferAddresses = 5347
 
 // everywhere are the capabilities that every device has: shaders, matrices, 1D images,
 // texel buffers, the extended formats, image queries, derivatives and device groups.
@@ -87,9 +83,9 @@ var capabilityNeeds = map[uint32]string{
 	28: "shaderUniformBufferArrayDynamicIndexing", 29: "shaderSampledImageArrayDynamicIndexing",
 	30: "shaderStorageBufferArrayDynamicIndexing", 31: "shaderStorageImageArrayDynamicIndexing",
 
-	capabilityReadWithoutFormat:  "shaderStorageImageReadWithoutFormat VK_KHR_format_feature_flags2",
-	capabilityWriteWithoutFormat: "shaderStorageImageWriteWithoutFormat VK_KHR_format_feature_flags2",
-	capabilityBufferAddresses:    "bufferDeviceAddress",
+	spirv.CapabilityReadWithoutFormat:  "shaderStorageImageReadWithoutFormat VK_KHR_format_feature_flags2",
+	spirv.CapabilityWriteWithoutFormat: "shaderStorageImageWriteWithoutFormat VK_KHR_format_feature_flags2",
+	capabilityBufferAddresses:          "bufferDeviceAddress",
 
 	4212: "shaderFloat8", 4213: "shaderFloat8CooperativeMatrix",
 	4423: "VK_EXT_shader_subgroup_ballot", 4431: "VK_EXT_shader_subgroup_vote", 5297: "VK_NV_shader_subgroup_partitioned",

@@ -3,7 +3,6 @@ package file
 import (
 	"cmp"
 	"encoding/binary"
-
 	"fmt"
 	"math"
 	"path/filepath"
@@ -68,6 +67,7 @@ func (k *kernel) bind(api gpu.API, index int, values variables, memory []gpu.Buf
 		b.fail(mistakeAt(cmp.Or(p.entry.line, b.file.line), `%s %v: name one with entry = "function"`, b.file.text, err))
 	} else {
 		b.arguments()
+		b.declareFormats(program)
 	}
 	if b.err != nil && b.mayBindBlindly() {
 		return b.blindly(), blindMistake{b.err}

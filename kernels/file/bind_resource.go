@@ -8,6 +8,8 @@ import (
 
 	"vkperf/gpu"
 	"vkperf/gpu/abi"
+	"vkperf/gpu/spirv"
+	"vkperf/kernels/file/source"
 )
 
 // resource binds an argument that takes buffers or images.
@@ -116,7 +118,7 @@ func mismatch(a abi.Argument, b buffer) string {
 		return fmt.Sprintf("%s has a size of %d numbers: give it a size of %d", b.name, len(b.image.size), a.Shape.Axes())
 	case b.image.format == "":
 		return ""
-	case a.Format != "" && a.Format != string(b.image.format):
+	case a.Format != "" && !a.FormatAssumed && a.Format != string(b.image.format):
 		return fmt.Sprintf("it is declared as %s, and %s is %s: remove its format", a.Format, b.name, b.image.format)
 	}
 	reads := map[gpu.Encoding]abi.Class{gpu.Unorm: abi.Float, gpu.Snorm: abi.Float, gpu.Sfloat: abi.Float, gpu.Sint: abi.Signed}[b.image.format.Texel().Encoding]
@@ -127,6 +129,25 @@ func mismatch(a abi.Argument, b buffer) string {
 		return fmt.Sprintf(`%s holds integers, which cannot be filtered: use filter = "nearest"`, b.name)
 	}
 	return ""
+}
+
+// declareFormats puts the file's formats in the shader, where its compiler assumed others.
+func (b *binder) declareFormats(program *source.Program) {
+	given, differs := map[spirv.Place][]string{}, false
+	for _, u := range b.uses {
+		if a := u.argument; a.FormatAssumed {
+			place, format := spirv.Place{Set: a.Set, Binding: a.Binding}, cmp.Or(string(b.buffers[u.buffer].image.format), a.Format)
+			given[place], differs = append(given[place], format), differs || format != a.Format
+		}
+	}
+	if !differs {
+		return
+	}
+	code, err := program.WithFormats(given)
+	if err != nil {
+		b.fail(mistakeAt(b.file.line, "%s %v", b.file.text, err))
+	}
+	b.source.Code = code
 }
 
 // UsualFormat is the likeliest format for an image whose channels a kernel takes as a type, which may be nil.

@@ -55,7 +55,7 @@ func (k *kernel) program(api gpu.API, index int, values variables) (program *sou
 	if built, ok := src.programs.Load(key); ok {
 		program = built.(*source.Program)
 	} else {
-		program, err = src.Build(p.entry.text, macros)
+		program, err = src.Build(p.entry.text, p.name, macros)
 		if err != nil {
 			return nil, "", onLine(p.sources[api].line, err)
 		}

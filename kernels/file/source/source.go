@@ -91,24 +91,47 @@ func (s *Source) defines(more []Macro) string {
 }
 
 // Build sets more macros. On Vulkan it runs the compiler, once for each set of
-// them in all the processes of a run. entry is for the languages that compile one at a time.
-func (s *Source) Build(entry string, macros []Macro) (*Program, error) {
-	defines := s.defines(macros)
+// them in all the processes of a run. wanted and preferred are as for
+// Program.Entry, in the languages that compile one kernel at a time.
+func (s *Source) Build(wanted, preferred string, macros []Macro) (*Program, error) {
 	if s.API != gpu.Vulkan {
-		return s.buildC(defines)
+		return s.buildC(s.defines(macros))
 	}
-	code, err := s.compile(entry, defines)
+	entry, err := s.entry(wanted, preferred)
 	if err != nil {
 		return nil, err
 	}
-	module, err := spirv.Parse(code)
+	code, err := s.compile(entry, macros)
+	if err != nil {
+		return nil, err
+	}
+	module, err := parseSeparated(code)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
+	words := module.Words
 	if s.language == wgsl { // older validators do not know its number
-		code = module.WithoutSourceText()
+		words = module.WithoutSourceText()
 	}
-	return &Program{Code: string(code), module: module}, nil
+	return &Program{Code: string(spirv.Bytes(words)), module: module}, nil
+}
+
+// parseSeparated reads a module, and gives each of its resources a binding of its own.
+func parseSeparated(code []byte) (*spirv.Module, error) {
+	module, err := spirv.Parse(code)
+	if err != nil {
+		return nil, err
+	}
+	if separated := module.SeparateBindings(); separated != nil {
+		return spirv.Parse(spirv.Bytes(separated))
+	}
+	return module, nil
+}
+
+// WithFormats returns SPIR-V whose storage images have the formats that they are given, where the compiler only assumed theirs.
+func (p *Program) WithFormats(given map[spirv.Place][]string) (code string, err error) {
+	words, err := p.module.WithFormats(given)
+	return string(spirv.Bytes(words)), err
 }
 
 func (s *Source) buildC(defines string) (_ *Program, err error) {

@@ -30,7 +30,7 @@ func build(t *testing.T, compiler, name string, settings Settings, files map[str
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := src.Build("", nil)
+	program, err := src.Build("", "", nil)
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +91,7 @@ func TestAMacroMayNameAHeader(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, macros := range map[string][]Macro{"narrow": nil, "wide": {{"WIDTH", "wide"}}} {
-		program, err := src.Build("", macros)
+		program, err := src.Build("", "", macros)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -65,6 +65,24 @@ func (d *draft) isBlock(a abi.Argument) bool {
 	return a.Kind == abi.Uniform && a.Count == 0 || a.Kind == abi.Value && d.api == gpu.Vulkan
 }
 
+// isFewValues reports whether a storage buffer is only read, and is as small as a kernel's settings. Random bytes would not do for those.
+func isFewValues(a abi.Argument) bool {
+	const most = 64
+	if a.Kind != abi.Storage || a.Writes || a.Count != 0 || a.Type == nil {
+		return false
+	}
+	tail, _ := a.Type.Tail()
+	return tail == nil && a.Type.Bytes <= most
+}
+
+// onlyMember opens a block that has one, and no name for it.
+func onlyMember(t *abi.Type) *abi.Type {
+	if len(t.Fields) == 1 && t.Fields[0].Name == "member0" {
+		return t.Fields[0].Type
+	}
+	return t
+}
+
 func usedFields(a abi.Argument) []abi.Field {
 	return slices.DeleteFunc(slices.Clone(a.Type.Fields), func(f abi.Field) bool { return slices.Contains(a.UnusedMembers, f.Name) })
 }
@@ -91,10 +109,12 @@ func (d *draft) argument(a abi.Argument) {
 		for _, field := range fields {
 			d.addValue(prefix+key(field.Name), field.Name, field.Type)
 		}
+	case isFewValues(a):
+		d.addValue(key(name), name, onlyMember(a.Type))
 	case a.Kind == abi.Value || a.Kind == abi.Symbol:
 		d.addValue(key(name), name, a.Type)
 	case a.Kind == abi.Sampler:
-		d.values = append(d.values, draftValue{key: key(name), text: d.guessSampler(nil), note: "guess"})
+		d.values = append(d.values, draftValue{key: key(name), text: d.guessSampler(name, nil), note: "guess"})
 	case a.Kind == abi.Shared:
 		length := fmt.Sprintf("{ count = %d }", d.workgroup[0]*d.workgroup[1]*d.workgroup[2])
 		if a.Type.Stride == 0 {
@@ -177,6 +197,12 @@ func (d *draft) describeImage(t *text, a abi.Argument) (scalar *abi.Type, about 
 		}
 		t.noted("format = "+quote(string(format)), "guess")
 	}
+	if a.FormatAssumed {
+		if format == "rgba32f" {
+			format = file.UsualFormat(a.Type)
+		}
+		t.noted("format = "+quote(string(format)), "guess")
+	}
 	length := `"n"`
 	if d.inFrames && !a.Kind.IsTexels() {
 		length = `"w"`
@@ -189,7 +215,7 @@ func (d *draft) describeImage(t *text, a abi.Argument) (scalar *abi.Type, about 
 	}
 	t.noted("size = "+cmp.Or(size, length), "guess")
 	if a.Kind == abi.CombinedImage {
-		t.noted("sampler = "+d.guessSampler(a.Type), "guess")
+		t.noted("sampler = "+d.guessSampler(a.Name(), a.Type), "guess")
 	}
 	return file.ChannelType(format), string(format) + " texels, row after row"
 }

@@ -53,6 +53,8 @@ func (d *draft) guessValue(name string, t *abi.Type) string {
 			members = append(members, key(field.Name)+" = "+d.guessValue(field.Name, field.Type))
 		}
 		return "{ " + strings.Join(members, ", ") + " }"
+	case t.Class == abi.Array && t.Count == 2 && t.Elem.Class == abi.Float && d.inFrames && hasWord(name, "inv|inverse|rcp|texel"):
+		return `["1 / w", "1 / h"]`
 	case t.Class == abi.Array && t.Count == 2 && t.Elem.IsScalar() && t.Elem.Bytes > 1 && d.inFrames && hasWord(name, "size|dims?|resolution|extent"):
 		return `["w", "h"]`
 	case t.Class == abi.Array && t.Elem.IsScalar() && t.Elem.Class != abi.Pointer && t.Count > 0 && t.Count <= 4:
@@ -116,11 +118,11 @@ func guessRole(a abi.Argument) (role, note string) {
 	return role, "guess: in, out, inplace or scratch"
 }
 
-func (d *draft) guessSampler(channel *abi.Type) string {
+func (d *draft) guessSampler(name string, channel *abi.Type) string {
 	switch {
 	case d.api == gpu.OpenCL:
 		return `{ filter = "nearest", edge = "clamp", normalized = false }`
-	case channel != nil && channel.Class == abi.Float:
+	case channel != nil && channel.Class == abi.Float, channel == nil && hasWord(name, "(bi)?linear"):
 		return `{ filter = "linear", edge = "clamp" }`
 	}
 	return `{ filter = "nearest", edge = "clamp" }`

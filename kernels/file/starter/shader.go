@@ -90,14 +90,7 @@ func (s Shader) read(folder source.Folder) (*source.Source, *abi.Interface, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	var program *source.Program
-	for _, version := range []string{"", "1.2", "1.3"} { // the oldest that takes it runs on the most devices
-		src.VulkanVersion = version
-		program, err = src.Build(s.Entry, nil)
-		if err == nil {
-			break
-		}
-	}
+	program, err := s.build(src)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -113,6 +106,25 @@ func (s Shader) read(folder source.Folder) (*source.Source, *abi.Interface, erro
 	return src, takes, nil
 }
 
+// openGLOptions make glslang take OpenGL's GLSL, with its loose uniforms and its resources that have no binding.
+var openGLOptions = []string{"-R", "--auto-map-bindings"}
+
+// build finds the settings under which a source compiles, and leaves them in it.
+func (s Shader) build(src *source.Source) (program *source.Program, err error) {
+	for _, version := range []string{"", "1.2", "1.3"} { // the oldest that takes it runs on the most devices
+		src.VulkanVersion = version
+		program, err = src.Build(s.Entry, "", nil)
+		if err != nil && regexp.MustCompile(`non-opaque uniforms outside a block|requires? layout\(binding=X\)`).MatchString(err.Error()) {
+			src.Options = openGLOptions
+			program, err = src.Build(s.Entry, "", nil)
+		}
+		if err == nil {
+			break
+		}
+	}
+	return program, err
+}
+
 // top is the part of the kernel file that says what is compiled.
 func top(dir string, src *source.Source, takes *abi.Interface) string {
 	var t text
@@ -124,6 +136,9 @@ func top(dir string, src *source.Source, takes *abi.Interface) string {
 	}
 	if src.VulkanVersion != "" {
 		t.line("vulkan_version = %s", quote(src.VulkanVersion))
+	}
+	if src.Options != nil {
+		t.noted("options = "+quote(strings.Join(src.Options, " ")), "for OpenGL's GLSL")
 	}
 	var folders, defines []string
 	for _, folder := range src.Include {

@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"vkperf/gpu"
@@ -77,7 +78,7 @@ func (c *commands) Submit() error {
 func (c *commands) Wait() error {
 	for _, w := range c.waits {
 		if err := w.do(); err != nil {
-			return err
+			return blameKernel(err)
 		}
 	}
 	for _, read := range c.managedReads {
@@ -91,6 +92,14 @@ func (c *commands) Wait() error {
 		}
 	}
 	return nil
+}
+
+// blameKernel explains a wait that failed. A kernel's fault has no status of its own: NVIDIA's driver calls the queue invalid.
+func blameKernel(err error) error {
+	if status := native.StatusOf(err); status == cl.MEM_OBJECT_ALLOCATION_FAILURE || status == cl.OUT_OF_HOST_MEMORY {
+		return err
+	}
+	return fmt.Errorf("%w: the kernel was stopped, probably because it went outside a buffer or an image: check its indexes and coordinates against the size", err)
 }
 
 func (c *commands) Finish(deviceNs, hostNs []float64) error {

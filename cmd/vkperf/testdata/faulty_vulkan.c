@@ -17,7 +17,22 @@ static PFN_vkCmdDispatch dispatch;
 static PFN_vkGetPhysicalDeviceProperties properties;
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties families;
 static PFN_vkGetQueryPoolResults results;
+static PFN_vkBeginCommandBuffer begin;
 static uint32_t last_groups;
+
+// The workgroups of a command buffer's last dispatch: 0 for one that only copies.
+static uint32_t *groups_of(VkCommandBuffer commands) {
+  static struct { VkCommandBuffer commands; uint32_t groups; } all[4096];
+  size_t i = 0;
+  while (i < 4095 && all[i].commands && all[i].commands != commands) i++;
+  all[i].commands = commands;
+  return &all[i].groups;
+}
+
+static VkResult faulty_begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info) {
+  *groups_of(commands) = 0;
+  return begin(commands, info);
+}
 
 static int fault(const char *name) { return strstr(getenv("FAULT"), name) != NULL; }
 
@@ -28,14 +43,16 @@ static int strikes(void) {
 }
 
 static void faulty_dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
-  last_groups = x;
+  last_groups = *groups_of(commands) = x;
   dispatch(commands, fault("idle") ? 0 : x, y, z);
 }
 
 static VkResult faulty_submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos, VkFence fence) {
   if (fault("chatty")) dprintf(STDOUT_FILENO, "driver says,\"hello\033[2J\n");
-  // 1024 groups are the spin that wakes a GPU.
-  if (fault("slow") && last_groups != 1024) usleep(last_groups * atoi(getenv("FAULT_US")));
+  for (uint32_t i = 0; fault("slow") && count > 0 && i < infos->commandBufferCount; i++) {
+    uint32_t groups = *groups_of(infos->pCommandBuffers[i]);
+    if (groups != 1024) usleep(groups * atoi(getenv("FAULT_US"))); // 1024 are the spin that wakes a GPU
+  }
   if (strikes()) {
     if (fault("lost")) return VK_ERROR_DEVICE_LOST;
     if (fault("crash")) *(volatile int *)NULL = 1;
@@ -71,6 +88,7 @@ static PFN_vkVoidFunction faulty_device_address(VkDevice device, const char *nam
   PFN_vkVoidFunction found = device_address(device, name);
   REPLACE(vkQueueSubmit, submit, faulty_submit);
   REPLACE(vkGetQueryPoolResults, results, faulty_results);
+  REPLACE(vkBeginCommandBuffer, begin, faulty_begin);
   REPLACE(vkCmdDispatch, dispatch, faulty_dispatch);
   return found;
 }

@@ -37,7 +37,7 @@ func sortWorkload[K cpusort.Key]() *kernels.Workload {
 			{Name: paramLayout, Values: []string{"linear", "slab"}},
 		},
 		Sizes:      kernels.Sweep(16, 1<<24),
-		QuickSizes: kernels.Sweep(1<<10, 1<<20),
+		QuickSizes: []uint64{1 << 11, 1 << 14, 1 << 17, 1 << 20}, // each further size needs kernels of its own compiled
 		Baseline:   &kernels.Baseline{Name: cpusort.Algorithm()},
 		Hash:       hashOf(shaders.SortOf(int(keyBytes / 4)).Programs()...),
 		Batch:      sortBatch[K],

@@ -30,7 +30,7 @@ func vp9Workload(shader *gpu.Source) *kernels.Workload {
 	return &kernels.Workload{
 		Name: "vp9-mc", Summary: "VP9's 8-tap horizontal filter on 8x8 blocks", Unit: "block",
 		BytesPerUnit: vp9BlockBytes, UnitsPerFrame: vp9FrameBlocks, Group: "vp9",
-		Sizes: kernels.Sweep(1, 1<<20, vp9FrameBlocks), QuickSizes: kernels.Sweep(256, 1<<16, vp9FrameBlocks), Essential: 1 << 16,
+		Sizes: kernels.Sweep(1, 1<<20, vp9FrameBlocks), QuickSizes: kernels.Sweep(256, 1<<12, vp9FrameBlocks, 1<<16), Essential: 1 << 16,
 		Baseline: &kernels.Baseline{Name: baseline, Reference: !optimised}, Hash: hashOf(shaders.VP9MC),
 		Batch: func(request kernels.Request) (*kernels.Batch, error) { return vp9Batch(request, shader) },
 	}

@@ -135,10 +135,7 @@ func (s *scout) tryTransfers(ctx context.Context, of *task) (contenders []conten
 			_, bestNs := choose(contenders)
 			candidate := plain.inWay(protocol.Way{Transfer: transfer}, 0)
 			candidate.Trial = &protocol.Trial{Submits: submitsOn(s.worker.job.Device, plain.workload), BestNs: min(bestNs, 2*plainNs)}
-			if min(bestNs, plainNs) > waitsMatterBelow {
-				candidate.Trial.Submits = candidate.Trial.Submits[:1]
-			}
-			ns, err := s.try(ctx, candidate)
+			ns, err := trySubmits(candidate.Trial, min(bestNs, plainNs), func() ([]float64, error) { return s.try(ctx, candidate) })
 			if err != nil {
 				return nil, err
 			}
@@ -153,6 +150,19 @@ func (s *scout) tryTransfers(ctx context.Context, of *task) (contenders []conten
 		}
 	}
 	return contenders, nil
+}
+
+// trySubmits leaves in a trial only its plain way of submitting, where no other would matter. That goes by
+// expectedNs, the time of other transfers, unless this one proves much quicker.
+func trySubmits(trial *protocol.Trial, expectedNs float64, try func() ([]float64, error)) ([]float64, error) {
+	if all := trial.Submits; expectedNs > waitsMatterBelow {
+		trial.Submits = all[:1]
+		if ns, err := try(); ns == nil || ns[0] > waitsMatterBelow {
+			return ns, err
+		}
+		trial.Submits = all
+	}
+	return try()
 }
 
 // choose takes the fastest way, but a simpler one where that is nearly as fast. With no contenders, that is the plain way.

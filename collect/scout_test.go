@@ -2,6 +2,7 @@ package collect
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"vkperf/collect/protocol"
@@ -29,6 +30,22 @@ func TestTheSimplestOfTheFastestWaysIsChosen(t *testing.T) {
 	} {
 		if got, _ := choose(c.contenders); got != c.want {
 			t.Errorf("%s: chose %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+// From pageable memory an H100 sorts 2^24 keys in 14 ms. From pinned memory it takes 3, of which a blocking wait is 3%.
+func TestWaitsAreTriedOnATransferThatProvesQuick(t *testing.T) {
+	for _, c := range []struct {
+		expectedMs, takesMs float64
+		wantSubmits         int
+	}{{1, 1, 2}, {14, 3, 2}, {14, 12, 1}} {
+		trial := &protocol.Trial{Submits: []protocol.Submit{{}, {Wait: gpu.WaitPoll}}}
+		ns, err := trySubmits(trial, c.expectedMs*1e6, func() ([]float64, error) {
+			return slices.Repeat([]float64{c.takesMs * 1e6}, len(trial.Submits)), nil
+		})
+		if err != nil || len(ns) != c.wantSubmits || len(trial.Submits) != c.wantSubmits {
+			t.Errorf("%+v: tried %v, with times %v and error %v", c, trial.Submits, ns, err)
 		}
 	}
 }

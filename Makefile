@@ -19,9 +19,10 @@ test:
 	@.ci/install test
 	@$(MAKE) --no-print-directory go-test
 
+# The longest packages start first, so that no core is idle at the end. Vetting is left to lint.
 .PHONY: go-test
 go-test:
-	CUDA_PATH=$(TOOLKIT) RAPID_SEED=$(or $(RAPID_SEED),1) go test -timeout 20m ./...
+	CUDA_PATH=$(TOOLKIT) RAPID_SEED=$(or $(RAPID_SEED),1) go test -vet=off -timeout 20m ./cmd/vkperf ./collect ./report/page ./gpu/drivers ./...
 
 lint:
 	go vet ./...

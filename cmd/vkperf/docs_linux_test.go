@@ -83,7 +83,8 @@ func TestTheARMBinaryCollectsAndReports(t *testing.T) {
 		testenv.Missing(t, "libc6-arm64-cross")
 	}
 	binary := filepath.Join(t.TempDir(), "vkperf")
-	build := exec.Command("go", "build", "-o", binary, ".")
+	// Inlining and debug data would take a third of the build's time.
+	build := exec.Command("go", "build", "-gcflags=all=-l -dwarf=false", "-ldflags=-w", "-o", binary, ".")
 	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	testenv.Output(t, build)
 

@@ -7,11 +7,11 @@ import (
 )
 
 // Alternating gives several executors their turns in one process, so that the
-// host's noise reaches them all alike. Its rules see each lap's quickest sample.
+// host's noise reaches them all alike. Its rules see each turn's quickest sample.
 type Alternating struct {
 	WarmUp, Until Rule
 	Streak        int // samples in a row from each executor; at least 1
-	// Shuffled gives each lap an order of its own. In a fixed order, a disturbance that comes at regular times can meet the same executor in every lap.
+	// Shuffled gives each turn an order of its own. In a fixed order, a disturbance that comes at regular times can meet the same executor in every turn.
 	Shuffled bool
 }
 
@@ -22,7 +22,7 @@ func (a Alternating) Sample(watch Stopwatch, executors []Executor) ([][]sample.P
 	for i := range order {
 		order[i] = i
 	}
-	lap := func() (quickest sample.Point, err error) {
+	turn := func() (quickest sample.Point, err error) {
 		if a.Shuffled {
 			rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		}
@@ -40,12 +40,12 @@ func (a Alternating) Sample(watch Stopwatch, executors []Executor) ([][]sample.P
 		}
 		return quickest, nil
 	}
-	if _, err := Repeat(a.WarmUp, lap); err != nil {
+	if _, err := Repeat(a.WarmUp, turn); err != nil {
 		return nil, err
 	}
 	for i := range points {
 		points[i] = points[i][:0]
 	}
-	_, err := Repeat(a.Until, lap)
+	_, err := Repeat(a.Until, turn)
 	return points, err
 }

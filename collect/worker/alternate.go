@@ -36,8 +36,8 @@ func (w *worker) alternate(parts []part, schedule timing.Alternating) ([]sampled
 	schedule.Until = timing.Exactly(len(points[0]))
 	timed, err := sampleWith(gpu.WholeTimer)
 	for i, separate := range timed {
-		for lap, p := range separate {
-			points[i][lap].DeviceNs = p.DeviceNs
+		for turn, p := range separate {
+			points[i][turn].DeviceNs = p.DeviceNs
 		}
 		all[i].facts = append(all[i].facts, sample.Fact{Name: sample.FactDeviceTime, Value: sample.DeviceTimeSeparate})
 	}

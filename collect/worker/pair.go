@@ -141,16 +141,16 @@ func verifyEach(both []contender, marker byte) (slowest time.Duration, err error
 // pairSchedule does not stop when the times are precise: only their ratio has to be, and a process costs more than its samples.
 func (w *worker) pairSchedule(first time.Duration, extra bool) timing.Alternating {
 	settings := w.job.Settings
-	budget, laps := 80*time.Millisecond, 200
+	budget, turns := 80*time.Millisecond, 200
 	switch {
 	case settings.Quick:
-		budget, laps = budget/4, laps/4
+		budget, turns = budget/4, turns/4
 	case extra:
-		budget, laps = budget*4, laps*4
+		budget, turns = budget*4, turns*4
 	}
 	schedule := timing.Alternating{
 		WarmUp: timing.UntilSettled{Least: budget / 16, Budget: budget / 4}, Streak: 1, Shuffled: true,
-		Until: timing.UntilPrecise{Fewest: 3, Wanted: laps, Most: laps, Budget: budget},
+		Until: timing.UntilPrecise{Fewest: 3, Wanted: turns, Most: turns, Budget: budget},
 	}
 	if first > budget/4 { // the execution that was verified has been its warm-up
 		schedule.WarmUp = timing.Exactly(0)

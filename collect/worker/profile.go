@@ -109,7 +109,9 @@ func (p *gpuPart) sampleSections(plan profilePlan, fastest time.Duration, fewest
 		if i > 0 {
 			series = append(series, sample.Series{Name: span.Path, Points: sections[i]})
 		}
-		series = append(series, sample.Series{Name: path.Join(sample.HostRecord, span.Path), Points: plan.watch.HostWork(span.RecordNs)})
+		recorded := plan.watch.HostWork(span.RecordNs)
+		recorded[0].AtUs += float64(i) // likewise
+		series = append(series, sample.Series{Name: path.Join(sample.HostRecord, span.Path), Points: recorded})
 	}
 	return series, wholes, err
 }

@@ -28,7 +28,7 @@ func (r report) kernelOf(c sample.Case) sample.Case {
 
 // chosenTrees picks one tree for each workload, params and device: the round
 // trip's, which holds the others, nearest to the deciding size or else the
-// largest, in its fastest way. Those of the verdicts come first.
+// largest, in the fastest way whose sections were timed. Those of the verdicts come first.
 func (r report) chosenTrees() []*analyze.Tree {
 	trees := lists.Filter(r.Trees, func(t *analyze.Tree) bool { return len(t.Sections) > 0 })
 	if r.detail == Everything {
@@ -48,7 +48,7 @@ func (r report) chosenTrees() []*analyze.Tree {
 		distance := func(t *analyze.Tree) float64 { return math.Abs(math.Log(float64(t.Size) / wanted)) }
 		nearest := slices.MinFunc(same, func(a, b *analyze.Tree) int {
 			return cmp.Or(cmp.Compare(distance(a), distance(b)), slices.Index(preferred, b.Variant)-slices.Index(preferred, a.Variant),
-				cmp.Compare(wholeNs(a), wholeNs(b)))
+				analyze.FalseFirst(onlyRecorded(a), onlyRecorded(b)), cmp.Compare(wholeNs(a), wholeNs(b)))
 		})
 		if slices.Contains(r.Headlines, k) {
 			first = append(first, nearest)
@@ -57,6 +57,11 @@ func (r report) chosenTrees() []*analyze.Tree {
 		}
 	}
 	return append(first, rest...)
+}
+
+// onlyRecorded reports whether a tree's sections have no times but those of their recording, as in a graph.
+func onlyRecorded(t *analyze.Tree) bool {
+	return !slices.ContainsFunc(t.Sections, func(s *analyze.Section) bool { return stats.IsFinite(stats.OrElse(s.DeviceNs, s.HostNs)) })
 }
 
 // wholeNs is infinite where the whole was not timed by the host.

@@ -41,7 +41,7 @@ cpu = { sources = "k.c", reference = %q, baseline = %q, serial = %v }`, c.output
 			}
 			run := p.ends(exitBad).read("run.csv")
 			wrong := run.facts(sample.FactMismatch)
-			if len(wrong) != 1 || !strings.HasPrefix(wrong[0].Value, c.baseline+" does more of the batch than its arguments first and count ask for") ||
+			if len(wrong) != 1 || !strings.HasPrefix(wrong[0].Value, c.baseline+": it does more of the batch than its arguments first and count ask for") ||
 				slices.ContainsFunc(run.Series, func(s sample.Series) bool { return s.Variant == sample.AllCores }) {
 				t.Errorf("all cores have a time, or the reason is not given: %v", wrong)
 			}

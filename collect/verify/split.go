@@ -46,7 +46,7 @@ func (e *examination) keepsToItsRange() error {
 			return err
 		}
 	}
-	return Mismatch(fmt.Sprintf("%s does more of the batch than its arguments first and count ask for, so the cores would repeat each other's work: "+
+	return Mismatch(fmt.Sprintf("%s: it does more of the batch than its arguments first and count ask for, so the cores would repeat each other's work: "+
 		"keep it to the units first to first + count - 1, or set serial = true under [cpu]", e.subject.Workload.Baseline.Name))
 }
 

@@ -134,7 +134,7 @@ func failingWorkloads(failing []diff.Change) []Term {
 const clocksExplained = "The host's clock is what a caller waits for, from submit to finish. The device's clock leaves out the submit and the wait, so the two can move apart."
 
 func (c comparison) gatingChanges() Section {
-	s := Section{ID: "changes", Tab: "Changes", Title: "Timings that could have failed it, and did not", Lead: clocksExplained,
+	s := Section{ID: "changes", Tab: "Changes", Title: "Timings that count, and did not fail it", Lead: clocksExplained,
 		Guide: "The shape is the change in time, and the line through it the interval. Right is slower. " +
 			"A change is called only when its interval lies wholly outside the grey zone, which is the threshold, and it stands out among so many comparisons."}
 	for _, direction := range diff.Directions {

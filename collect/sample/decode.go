@@ -37,6 +37,9 @@ type table struct {
 	lastWritten, lastDecoded cells
 }
 
+// mostSpellings are remembered. A larger map is slower to search than a row is to decode.
+const mostSpellings = 1 << 16
+
 // A spelling is the cells that name a series, as they were written.
 type spelling [colRound]string
 
@@ -192,6 +195,7 @@ func (t *table) count(row *cells, c column, least, most, fallback uint64) (uint6
 	return value, nil
 }
 
+// newSeries decodes the cells that name a series. It may be one that has points already, under a spelling that is not remembered.
 func (t *table) newSeries(row *cells, first Point) (*Series, error) {
 	c, name, err := t.subject(row)
 	switch {
@@ -207,12 +211,16 @@ func (t *table) newSeries(row *cells, first Point) (*Series, error) {
 		c.Variant = Resident
 	}
 	c.Size = cmp.Or(c.Size, 1)
-	if err := t.quotas.series.take(1); err != nil {
-		return nil, err
-	}
 	series := t.run(c.Run).seriesOf(c, name, first)
+	if len(series.Points) == 0 {
+		if err := t.quotas.series.take(1); err != nil {
+			return nil, err
+		}
+	}
 	t.lastSpelling, t.lastSeries = spelling(row[:colRound]), series
-	t.lastKey = t.lastSpelling.appendKey(t.lastKey[:0])
-	t.bySpelling[string(t.lastKey)] = series
+	if len(t.bySpelling) < mostSpellings {
+		t.lastKey = t.lastSpelling.appendKey(t.lastKey[:0])
+		t.bySpelling[string(t.lastKey)] = series
+	}
 	return series, nil
 }

@@ -25,6 +25,14 @@ func (c HostCopy) Do() {
 	}
 }
 
+// DoCached copies through the cache, as a program writes what it computes. On many
+// processors Go's own copy goes past the cache from 2 MiB, so this takes smaller pieces.
+func (c HostCopy) DoCached() {
+	for at, n := 0, min(len(c.Dst), len(c.Src)); at < n; at += cachedUpTo {
+		copy(c.Dst[at:], c.Src[at:min(at+cachedUpTo, n)])
+	}
+}
+
 func (c HostCopy) stream() {
 	n := min(len(c.Dst), len(c.Src))
 	head := min(n, int(-uintptr(unsafe.Pointer(unsafe.SliceData(c.Dst)))%cacheLine))

@@ -39,3 +39,16 @@ func BenchmarkHostCopy(b *testing.B) {
 		})
 	}
 }
+
+func TestCopyingInPiecesIsACopy(t *testing.T) {
+	source := make([]byte, 2*cachedUpTo+3)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(source) // it cannot fail
+	for _, room := range []int{0, cachedUpTo, cachedUpTo + 1, len(source) + 1} {
+		got, want := make([]byte, room), make([]byte, room)
+		copy(want, source)
+		HostCopy{Dst: got, Src: source}.DoCached()
+		if !bytes.Equal(got, want) {
+			t.Errorf("into %d bytes, it differs from the built-in copy", room)
+		}
+	}
+}

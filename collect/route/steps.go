@@ -64,7 +64,7 @@ func (d *Data) Producer() func() {
 	}
 	return func() {
 		for _, input := range inputs {
-			copy(input.Dst, input.Src) // through the cache, unlike HostCopy.Do
+			input.DoCached()
 		}
 	}
 }

@@ -23,7 +23,8 @@ func (f *file) lostItsEnd(fields []string, row *cells) bool {
 		return false // the last column is one that is ignored
 	}
 	last := column(at)
-	if fact, _ := isFact(row); fact && row[colName] == FactFinished && !f.source.cutOff() {
+	fact, _ := isFact(row)
+	if fact && row[colName] == FactFinished && !f.source.cutOff() {
 		return false
 	} else if !fact && last == colValue {
 		return false
@@ -31,7 +32,10 @@ func (f *file) lostItsEnd(fields []string, row *cells) bool {
 	if f.expectsCut() {
 		return true
 	}
-	series := f.table.knownSeries(row)
+	var series *Series
+	if !fact {
+		series = f.table.earlierSeries(row)
+	}
 	if i := slices.Index(timeColumns[:], last); series != nil && i >= 0 {
 		return f.lostDigits(row[last], series, i)
 	}

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -56,6 +57,7 @@ func TestLastRowWithNoLineEnd(t *testing.T) {
 	for _, tc := range []struct{ last, samples, warning string }{
 		{"cpu,k,2181", "in:3", ""},
 		{"cpu,k,218", "in:2", "in.csv:4: " + cutShort},
+		{"cpu, k,218", "in:2", cutShort},
 		{"cpu,k,", "in:2", cutShort},
 		{"cpu,k\n", "in:2", cutShort},
 		{"cpu,\"k", "in:2", cutShort},
@@ -67,6 +69,18 @@ func TestLastRowWithNoLineEnd(t *testing.T) {
 		if samplesByRun(set) != tc.samples || !strings.Contains(warnings, tc.warning) || (tc.warning == "") != (warnings == "") {
 			t.Errorf("%q: got %s and %q", tc.last, samplesByRun(set), warnings)
 		}
+	}
+}
+
+func TestACutRowIsKnownAmongVeryManySeries(t *testing.T) {
+	var text strings.Builder
+	text.WriteString(minimal)
+	for i := range mostSpellings {
+		fmt.Fprintf(&text, "cpu,k%d,2174\n", i)
+	}
+	set := mustRead(t, text.String()+"cpu,late,2174\ncpu,k0,2190\ncpu,late,218")
+	if got := strings.Join(set.Warnings, "\n"); !strings.Contains(got, cutShort) {
+		t.Errorf("the warnings are %q", got)
 	}
 }
 

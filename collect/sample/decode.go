@@ -195,22 +195,40 @@ func (t *table) count(row *cells, c column, least, most, fallback uint64) (uint6
 	return value, nil
 }
 
-// newSeries decodes the cells that name a series. It may be one that has points already, under a spelling that is not remembered.
-func (t *table) newSeries(row *cells, first Point) (*Series, error) {
+// sampleSubject decodes the cells that name a series, and fills in their defaults.
+func (t *table) sampleSubject(row *cells) (Case, string, error) {
 	c, name, err := t.subject(row)
 	switch {
 	case err != nil:
-		return nil, err
+		return c, name, err
 	case c.Backend == "":
-		return nil, errors.New("backend is missing")
+		return c, name, errors.New("backend is missing")
 	case c.Workload == "":
-		return nil, errors.New("workload is missing")
+		return c, name, errors.New("workload is missing")
 	case c.Variant == "" && c.Backend == BackendCPU:
 		c.Variant = OneCore
 	case c.Variant == "":
 		c.Variant = Resident
 	}
 	c.Size = cmp.Or(c.Size, 1)
+	return c, name, nil
+}
+
+// earlierSeries finds the series that a sample's row continues, however that was spelt, or gives nil.
+func (t *table) earlierSeries(row *cells) *Series {
+	c, name, err := t.sampleSubject(row)
+	if err != nil || t.byID[c.Run] == nil {
+		return nil
+	}
+	return t.byID[c.Run].find(&Series{Case: c, Name: name})
+}
+
+// newSeries gives the series of a spelling that is not remembered. It may have points already.
+func (t *table) newSeries(row *cells, first Point) (*Series, error) {
+	c, name, err := t.sampleSubject(row)
+	if err != nil {
+		return nil, err
+	}
 	series := t.run(c.Run).seriesOf(c, name, first)
 	if len(series.Points) == 0 {
 		if err := t.quotas.series.take(1); err != nil {

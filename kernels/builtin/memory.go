@@ -45,7 +45,7 @@ func (m memoryWorkload) build() *kernels.Workload {
 		w.Path = kernels.PathDevice
 	}
 	if w.Sizes == nil {
-		w.Sizes, w.QuickSizes = kernels.Sweep(4<<10, 1<<30), []uint64{64 << 10, 4 << 20, 256 << 20}
+		w.Sizes, w.QuickSizes = kernels.Sweep(4<<10, 1<<30), []uint64{64 << 10, 1 << 20, 16 << 20, 256 << 20}
 	}
 	w.Variants, w.Batch = []kernels.Variant{{Name: kernels.Resident}}, m.batch
 	return &w

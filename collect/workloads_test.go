@@ -63,15 +63,22 @@ func sortConfig(seed uint64, backend string, most uint64) Config {
 	return config
 }
 
+// radixOnly drops the sizes that are too small for a radix sort, which alone uses subgroups and chains.
+func radixOnly(config Config) Config {
+	config.Sizes = slices.DeleteFunc(config.Sizes, func(size uint64) bool { return size <= 1<<14 })
+	return config
+}
+
 // narrowGuards leaves no room for the far guards, which are slow where there are many cases, or a simulator.
 func narrowGuards(d *gpu.Info) { d.MaxBufferBytes = 4 << 20 }
 
-func TestSortAtEverySubgroupWidth(t *testing.T) {
+// lavapipe's own width is 8, at which the other tests run.
+func TestSortAtOtherSubgroupWidths(t *testing.T) {
 	testenv.ValidateVulkan(t)
-	for _, width := range []uint64{4, 8, 16, 32} {
+	for seed, width := range []uint64{4, 16, 32} {
 		t.Run(fmt.Sprint(width), func(t *testing.T) {
 			t.Setenv("LP_NATIVE_VECTOR_WIDTH", fmt.Sprint(32*width))
-			config := sortConfig(width, "vulkan", 30_000)
+			config := radixOnly(sortConfig(uint64(seed+3), "vulkan", 30_000))
 			config.Devices = []string{"llvmpipe"}
 			if !hasDevice(t, "llvmpipe") {
 				testenv.Missing(t, "lavapipe (mesa-vulkan-drivers)")
@@ -94,23 +101,24 @@ func TestSortOnEveryDevice(t *testing.T) {
 	if slices.ContainsFunc(Discover(t.Context(), nil, DefaultTimeout).Devices, func(d gpu.Info) bool { return d.Type == gpu.Discrete }) {
 		most = 5_000_000
 	}
-	for seed, c := range []struct {
+	for _, c := range []struct {
 		name, algorithm string
+		config          Config
 		reshape         func(*gpu.Info)
 	}{
-		{"as it is", "radix", nil},
-		{"within a Raspberry Pi 5's limits", "counted", raspberryPi5},
-		{"within those limits and without ballots", "counted", func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
+		{"as it is", "radix", sortConfig(0, "", most), nil},
+		{"within a Raspberry Pi 5's limits", "counted", sortConfig(1, "", most), raspberryPi5},
+		{"within those limits and without ballots", "counted", radixOnly(sortConfig(2, "", most)), func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			usedAlgorithm(t, verified(t, sortConfig(uint64(seed), "", most), c.reshape), c.algorithm)
+			usedAlgorithm(t, verified(t, c.config, c.reshape), c.algorithm)
 		})
 	}
 }
 
 // PoCL gives each workgroup a thread until it ends, so one may wait on another there too.
 func TestChainedSort(t *testing.T) {
-	usedAlgorithm(t, verified(t, sortConfig(7, "opencl", 200_000), func(d *gpu.Info) { d.GroupsMayWait = true }), "chained")
+	usedAlgorithm(t, verified(t, radixOnly(sortConfig(7, "opencl", 200_000)), func(d *gpu.Info) { d.GroupsMayWait = true }), "chained")
 }
 
 func usedAlgorithm(t *testing.T, set sample.Set, kind string) {

@@ -97,9 +97,9 @@ func hasDevice(t *testing.T, name string) bool {
 // On a machine with a GPU these run there, through every API, and reach the sizes of its radix sort.
 func TestSortOnEveryDevice(t *testing.T) {
 	testenv.ValidateVulkan(t)
-	most := uint64(30_000)
+	most, withBallots := uint64(30_000), "vulkan" // PoCL has none to take away
 	if slices.ContainsFunc(Discover(t.Context(), nil, DefaultTimeout).Devices, func(d gpu.Info) bool { return d.Type == gpu.Discrete }) {
-		most = 5_000_000
+		most, withBallots = 5_000_000, ""
 	}
 	for _, c := range []struct {
 		name, algorithm string
@@ -108,7 +108,7 @@ func TestSortOnEveryDevice(t *testing.T) {
 	}{
 		{"as it is", "radix", sortConfig(0, "", most), nil},
 		{"within a Raspberry Pi 5's limits", "counted", sortConfig(1, "", most), raspberryPi5},
-		{"within those limits and without ballots", "counted", radixOnly(sortConfig(2, "", most)), func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
+		{"within those limits and without ballots", "counted", radixOnly(sortConfig(2, withBallots, most)), func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			usedAlgorithm(t, verified(t, c.config, c.reshape), c.algorithm)

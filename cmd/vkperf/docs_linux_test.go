@@ -97,11 +97,7 @@ func TestTheARMBinaryCollectsAndReports(t *testing.T) {
 	if _, err := os.Stat(libraries + "/lib/libc.so.6"); err != nil {
 		testenv.Missing(t, "libc6-arm64-cross")
 	}
-	binary := filepath.Join(t.TempDir(), "vkperf")
-	// Inlining and debug data would take a third of the build's time.
-	build := exec.Command("go", "build", "-gcflags=all=-l -dwarf=false", "-ldflags=-w", "-o", binary, ".")
-	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
-	testenv.Output(t, build)
+	binary := testenv.BuildForARM(t, "build")
 
 	p := vkperf(t, "run vp9-mc sort-u32 --backend cpu --sizes 1,1000 --quick --rounds 1 -o arm.csv", "QEMU_LD_PREFIX="+libraries, "VKPERF_LAUNCHER="+qemu)
 	p.Path, p.Args = qemu, append([]string{qemu, binary}, p.Args[1:]...)

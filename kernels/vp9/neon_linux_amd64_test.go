@@ -55,10 +55,7 @@ func TestNEONWordsMatchTheirMnemonics(t *testing.T) {
 
 // A Cortex-A53 has ARMv8.0 and nothing later.
 func TestNEONUnderQEMU(t *testing.T) {
-	qemu, program := testenv.Tool(t, "qemu-aarch64"), filepath.Join(t.TempDir(), "vp9.test")
-	build := exec.Command("go", "test", "-c", "-o", program)
-	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
-	testenv.Output(t, build)
+	qemu, program := testenv.Tool(t, "qemu-aarch64"), testenv.BuildForARM(t, "test", "-c", "-vet=off")
 	output := testenv.Output(t, exec.Command(qemu, "-cpu", "cortex-a53", program, "-test.v", "-test.skip", "Libvpx"))
 	if !strings.Contains(string(output), "--- PASS: TestVectorCode") {
 		t.Errorf("the vector code did not run:\n%s", output)

@@ -133,21 +133,19 @@ func (s radixSort) steps(p *planner, buffers []gpu.Buffer) []gpu.Step {
 		prepare = append(prepare, vectorStep(p, shaders.Fill, 0, b.ledger))
 	}
 	if s.keyWords == 1 {
-		return s.sortBy(p, b, prepare, 0, s.passes(4, buffers))
+		return inTurn(s.sortBy(p, b, prepare, 0, s.passes(4, buffers))...)
 	}
 
-	api, bytes := s.device.API, s.prefixBytes()
-	survey := sourceOf(s.programs.Survey, api, 2, sortGroupSize, nil)
-	prepare = append(prepare, p.dispatch(survey, 1, [4]uint32{uint32(s.count), uint32(8 * bytes)}, buffers[0], b.lowestBits[0]))
-	passes := s.passes(bytes+1, buffers)
-	last := passes[bytes]
-	ties := sourceOf(s.programs.Ties, api, 3, sortGroupSize, nil)
-	return slices.Concat(s.sortBy(p, b, prepare, 0, passes[:bytes]), []gpu.Step{gpu.Barrier{}}, inTurn(
-		section("ties", p.dispatch(ties, s.padded()/tiedKeys, [4]uint32{uint32(s.count), last.count, last.slab}, last.src, last.dst, b.lowestBits[0])),
-		section("full", s.sortBy(p, b, nil, firstFullPass, s.passes(8, buffers))...)))
+	count, bytes := uint32(s.count), s.prefixBytes()
+	survey := s.dispatch(p, b, s.programs.Survey, sortGroupSize, nil, 1, [4]uint32{count, uint32(8 * bytes)}, buffers[0])
+	passes := s.passes(bytes+1, buffers) // the last orders the ties
+	byPrefix, last := s.sortBy(p, b, append(prepare, survey), 0, passes[:bytes]), passes[bytes]
+	ties := s.dispatch(p, b, s.programs.Ties, sortGroupSize, nil, s.padded()/tiedKeys, [4]uint32{count, last.count, last.slab}, last.src, last.dst)
+	inFull := s.sortBy(p, b, nil, firstFullPass, s.passes(8, buffers))
+	return inTurn(append(byPrefix, section("ties", ties), section("full", inTurn(inFull...)...))...)
 }
 
-// sortBy runs passes, numbered from first, after the steps that prepare for them.
+// sortBy gives a section for the steps that prepare, if any, and for each pass, numbered from first. They must run in turn.
 func (s radixSort) sortBy(p *planner, b radixBuffers, prepare []gpu.Step, first uint32, passes []sortPass) []gpu.Step {
 	var steps []gpu.Step
 	if prepare != nil {
@@ -161,7 +159,7 @@ func (s radixSort) sortBy(p *planner, b radixBuffers, prepare []gpu.Step, first 
 	for i, pass := range passes {
 		steps = append(steps, section(fmt.Sprint("pass", i), s.pass(p, b, first+uint32(i), pass)...))
 	}
-	return inTurn(steps...)
+	return steps
 }
 
 // pass sorts by one byte.

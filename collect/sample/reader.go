@@ -167,11 +167,11 @@ func Stem(name string) string {
 	return name
 }
 
-// nearDuplicates warns of workloads and devices that were probably meant as one.
+// nearDuplicates warns of back ends, workloads and devices that were probably meant as one.
 func nearDuplicates(set Set) []string {
 	var warnings []string
 	for _, nameOf := range []func(*Case) string{
-		func(c *Case) string { return c.Workload }, func(c *Case) string { return c.Device },
+		func(c *Case) string { return c.Backend }, func(c *Case) string { return c.Workload }, func(c *Case) string { return c.Device },
 	} {
 		spelt, seen := map[string]string{}, map[string]bool{"": true}
 		note := func(name string) {

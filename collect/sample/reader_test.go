@@ -287,6 +287,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 func TestWarnsOfLikelySlips(t *testing.T) {
 	for text, want := range map[string]string{
 		"iterations," + minimal + "100,cpu,k,5\n":                                                       `in.csv:1: the column "iterations" is ignored; if it holds reps`,
+		minimal + "cpu,blur,5\ncpu.,blur,5\n":                                                           `"cpu" and "cpu." are kept apart`,
 		minimal + "cpu,blur,5\nvulkan,Blur,5\n":                                                         `"blur" and "Blur" are kept apart`,
 		minimal + "cpu,k,5\n" + minimal + "cpu,k,6\n":                                                   "are read as one run",
 		"record,backend,workload,host_ns,name,value\nfact,vulkan,,,type,sofware\nsample,vulkan,k,5,,\n": `in.csv:2: type "sofware" has no effect`,

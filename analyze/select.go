@@ -80,9 +80,5 @@ func Select(set sample.Set, backends, names []string) (sample.Set, error) {
 
 // DeviceNames lists the devices' names, each once.
 func DeviceNames(devices []*Device) []string {
-	var names []string
-	for _, same := range lists.GroupBy(devices, (*Device).Name) {
-		names = append(names, same[0].Name())
-	}
-	return names
+	return lists.Distinct(lists.Map(devices, (*Device).Name))
 }

@@ -8,6 +8,7 @@ import (
 
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/gpu"
 	"vkperf/kernels"
 )
@@ -79,8 +80,9 @@ func markSaved(tasks []*task, own kernels.Space) {
 
 // movePacedLast otherwise keeps the tasks' order. The GPU's clock then has to settle only once a round.
 func (l *caseList) movePacedLast() {
-	paced := slices.DeleteFunc(slices.Clone(l.tasks), func(t *task) bool { return t.FPS == 0 })
-	l.tasks = append(slices.DeleteFunc(l.tasks, func(t *task) bool { return t.FPS > 0 }), paced...)
+	isPaced := func(t *task) bool { return t.FPS > 0 }
+	paced := lists.Filter(l.tasks, isPaced)
+	l.tasks = append(slices.DeleteFunc(l.tasks, isPaced), paced...)
 }
 
 func (l *caseList) variants(w *kernels.Workload, params sample.Params) []kernels.Variant {

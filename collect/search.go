@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"vkperf/collect/protocol"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 	"vkperf/collect/strategy"
 	"vkperf/kernels"
 )
@@ -120,8 +120,8 @@ func (s *search) chooseSize(ctx context.Context, first sample.Params) error {
 
 // sweepOf picks the plain tasks of a variant that have a combination's values.
 func (s *search) sweepOf(list *caseList, params sample.Params, variant string) []*task {
-	return slices.DeleteFunc(slices.Clone(list.tasks), func(t *task) bool {
-		return t.workload != s.workload || t.Variant != variant || t.Case != t.plain || !t.hasValues(params)
+	return lists.Filter(list.tasks, func(t *task) bool {
+		return t.workload == s.workload && t.Variant == variant && t.Case == t.plain && t.hasValues(params)
 	})
 }
 

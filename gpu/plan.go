@@ -110,6 +110,17 @@ type Copy struct {
 // Barrier makes the steps after it wait for those before it, and see their writes.
 type Barrier struct{}
 
+// InTurn puts a Barrier between each step and the next.
+func InTurn(steps ...Step) (ordered []Step) {
+	for i, step := range steps {
+		if i > 0 {
+			ordered = append(ordered, Barrier{})
+		}
+		ordered = append(ordered, step)
+	}
+	return ordered
+}
+
 // Overlap runs its parts on several queues, so that one part's kernels run while
 // another's bytes travel. It begins when the steps before it have finished, and
 // the steps after it wait for all of it. Sections inside it are not timed.

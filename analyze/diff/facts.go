@@ -7,6 +7,7 @@ import (
 
 	"vkperf/analyze"
 	"vkperf/collect/sample"
+	"vkperf/collect/sample/lists"
 )
 
 // A FactChange is a fact that differs between the sides. Its columns are the
@@ -49,7 +50,7 @@ func (d *Result) findFactChanges() {
 	for _, pair := range d.Pairs {
 		compare(pair.Old.Case(), pair.New.Case(), "")
 	}
-	wholes := slices.DeleteFunc(slices.Clone(d.Changes), func(c Change) bool { return c.New.Name != "" || c.Clock != analyze.HostClock })
+	wholes := lists.Filter(d.Changes, func(c Change) bool { return c.New.Name == "" && c.Clock == analyze.HostClock })
 	slices.SortFunc(wholes, func(a, b Change) int { return analyze.CompareCases(a.New.Case, b.New.Case) })
 	for _, c := range wholes {
 		compare(c.Old.Case, c.New.Case, c.New.Workload)

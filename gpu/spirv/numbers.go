@@ -98,7 +98,7 @@ const (
 
 // opsOfIDs take pointers, and no literal numbers: OpFunctionCall, OpImageTexelPointer,
 // the other two access chains, OpCopyObject, OpSelect, OpPhi and OpReturnValue.
-var opsOfIDs = []uint32{opFunctionCall, opImageTexelPointer, 66, 67, 83, 169, 245, 254}
+var opsOfIDs = []uint32{opFunctionCall, opImageTexelPointer, 66, 67, 83, opSelect, 245, 254}
 
 // formats has GLSL's names, by the number of the Image Format.
 var formats = []string{

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"slices"
 
 	"vkperf/gpu"
 	"vkperf/kernels"
@@ -66,11 +67,9 @@ func dispatchBatch(request kernels.Request, source gpu.Source) (*kernels.Batch, 
 		}
 		kernel, err := compile(source)
 		noop := gpu.Dispatch{Kernel: kernel, Buffers: buffers, Push: make([]uint32, source.PushWords), Groups: [3]uint32{1, 1, 1}}
-		for i := range request.Size {
-			if i > 0 && barrier == "on" {
-				plan.Steps = append(plan.Steps, gpu.Barrier{})
-			}
-			plan.Steps = append(plan.Steps, noop)
+		plan.Steps = slices.Repeat([]gpu.Step{noop}, int(request.Size))
+		if barrier == "on" {
+			plan.Steps = gpu.InTurn(plan.Steps...)
 		}
 		return plan, err
 	}

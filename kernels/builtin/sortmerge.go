@@ -17,7 +17,7 @@ type mergeSort struct {
 func newMergeSort(job sortJob) mergeSort {
 	s, mergeBits := mergeSort{sortJob: job}, 2
 	// On an H100, 8-way merges beat 4-way ones only under Vulkan.
-	if s.device.Type == gpu.Discrete && s.device.API == gpu.Vulkan && s.count <= 1<<17 {
+	if s.device.Type == gpu.Discrete && s.device.API == gpu.Vulkan {
 		mergeBits = 3
 	}
 	left := bits.Len64(s.tiles() - 1)
@@ -47,7 +47,7 @@ func (s mergeSort) steps(p *planner, buffers []gpu.Buffer) []gpu.Step {
 		steps = append(steps, section(fmt.Sprint("merge", i), s.merge(p, passes[1+i], run, ways)))
 		run *= ways
 	}
-	return inTurn(steps...)
+	return gpu.InTurn(steps...)
 }
 
 func (s mergeSort) sortTiles(p *planner, pass sortPass) gpu.Step {

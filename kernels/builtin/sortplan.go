@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"slices"
-
 	"vkperf/gpu"
 	"vkperf/kernels"
 	"vkperf/shaders"
@@ -88,14 +86,6 @@ func (s sortJob) passes(count int, buffers []gpu.Buffer) []sortPass {
 		passes[count-1].slab = 1
 	}
 	return passes
-}
-
-// inTurn makes each step wait for the one before it.
-func inTurn(steps ...gpu.Step) []gpu.Step {
-	for i := len(steps) - 1; i > 0; i-- {
-		steps = slices.Insert(steps, i, gpu.Step(gpu.Barrier{}))
-	}
-	return steps
 }
 
 func section(name string, steps ...gpu.Step) gpu.Step { return gpu.Section{Name: name, Steps: steps} }

@@ -133,7 +133,7 @@ func (s radixSort) steps(p *planner, buffers []gpu.Buffer) []gpu.Step {
 		prepare = append(prepare, vectorStep(p, shaders.Fill, 0, b.ledger))
 	}
 	if s.keyWords == 1 {
-		return inTurn(s.sortBy(p, b, prepare, 0, s.passes(4, buffers))...)
+		return gpu.InTurn(s.sortBy(p, b, prepare, 0, s.passes(4, buffers))...)
 	}
 
 	count, bytes := uint32(s.count), s.prefixBytes()
@@ -142,7 +142,7 @@ func (s radixSort) steps(p *planner, buffers []gpu.Buffer) []gpu.Step {
 	byPrefix, last := s.sortBy(p, b, append(prepare, survey), 0, passes[:bytes]), passes[bytes]
 	ties := s.dispatch(p, b, s.programs.Ties, sortGroupSize, nil, s.padded()/tiedKeys, [4]uint32{count, last.count, last.slab}, last.src, last.dst)
 	inFull := s.sortBy(p, b, nil, firstFullPass, s.passes(8, buffers))
-	return inTurn(append(byPrefix, section("ties", ties), section("full", inTurn(inFull...)...))...)
+	return gpu.InTurn(append(byPrefix, section("ties", ties), section("full", gpu.InTurn(inFull...)...))...)
 }
 
 // sortBy gives a section for the steps that prepare, if any, and for each pass, numbered from first. They must run in turn.
@@ -174,7 +174,7 @@ func (s radixSort) pass(p *planner, b radixBuffers, number uint32, pass sortPass
 		return []gpu.Step{scatter(s.tiles(), b.links, b.ledger)}
 	}
 	chunks, chunkTiles := s.chunks()
-	return inTurn(
+	return gpu.InTurn(
 		section("count", s.dispatch(p, b, s.programs.Count, sortGroupSize, constants{"TILE": s.tile()},
 			chunks, [4]uint32{pass.count, number, uint32(chunkTiles), uint32(chunks)}, pass.src, b.table, b.totals)),
 		section("scan", s.dispatch(p, b, s.programs.Scan, sortGroupSize, nil, digitValues, [4]uint32{uint32(chunks), number}, b.totals, b.starts)),

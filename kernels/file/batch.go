@@ -148,22 +148,19 @@ func (k *kernel) extentOf(n uint64) (extent, error) {
 func (j *job) padded(index int) uint64 { return 4 * kernels.CeilDiv(j.bytes[index], 4) }
 
 func (j *job) plan(buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Plan, error) {
-	var plan gpu.Plan
+	var steps []gpu.Step
 	for i, p := range j.passes {
 		dispatch, err := j.dispatch(i, buffers, compile)
 		if err != nil {
-			return plan, j.ofCase(err)
-		}
-		if i > 0 {
-			plan.Steps = append(plan.Steps, gpu.Barrier{})
+			return gpu.Plan{}, j.ofCase(err)
 		}
 		var step gpu.Step = dispatch
 		if p.name != "" {
 			step = gpu.Section{Name: p.name, Steps: []gpu.Step{dispatch}}
 		}
-		plan.Steps = append(plan.Steps, step)
+		steps = append(steps, step)
 	}
-	return plan, nil
+	return gpu.Plan{Steps: gpu.InTurn(steps...)}, nil
 }
 
 func (j *job) dispatch(pass int, buffers []gpu.Buffer, compile kernels.Compiler) (gpu.Dispatch, error) {

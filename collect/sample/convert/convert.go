@@ -153,7 +153,7 @@ func (r *Result) addRunFacts(run sample.Case, files []*foreign.File, version str
 	for _, same := range lists.GroupBy(r.Choices, func(c *Choice) string { return c.Case.Workload }) {
 		workload := sample.Case{Run: run.Run, Workload: same[0].Case.Workload}
 		r.addFact(workload, sample.FactUnit, same[0].File.SizeUnit)
-		onCPU := slices.DeleteFunc(slices.Clone(same), func(c *Choice) bool { return !c.onCPU() })
+		onCPU := lists.Filter(same, (*Choice).onCPU)
 		r.addFact(workload, sample.FactBaseline, listed(lists.Distinct(lists.Map(onCPU, func(c *Choice) string { return c.implementation }))))
 		// A benchmark's own param must not be taken for one of collect's ways of running.
 		ways := []string{sample.ParamChunks, sample.ParamFPS, sample.ParamLaunch, sample.ParamMemory, sample.ParamWait}

@@ -101,12 +101,14 @@ func TestSortOnEveryDevice(t *testing.T) {
 	if slices.ContainsFunc(Discover(t.Context(), nil, DefaultTimeout).Devices, func(d gpu.Info) bool { return d.Type == gpu.Discrete }) {
 		most, withBallots = 5_000_000, ""
 	}
+	asItIs := sortConfig(0, "", most)
+	asItIs.Params["order"] = append(asItIs.Params["order"], "reverse") // the other tests have it only for the radix sort
 	for _, c := range []struct {
 		name, algorithm string
 		config          Config
 		reshape         func(*gpu.Info)
 	}{
-		{"as it is", "radix", sortConfig(0, "", most), nil},
+		{"as it is", "radix", asItIs, nil},
 		{"within a Raspberry Pi 5's limits", "counted", sortConfig(1, "", most), raspberryPi5},
 		{"within those limits and without ballots", "counted", radixOnly(sortConfig(2, withBallots, most)), func(d *gpu.Info) { raspberryPi5(d); d.BallotWidth = 0 }},
 	} {
